@@ -1,0 +1,42 @@
+// Package cli is the command line: one file for each subcommand, which reads
+// its arguments, calls the package that does the work and prints the result.
+package cli
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// Run carries out one command line, given without the program's name, and
+// returns its exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	e := &env{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := newRootCommand(e)
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	return e.exit(cmd, err)
+}
+
+func newRootCommand(e *env) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "cookwala",
+		Short: "Check and cook recipes written to the Cookwala standard",
+		Long: `Check and cook recipes written to the Cookwala standard.
+
+The exit code is 0 on success, 1 when something is refused, invalid or missing,
+and 2 when the command line is wrong.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		newHashCommand(e),
+	)
+	markFailures(root)
+	return root
+}
