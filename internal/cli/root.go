@@ -35,6 +35,8 @@ and 2 when the command line is wrong.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newConvertCommand(e),
+		newEnvelopeCommand(e),
 		newHashCommand(e),
 	)
 	markFailures(root)
