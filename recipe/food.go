@@ -1,0 +1,155 @@
+package recipe
+
+import (
+	"slices"
+	"strings"
+)
+
+// FoodClass groups foods that share a minimum core temperature. It is what a
+// safety limit's appliesTo.foodClass names.
+type FoodClass string
+
+// The classes that LookupFood assigns. The default limits cover the first four.
+const (
+	ClassPoultry    FoodClass = "poultry"
+	ClassGroundMeat FoodClass = "ground_meat"
+	ClassEggDish    FoodClass = "egg_dish"
+	ClassLeftovers  FoodClass = "leftovers"
+	ClassWholeMeat  FoodClass = "whole_meat"
+	ClassFish       FoodClass = "fish"
+)
+
+// FoodKind says how a food behaves in a pan. With the prefix cw.ing.class. it
+// is what a manifest's ingredientClasses names.
+type FoodKind string
+
+// The kinds of food.
+const (
+	KindLiquid         FoodKind = "liquid"
+	KindFat            FoodKind = "fat"
+	KindSugar          FoodKind = "sugar"
+	KindSpice          FoodKind = "spice"
+	KindFlour          FoodKind = "flour"
+	KindGrain          FoodKind = "grain"
+	KindPasta          FoodKind = "pasta"
+	KindLegume         FoodKind = "legume"
+	KindHerb           FoodKind = "herb"
+	KindVegetableFirm  FoodKind = "vegetable_firm"
+	KindVegetableFruit FoodKind = "vegetable_fruit"
+	KindMeat           FoodKind = "meat"
+	KindMince          FoodKind = "mince"
+	KindFish           FoodKind = "fish"
+	KindEgg            FoodKind = "egg"
+	KindOther          FoodKind = "other"
+)
+
+// Food is what is known of an ingredient from its id. The figures are round,
+// typical values: good for planning heat, not for nutrition.
+type Food struct {
+	Kind FoodKind
+	// Class is empty for a food that needs no minimum core temperature.
+	Class         FoodClass
+	Water         float64 // share of the mass
+	DensityGPerMl float64
+	// PieceG is the mass of one natural piece: a lentil, an onion, a thigh.
+	PieceG float64
+	// Ready is set for a food that is sold cooked.
+	Ready bool
+	// Frozen is set when the id says so.
+	Frozen bool
+	// Allergens that the name gives away. An empty set proves nothing.
+	Allergens AllergenSet
+}
+
+// LookupFood reads an ingredient id such as cw.ing.egg_chicken_large word by
+// word, as the standard publishes no vocabulary of ingredients. For an id with
+// no known word it returns false and a moist solid of no class.
+func LookupFood(ingredientID string) (Food, bool) {
+	words := nameWords(ingredientID[strings.LastIndexByte(ingredientID, '.')+1:])
+	has := func(any ...string) bool {
+		return slices.ContainsFunc(any, func(w string) bool { return slices.Contains(words, w) })
+	}
+
+	food, known := headFood(words, has(cutWords...))
+	food.Allergens = allergensNamed(words)
+	food.Frozen = has("frozen")
+	switch {
+	case food.Kind == KindMeat && has(minceWords...):
+		food.Kind = KindMince
+		if food.Class != ClassPoultry {
+			food.Class = ClassGroundMeat
+		}
+	case food.Class == ClassPoultry && has("whole") && !has("wing", "leg", "thigh", "breast"):
+		food.PieceG = 1500
+	case food.Class == "" && food.Kind != KindFlour && has("ground", "powder", "flake"):
+		food.Kind, food.Water, food.PieceG = KindSpice, 0.08, 0
+	case food.Class == "" && has("dried") && food.Water > 0.2:
+		food.Water = 0.15
+	}
+	if has("cooked", "precooked", "canned", "tinned", "boiled", "roasted", "pasteurized", "pasteurised") && !has("raw", "par", "half", "part", "partly", "not") {
+		food.Ready, food.Class = true, ""
+	}
+	if has("leftover") {
+		food.Ready, food.Class, known = true, ClassLeftovers, true
+	}
+	if swells := food.Kind == KindLegume || food.Kind == KindGrain || food.Kind == KindPasta; swells && (food.Ready || has("soaked")) {
+		food.Water = 0.6
+	}
+	return food, known
+}
+
+// headFood picks the entry that the words are about. Raw flesh outranks a
+// product (oil, stock, flour), which outranks the plant it was made from;
+// but flesh named right beside a product or an egg only says where that came
+// from, unless a cut is named too.
+func headFood(words []string, cutNamed bool) (Food, bool) {
+	best, bestRank := Food{Kind: KindOther, Water: 0.6, DensityGPerMl: 1, PieceG: 20}, rankNone
+	for i := 0; i < len(words); i++ {
+		entry, n := foodAt(words, i)
+		if entry.rank == rankFlesh && !cutNamed && (namesOrigin(words, i-1, entry.Kind) || namesOrigin(words, i+n, entry.Kind)) {
+			continue
+		}
+		if entry.rank > bestRank || entry.rank == rankFlesh && entry.Class == ClassPoultry {
+			best, bestRank = entry.Food, entry.rank
+		}
+		i += max(n-1, 0)
+	}
+	return best, bestRank != rankNone
+}
+
+// foodAt returns the entry for the longest name that starts at words[i], and
+// that name's length in words.
+func foodAt(words []string, i int) (foodEntry, int) {
+	if i+1 < len(words) {
+		if entry, ok := foods[words[i]+" "+words[i+1]]; ok {
+			return entry, 2
+		}
+	}
+	return foods[words[i]], 1
+}
+
+func namesOrigin(words []string, i int, of FoodKind) bool {
+	if i < 0 || i >= len(words) {
+		return false
+	}
+	return slices.Contains(originWords, words[i]) || words[i] == "egg" && of != KindEgg
+}
+
+// nameWords splits a name into lower-case words without plural endings.
+func nameWords(name string) []string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return r < 0x80 && (r < 'a' || r > 'z')
+	})
+	for i, w := range words {
+		switch {
+		case strings.HasSuffix(w, "ies"):
+			words[i] = strings.TrimSuffix(w, "ies") + "y"
+		case strings.HasSuffix(w, "oes"), strings.HasSuffix(w, "shes"), strings.HasSuffix(w, "ches"):
+			words[i] = strings.TrimSuffix(w, "es")
+		case strings.HasSuffix(w, "ss"), strings.HasSuffix(w, "us"):
+		default:
+			words[i] = strings.TrimSuffix(w, "s")
+		}
+	}
+	return words
+}
