@@ -2,11 +2,11 @@ package document
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -22,11 +22,10 @@ const (
 // Putting an object's members in order also brings duplicates side by side, so
 // the decoder is spared its own, slower, search for them.
 type parser struct {
-	doc     *Document
-	dec     *jsontext.Decoder
-	out     []byte
-	open    []member // the members read so far of every unclosed object
-	scratch []byte
+	doc  *Document
+	dec  *jsontext.Decoder
+	out  []byte
+	open []member // the members read so far of every unclosed object
 }
 
 // A member is one name and value of an object.
@@ -42,18 +41,32 @@ func newDecoder(text []byte) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 }
 
+// outputs holds parsers' output buffers. Sorting needs up to twice the room of
+// the canonical form, which a Document should not keep for its whole life.
+var outputs = sync.Pool{New: func() any { return new([]byte) }}
+
 func (d *Document) parse() *Problem {
 	if skip(d.text, 0, whitespace) == len(d.text) {
 		return d.problemAt(0, "", "the file is empty", "a document is a JSON object")
 	}
-	p := parser{doc: d, dec: newDecoder(d.text), out: make([]byte, 0, len(d.text))}
+	out := outputs.Get().(*[]byte)
+	p := parser{
+		doc:  d,
+		dec:  newDecoder(d.text),
+		out:  slices.Grow((*out)[:0], len(d.text)),
+		open: make([]member, 0, 32),
+	}
+	defer func() {
+		*out = p.out
+		outputs.Put(out)
+	}()
 	if problem := p.value(); problem != nil {
 		return problem
 	}
 	if rest := skip(d.text, p.offset(), whitespace); rest < len(d.text) {
 		return d.trailingProblem(rest)
 	}
-	d.canonical = slices.Clip(p.out)
+	d.canonical = slices.Clip(bytes.Clone(p.out))
 	return nil
 }
 
@@ -190,13 +203,18 @@ func (p *parser) number(raw []byte) *Problem {
 // sort puts the members of one object in canonical order, both in the slice and
 // in the output.
 func (p *parser) sort(members []member) {
-	if slices.IsSortedFunc(members, compareMembers) {
+	if len(members) < 2 {
 		return
 	}
 	start, end := members[0].start, members[len(members)-1].end
 	slices.SortFunc(members, compareMembers)
 
-	p.scratch = append(p.scratch[:0], p.out[start:end]...)
+	// The spare capacity of the output serves as scratch space.
+	size := len(p.out)
+	p.out = append(p.out, p.out[start:end]...)
+	unsorted := p.out[size:]
+	p.out = p.out[:size]
+
 	at := start
 	for i := range members {
 		m := &members[i]
@@ -204,14 +222,17 @@ func (p *parser) sort(members []member) {
 			p.out[at] = ','
 			at++
 		}
-		n := copy(p.out[at:], p.scratch[m.start-start:m.end-start])
+		n := copy(p.out[at:], unsorted[m.start-start:m.end-start])
 		m.span = span{at, at + n}
 		at += n
 	}
 }
 
 func compareMembers(a, b member) int {
-	return cmp.Or(compareUTF16(a.name, b.name), a.offset-b.offset)
+	if order := compareUTF16(a.name, b.name); order != 0 {
+		return order
+	}
+	return a.offset - b.offset
 }
 
 // compareUTF16 orders UTF-8 text as its UTF-16 code units would sort. That is
