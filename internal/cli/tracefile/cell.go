@@ -1,11 +1,13 @@
 package tracefile
 
 import (
-	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // Headings are listed in full, not matched by prefix, so that "Temp (°F)" or
@@ -17,6 +19,14 @@ var (
 
 func isTimeHeading(cell string) bool { return slices.Contains(timeHeadings, lettersOf(cell)) }
 func isTempHeading(cell string) bool { return slices.Contains(tempHeadings, lettersOf(cell)) }
+
+// areUnits reports whether two cells name seconds and °C, as in the row that
+// loggers put under the header. Any other unit has to stay an error.
+func areUnits(time, temp string) bool {
+	return !strings.ContainsFunc(time+temp, unicode.IsDigit) &&
+		slices.Contains([]string{"", "s", "sec", "seconds", "mmss", "hhmmss"}, lettersOf(time)) &&
+		slices.Contains([]string{"c", "degc", "celsius"}, lettersOf(temp))
+}
 
 // lettersOf reduces "Temp (°C)" to "tempc".
 func lettersOf(cell string) string {
@@ -33,30 +43,39 @@ func lettersOf(cell string) string {
 	}, cell)
 }
 
+// clockSyntax has no sign or exponent, and no part but the first reaches 60.
+var clockSyntax = regexp.MustCompile(`^\d{1,9}(:[0-5]?\d){1,2}(\.\d+)?$`)
+
 // parseSeconds reads 90, "90 s", 1:30 or 0:01:30.
 func parseSeconds(cell string) (float64, bool) {
-	parts := strings.Split(strings.TrimSuffix(strings.TrimSpace(cell), "s"), ":")
+	text := strings.TrimSpace(strings.TrimSuffix(plainNumber(cell), "s"))
+	if !clockSyntax.MatchString(text) {
+		return parseDecimal(text)
+	}
 	var seconds float64
-	for _, part := range parts {
-		n, ok := parseDecimal(part)
-		if !ok {
-			return 0, false
-		}
+	for part := range strings.SplitSeq(text, ":") {
+		n, _ := parseDecimal(part) // the syntax leaves only digits
 		seconds = seconds*60 + n
 	}
-	return seconds, len(parts) <= 3
+	return seconds, true
 }
 
 // parseCelsius reads 94.5 or "94,5 °C".
 func parseCelsius(cell string) (float64, bool) {
-	return parseDecimal(strings.TrimRight(strings.TrimSpace(cell), "Cc°º℃"))
+	return parseDecimal(strings.TrimSpace(strings.TrimRight(plainNumber(cell), "Cc°º℃")))
 }
 
 var plainSigns = strings.NewReplacer(",", ".", "−", "-", "\u00A0", "", "\u202F", "")
 
-// parseDecimal takes a comma as the decimal mark. No kitchen is hot enough for
-// it to separate thousands, and a time misread that way runs backwards.
-func parseDecimal(cell string) (float64, bool) {
-	n, err := strconv.ParseFloat(plainSigns.Replace(strings.TrimSpace(cell)), 64)
-	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
+// plainNumber respells a number in ASCII, taking a comma as the decimal mark. No
+// kitchen is hot enough for it to separate thousands, and a time misread that
+// way runs backwards.
+func plainNumber(cell string) string {
+	return plainSigns.Replace(strings.TrimSpace(width.Fold.String(cell)))
+}
+
+// parseDecimal shuts out what only Go takes for a number: 0x1p4, 9_4, NaN, Inf.
+func parseDecimal(text string) (float64, bool) {
+	n, err := strconv.ParseFloat(text, 64)
+	return n, err == nil && strings.Trim(text, "0123456789.+-eE") == ""
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -42,7 +41,7 @@ func fromCSV(name string, data []byte) ([]recipe.TracePoint, error) {
 // plainText decodes what spreadsheets save. All that matters in a trace is
 // ASCII or a degree sign, so a wrong guess at the code page changes no reading.
 func plainText(data []byte) string {
-	var guess encoding.Encoding = unicode.UTF8
+	guess := unicode.UTF8
 	switch {
 	case len(data) >= 2 && data[0] == 0:
 		guess = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
@@ -99,7 +98,7 @@ func (t *table) readings() ([]recipe.TracePoint, error) {
 		if err != nil {
 			return nil, err
 		}
-		if isBlank(row) || slices.Equal(row, t.header) || strings.HasPrefix(row[0], "# ") {
+		if t.isDecoration(row) {
 			continue
 		}
 		point, err := t.reading(row)
@@ -113,6 +112,13 @@ func (t *table) readings() ([]recipe.TracePoint, error) {
 		}
 		points = append(points, point)
 	}
+}
+
+// isDecoration reports whether row is a gap, a comment, the header again or the
+// columns' units.
+func (t *table) isDecoration(row []string) bool {
+	return isBlank(row) || strings.HasPrefix(row[0], "# ") || slices.Equal(row, t.header) ||
+		len(row) > max(t.time, t.temp) && areUnits(row[t.time], row[t.temp])
 }
 
 func (t *table) reading(row []string) (recipe.TracePoint, error) {

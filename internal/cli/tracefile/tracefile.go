@@ -25,8 +25,11 @@ func Read(name string, r io.Reader) ([]recipe.TracePoint, error) {
 	}
 
 	read := fromCSV
-	if isJSON(data) {
+	switch firstByte(data) {
+	case '[', '{', '/': // the author of a comment is told what JSON makes of it
 		read = fromJSON
+	case '`':
+		return nil, problem(name, 0, 0, "the trace is inside a Markdown code fence", "remove the lines of backticks")
 	}
 	readings, err := read(name, data)
 	if err == nil && len(readings) == 0 {
@@ -35,15 +38,15 @@ func Read(name string, r io.Reader) ([]recipe.TracePoint, error) {
 	return readings, err
 }
 
-// isJSON looks past white space and the bytes that byte-order marks and UTF-16
-// add. A comment counts, so that its author is told what JSON makes of it.
-func isJSON(data []byte) bool {
+// firstByte looks past white space and the bytes that byte-order marks and
+// UTF-16 add. It returns 0 if there is nothing else.
+func firstByte(data []byte) byte {
 	for _, b := range data {
 		if bytes.IndexByte([]byte(" \t\r\n\x00\xEF\xBB\xBF\xFE\xFF"), b) < 0 {
-			return b == '[' || b == '{' || b == '/'
+			return b
 		}
 	}
-	return false
+	return 0
 }
 
 func problem(name string, line, column int, message, suggestion string) error {

@@ -1,6 +1,7 @@
 package tracefile
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -36,6 +37,8 @@ func TestReadTakesTracesAsPeopleSaveThem(t *testing.T) {
 		"Windows-1252":   "Time (s),Temp (\xB0C)\n0,-2\n90,94.5\xB0C\n",
 		"quoted":         "\"t\",\"tempC\"\n\"0\",\"-2\"\n\"90\",\"94,5\"\n",
 		"title and gaps": "The 12\" pot\n,,\nt,tempC,\n0,-2,\n,,\n# lid on\nt,tempC,\n90,94.5,\n\n",
+		"units row":      "time,temp\n[s],[°C]\n0 s,-2 C\n90 s,94.5 C\n",
+		"full width":     "t,tempC\n０,－２\n１：３０,９４．５℃\n",
 		"other columns":  "note, Temperature ,time\ncold,−2 °C,0:00\nhot, 94.5 ,0:01:30\n",
 	} {
 		got, err := Read("trace", strings.NewReader(text))
@@ -57,6 +60,15 @@ func TestReadDoesNotGuess(t *testing.T) {
 		{"0,20\n30,90\n", "trace: this is neither JSON nor a table"},
 		{"t,Temp (°F)\n0,200\n", "trace: this is neither JSON nor a table"},
 		{"t,temp\n0,200 °F\n", `trace:2:3: "200 °F" is not a temperature`},
+		{"t,temp\ns,°F\n0,200\n", `trace:2:1: "s" is not a time`},
+		{"t,temp\nmin,°C\n0,90\n", `trace:2:1: "min" is not a time`},
+		{"t,tempC\n0,0x1p6\n", `trace:2:3: "0x1p6" is not a temperature`},
+		{"t,tempC\n0,9_4\n", `trace:2:3: "9_4" is not a temperature`},
+		{"t,tempC\n0,1e999\n", `trace:2:3: "1e999" is not a temperature`},
+		{"t,tempC\n1e308:0,90\n", `trace:2:1: "1e308:0" is not a time`},
+		{"t,tempC\n-0:30,90\n", `trace:2:1: "-0:30" is not a time`},
+		{"t,tempC\n1:75,90\n", `trace:2:1: "1:75" is not a time`},
+		{"```csv\nt,tempC\n0,90\n```\n", "trace: the trace is inside a Markdown code fence"},
 		{"t,tempC\n0,\n", `trace:2:3: "" is not a temperature`},
 		{"t,tempC\n0,NaN\n", `trace:2:3: "NaN" is not a temperature`},
 		{"tempC,t\n90,0\n#N/A,30\n", `trace:3:1: "#N/A" is not a temperature`},
@@ -75,18 +87,56 @@ func TestReadDoesNotGuess(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	f.Add("t;tempC\n0:10;94,5\n")
-	f.Add(`[{"t":0,"tempC":20}]`)
+func FuzzCSV(f *testing.F) {
+	for _, text := range []string{
+		"t,tempC\n0,-2\n90,94.5\n",
+		"sep=;\r\nTime (s);Temp (\xB0C)\r\ns;\xB0C\r\n0:10;94,5\r\n1:00:00,5;95 \xB0C\r\n\x1A",
+		"The 12\" pot\n\nnote|temp|t\n\"a\nb\"|−2|1e1\n# lid on\n|９４|20 s|\n",
+		"\xFF\xFEt\x00\t\x00t\x00e\x00m\x00p\x00\n\x000\x00\t\x009\x00",
+		"t,tempC\n30,96,5\n0\n",
+		"t,temp 1,temp 2\n1e308:0,\"9\"6,NaN\n",
+	} {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
-		readings, err := Read("trace", strings.NewReader(text))
-		if _, ok := errors.AsType[*document.Problem](err); ok == (len(readings) > 0) {
-			t.Fatalf("got %v, %v; want either readings or a problem", readings, err)
-		}
-		for _, r := range readings {
-			if math.IsNaN(r.TempC) || math.IsInf(r.TempC, 0) {
-				t.Fatalf("read the temperature %v", r.TempC)
-			}
+		readings, err := fromCSV("trace", []byte(text))
+		checkOutcome(t, readings, err)
+		if !slices.IsSortedFunc(readings, func(a, b recipe.TracePoint) int { return cmp.Compare(a.T, b.T) }) {
+			t.Fatalf("time goes backwards in %v", readings)
 		}
 	})
+}
+
+func FuzzJSON(f *testing.F) {
+	for _, text := range []string{
+		`[{"t":0,"tempC":-2.0},{"t":9e1,"tempC":94.5,"sensor":"probe"}]`,
+		"\uFEFF" + `{"op":"cw.op.simmer","readings":[{"tempC":1e20,"t":0.5}]}`,
+		`[{"t":0,"tempC":null},null,{"t":"1"}]`,
+		`[{"t":0,"t":1,"tempC":1e999}]`,
+		`{"readings":{}}`,
+		`null`,
+	} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		readings, err := fromJSON("trace", []byte(text))
+		checkOutcome(t, readings, err)
+	})
+}
+
+// checkOutcome requires either finite readings or a problem that is safe to print.
+func checkOutcome(t *testing.T, readings []recipe.TracePoint, err error) {
+	t.Helper()
+	if err != nil {
+		if _, ok := errors.AsType[*document.Problem](err); !ok || readings != nil || strings.ContainsAny(err.Error(), "\x1b\r\n") {
+			t.Fatalf("got %v and %T %q", readings, err, err)
+		}
+	}
+	for _, r := range readings {
+		for _, n := range []float64{r.T, r.TempC} {
+			if math.IsNaN(n) || math.IsInf(n, 0) {
+				t.Fatalf("read %v", r)
+			}
+		}
+	}
 }
