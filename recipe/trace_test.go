@@ -36,6 +36,9 @@ func TestCheckTrace(t *testing.T) {
 
 		{"water at altitude", "boil", []float64{90, 94}, nil, 2400, "true null ok"},
 		{"sea-level boil at altitude", "boil", []float64{100}, nil, 2400, "false null never_reached_envelope"},
+		{"sea-level target at altitude", "boil", []float64{92}, &TraceTarget{100, 10}, 2400, "false false target_outside_envelope"},
+		{"altitude is not rounded", "boil", []float64{97.6, 97.7}, nil, 1300, "false null left_envelope"},
+		{"steam at altitude", "steam", []float64{91}, nil, 2400, "true null ok"},
 		{"oil at altitude", "deep_fry", []float64{190}, nil, 2400, "true null ok"},
 
 		{"only unknowns", "chill", []float64{nan, inf, -inf}, nil, 0, "false null never_reached_envelope"},

@@ -22,6 +22,8 @@ func TestConvert(t *testing.T) {
 	}{
 		{value: 3, from: "tsp", to: "tbsp", want: 1},
 		{value: 2, from: "pinch", to: "mg", want: 720},
+		{value: 5, from: "dash", to: "ml", want: 3},
+		{value: 2, from: "tbsp", to: "ml", want: 30},
 		{value: 0, from: "l", to: "cup", want: 0},
 		{value: 3, from: "pcs", to: "pcs", want: 3},
 		{value: 2, from: "l", to: "kg", density: new(0.92), want: 1.84},
@@ -33,6 +35,7 @@ func TestConvert(t *testing.T) {
 		{value: 1, from: "cup", to: "g", density: new(-1.0), err: ErrBadDensity},
 		{value: 1, from: "cup", to: "g", density: new(math.NaN()), err: ErrBadDensity},
 		{value: 1, from: "pcs", to: "g", err: ErrIncompatibleUnits},
+		{value: 1, from: "cm", to: "mm", err: ErrIncompatibleUnits},
 		{value: 1, from: "ml", to: "degC", density: new(1.0), err: ErrIncompatibleUnits},
 		{value: 1, from: "oz", to: "oz", err: ErrUnknownUnit},
 		{value: 1, from: "g", to: "KG", err: ErrUnknownUnit},
