@@ -69,31 +69,41 @@ func (g *Graph) Before(i int) []Link { return g.before[i] }
 // Cycle returns steps that wait for each other in a ring, each for the next and
 // the last for the first, or nil if there are none.
 func (g *Graph) Cycle() []int {
-	const onPath, done = 1, 2
-	state := make([]uint8, len(g.before))
-	var path []int
-
-	var visit func(i int) []int
-	visit = func(i int) []int {
-		switch state[i] {
-		case done:
-			return nil
-		case onPath:
-			return path[slices.Index(path, i):]
-		}
-		state[i], path = onPath, append(path, i)
-		for _, link := range g.before[i] {
-			if cycle := visit(link.From); cycle != nil {
-				return cycle
-			}
-		}
-		state[i], path = done, path[:len(path)-1]
-		return nil
-	}
-	for i := range g.before {
-		if cycle := visit(i); cycle != nil {
-			return cycle
-		}
+	if cycles := g.Cycles(); cycles != nil {
+		return cycles[0]
 	}
 	return nil
+}
+
+// Cycles is like [Graph.Cycle], but goes on to look for rings that share no
+// step with those already found.
+func (g *Graph) Cycles() [][]int {
+	const unseen, done = 0, -1
+	depth := make([]int, len(g.before)) // counts from 1 while a step is on the path
+	var (
+		path   []int
+		cycles [][]int
+		taken  int // a new ring must lie beyond this much of the path
+	)
+	var visit func(i int)
+	visit = func(i int) {
+		path = append(path, i)
+		depth[i] = len(path)
+		for _, link := range g.before[i] {
+			switch d := depth[link.From]; {
+			case d == unseen:
+				visit(link.From)
+			case d > taken:
+				cycles, taken = append(cycles, slices.Clone(path[d-1:])), len(path)
+			}
+		}
+		path = path[:len(path)-1]
+		depth[i], taken = done, min(taken, len(path))
+	}
+	for i := range g.before {
+		if depth[i] == unseen {
+			visit(i)
+		}
+	}
+	return cycles
 }

@@ -12,6 +12,8 @@ type NumberError struct {
 	// Member is the path within params, such as "tempC" or "target/value".
 	Member  string
 	Message string
+	// Unreadable is set when the fault is the parameter's type, not its value.
+	Unreadable bool
 }
 
 func (e *NumberError) Error() string { return e.Message }
@@ -34,39 +36,42 @@ func CheckNumbers(op *Operation, params Params, altitudeM float64) *NumberError 
 		}
 		for _, s := range Setpoints(op, params) {
 			if !band.Contains(s.TempC) {
-				return &NumberError{s.Member, fmt.Sprintf("%v °C is outside the %s °C of %s", s.TempC, band.span(), where)}
+				return outside(s.Member, "%v °C is outside the %s °C of %s", s.TempC, band.span(), where)
 			}
 		}
 		// Only a pan's surface follows the dial: for a liquid, a heat level is
 		// whatever keeps it in its band.
 		level := params.Text("heat")
 		if heat, ok := HeatBand(level); ok && op.Envelope.Medium == MediumPanSurface && !heat.touches(band) {
-			return &NumberError{"heat", fmt.Sprintf("heat %s is %s °C, outside the %s °C of %s", level, heat.span(), band.span(), where)}
+			return outside("heat", "heat %s is %s °C, outside the %s °C of %s", level, heat.span(), band.span(), where)
 		}
 	}
 	kPa, present, _ := params.Number("pressureKPa")
 	if band := op.Envelope.PressureKPa; present && band != nil && !band.Contains(kPa) {
-		return &NumberError{"pressureKPa", fmt.Sprintf("%v kPa is outside the %s kPa of %s", kPa, band.span(), op.ID)}
+		return outside("pressureKPa", "%v kPa is outside the %s kPa of %s", kPa, band.span(), op.ID)
 	}
 	return nil
+}
+
+func outside(member, format string, args ...any) *NumberError {
+	return &NumberError{Member: member, Message: fmt.Sprintf(format, args...)}
 }
 
 func checkReadable(op *Operation, params Params) *NumberError {
 	for _, name := range []string{"tempC", "oilTempC", "pressureKPa"} {
 		if _, _, err := params.Number(name); err != nil {
-			return &NumberError{name, err.Error()}
+			return &NumberError{Member: name, Message: err.Error(), Unreadable: true}
 		}
 	}
 	if _, err := params.Target(); err != nil && !op.redefinesTarget() {
-		return &NumberError{"target", err.Error()}
+		return &NumberError{Member: "target", Message: err.Error(), Unreadable: true}
 	}
 	return nil
 }
 
 func (o *Operation) redefinesTarget() bool {
-	return o != nil && slices.ContainsFunc(o.Params, func(p Param) bool {
-		return p.Name == "target" && p.Type != ParamTarget
-	})
+	target := o.Param("target")
+	return target != nil && target.Type != ParamTarget
 }
 
 // A Setpoint is a temperature that a step asks of its medium.

@@ -59,6 +59,18 @@ var operationsByID = func() map[string]*Operation {
 	return byID
 }()
 
+// Param returns the definition of the named parameter. It returns nil if there
+// is none, or o is nil.
+func (o *Operation) Param(name string) *Param {
+	if o == nil {
+		return nil
+	}
+	if i := slices.IndexFunc(o.Params, func(p Param) bool { return p.Name == name }); i >= 0 {
+		return &o.Params[i]
+	}
+	return nil
+}
+
 // A Param defines one parameter of an operation.
 type Param struct {
 	Name string

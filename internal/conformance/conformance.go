@@ -1,0 +1,62 @@
+// Package conformance judges documents against the Cookwala standard.
+//
+// Validation has two parts: a schema, generated from the document's Go type,
+// and the rules that no schema can state, such as that a step's temperature
+// suits its operation. Both always run, so that one pass shows all there is to
+// mend. Hashes and signatures are not verified here.
+package conformance
+
+import (
+	"slices"
+
+	"github.com/cookwala/cookwala/document"
+)
+
+// A Report is the verdict on one document.
+type Report struct {
+	// Kind is empty for a document of no kind that this package knows.
+	Kind Kind
+	// Problems holds errors and warnings in the order of the text.
+	Problems []document.Problem
+}
+
+// OK reports whether the document is valid, which it is despite warnings.
+func (r Report) OK() bool {
+	return !slices.ContainsFunc(r.Problems, func(p document.Problem) bool {
+		return p.Severity == document.SeverityError
+	})
+}
+
+// Validate works out what kind of document doc is, and checks it as that.
+func Validate(doc *document.Document) Report {
+	c := newChecker(doc)
+	return c.validate(detect(doc.Name(), c.tree))
+}
+
+// ValidateAs checks doc as a document of the given kind, whatever it looks like.
+func ValidateAs(kind Kind, doc *document.Document) Report {
+	return newChecker(doc).validate(kind)
+}
+
+// maxValues bounds the memory that checking takes: every value can fail, and
+// each failure is a hundred times the size of its cause. It leaves a recipe
+// with the most nodes allowed more than 100 values for each.
+const maxValues = 250_000
+
+func (c *checker) validate(kind Kind) Report {
+	def := kind.definition()
+	switch {
+	case def == nil:
+		c.refuseKind(kind)
+		kind = ""
+	case def.screen != nil && !def.screen(c):
+	case countValues(c.tree) > maxValues:
+		c.errorf(nil, "the document has more than the limit of 250,000 values, not counting those in x- members")
+	default:
+		c.conform(nil, def.validator())
+		if !c.full() {
+			def.rules(c)
+		}
+	}
+	return Report{Kind: kind, Problems: c.problems()}
+}

@@ -1,0 +1,39 @@
+package schema
+
+// A form is a kind of string that several members share.
+type form struct{ description, pattern string }
+
+// clock is the part of a duration from the T on. Spelling out which unit comes
+// first keeps a bare T out without a lookahead, which Go's regexp lacks.
+const clock = `T(\d+H(\d+M)?(\d+(\.\d+)?S)?|\d+M(\d+(\.\d+)?S)?|\d+(\.\d+)?S)`
+
+// forms are what the tags is and keys can name.
+var forms = map[string]form{
+	"base64url":   {"base64url text without padding", `^[A-Za-z0-9_-]+$`},
+	"coreVersion": {"a version of Core 0.2, such as 0.2.0", `^0\.2\.[0-9]+$`},
+	"country":     {"a country code of two capitals, such as EG", `^[A-Z]{2}$`},
+	"currency":    {"a currency code of three capitals, such as EUR", `^[A-Z]{3}$`},
+	"decimal":     {`an amount in quotes with up to six decimals, such as "12.50"`, `^-?[0-9]{1,15}(\.[0-9]{1,6})?$`},
+	"duration":    {"a duration such as PT90S, PT1H30M or P2D", `^P(\d+D(` + clock + `)?|` + clock + `)$`},
+	"globalRef":   {"an id, cw:CATALOG:ID or URL#ID", `^(https?://[^#\s]+#[A-Za-z0-9._:-]+|cw:[a-z0-9.-]+:[A-Za-z0-9._:-]+|[A-Za-z0-9._-]+)$`},
+	"gtin":        {"a barcode number of 8 to 14 digits, in quotes", `^[0-9]{8,14}$`},
+	"hash":        {"sha256: and 64 hexadecimal digits in lower case", `^sha256:[0-9a-f]{64}$`},
+	"id":          {"an id of 3 to 128 letters, digits and . _ : - that starts with a letter or digit", `^[A-Za-z0-9][A-Za-z0-9._:-]{2,127}$`},
+	"language":    {"a language tag such as en or ar-EG", `^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$`},
+	"limitId":     {"an id of lower-case letters, digits and . _ -", `^[a-z0-9._-]+$`},
+	"namespace":   {"a vendor's name such as x-acme", `^x-[a-z0-9.-]+$`},
+	"recipeId":    {"an id of 2 to 64 lower-case letters, digits and hyphens, such as lentil-stew", `^[a-z0-9][a-z0-9-]{1,63}$`},
+	"ref":         {"a name of up to 64 letters, digits, _ and - that starts with a letter", `^[A-Za-z][A-Za-z0-9_-]{0,63}$`},
+	"scheme":      {"a certification scheme such as halal, vegan or x-acme", `^(halal|kosher|vegetarian|vegan|organic|gluten_free|dairy_free|nut_free|fair_trade|non_gmo|food_safety|x-[a-z0-9][a-z0-9.-]*)$`},
+	"threshold":   {"a number", `^\{[a-z_]+\}$`}, // or, in a template, this placeholder for one
+	"version":     {"a version such as 0.2.0", `^[0-9]+\.[0-9]+\.[0-9]+$`},
+	"vocabId":     {"a lower-case id that starts with cw. or x-VENDOR.", `^(cw|x-[a-z0-9-]+)\.[a-z0-9_.-]+$`},
+	"wikidata":    {"a Wikidata item such as Q42", `^Q[0-9]+$`},
+}
+
+// formats describes the values that the tag format can take.
+var formats = map[string]string{
+	"date":      "a date such as 2026-10-04",
+	"date-time": "a date and time with seconds and an offset, such as 2026-10-04T10:00:00Z",
+	"uri":       "a full address such as https://example.org/page",
+}
