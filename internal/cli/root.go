@@ -38,6 +38,9 @@ and 2 when the command line is wrong.`,
 		newConvertCommand(e),
 		newEnvelopeCommand(e),
 		newHashCommand(e),
+		newInitCommand(e),
+		newSchemaCommand(e),
+		newValidateCommand(e),
 	)
 	markFailures(root)
 	return root
