@@ -83,22 +83,27 @@ func (g *Graph) Cycles() [][]int {
 	var (
 		path   []int
 		cycles [][]int
-		taken  int // a new ring must lie beyond this much of the path
+		taken  = []int{0} // the depths at which the path runs through a ring
 	)
 	var visit func(i int)
 	visit = func(i int) {
 		path = append(path, i)
 		depth[i] = len(path)
 		for _, link := range g.before[i] {
-			switch d := depth[link.From]; {
-			case d == unseen:
+			switch start := depth[link.From]; {
+			case start == unseen:
 				visit(link.From)
-			case d > taken:
-				cycles, taken = append(cycles, slices.Clone(path[d-1:])), len(path)
+			case start > taken[len(taken)-1]:
+				cycles = append(cycles, slices.Clone(path[start-1:]))
+				for d := start; d <= len(path); d++ {
+					taken = append(taken, d)
+				}
 			}
 		}
-		path = path[:len(path)-1]
-		depth[i], taken = done, min(taken, len(path))
+		if taken[len(taken)-1] == len(path) {
+			taken = taken[:len(taken)-1]
+		}
+		depth[i], path = done, path[:len(path)-1]
 	}
 	for i := range g.before {
 		if depth[i] == unseen {
