@@ -1,0 +1,219 @@
+package conformance
+
+import (
+	"flag"
+	"io/fs"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/conformance/schema"
+	"github.com/cookwala/cookwala/internal/standardtest"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// The full comparison with the published schemas takes about a minute:
+//
+//	go test ./internal/conformance -run TestSchemaVerdicts -mutations 5000 -v
+var mutations = flag.Int("mutations", 250, "mutations of each set of documents in TestSchemaVerdicts")
+
+// publishedRef returns where the standard defines a kind. Unless said otherwise,
+// that is in Core, under the kind's name with capitals.
+func publishedRef(kind Kind) string {
+	switch kind {
+	case KindRecipe, KindCapabilities:
+		return string(kind) + ".schema.json"
+	case KindMandate:
+		return "common.schema.json#/$defs/AgentMandate"
+	}
+	name := ""
+	for word := range strings.SplitSeq(string(kind), "-") {
+		name += strings.ToUpper(word[:1]) + word[1:]
+	}
+	return "core.schema.json#/$defs/" + name
+}
+
+// A specimen is a valid document of a known kind.
+type specimen struct {
+	name string
+	kind Kind
+	data []byte
+}
+
+// isOfKnownKind goes by the place of a published file, so as not to rely on detect.
+func isOfKnownKind(name string) bool {
+	dir := filepath.Base(filepath.Dir(name))
+	return strings.HasSuffix(name, RecipeSuffix) || dir == "capabilities" || dir == "core"
+}
+
+// publishedExamples returns those of the kinds that can be validated, and checks
+// that no other file of the standard is taken for one.
+func publishedExamples(tb testing.TB) []specimen {
+	tb.Helper()
+	var examples []specimen
+	err := filepath.WalkDir(standardtest.Path(tb), func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(name) != ".json" {
+			return err
+		}
+		rel, _ := filepath.Rel(standardtest.Path(tb), name)
+		if top, _, _ := strings.Cut(filepath.ToSlash(rel), "/"); top != "examples" && top != "profiles" {
+			return nil
+		}
+		data := readFile(tb, name)
+		kind := detect("", parse(tb, data).Value())
+		if (kind != "") != isOfKnownKind(name) {
+			tb.Errorf("%s is taken for the kind %q", rel, kind)
+		}
+		if kind != "" {
+			examples = append(examples, specimen{entry.Name(), kind, data})
+		}
+		return nil
+	})
+	if err != nil || len(examples) == 0 {
+		tb.Fatalf("%d examples: %v", len(examples), err)
+	}
+	return examples
+}
+
+func TestPublishedExamplesAreValid(t *testing.T) {
+	for _, ex := range publishedExamples(t) {
+		if report := Validate(parse(t, ex.data)); !report.OK() {
+			t.Errorf("%s: %v", ex.name, report.Problems)
+		}
+	}
+}
+
+func TestPublishedShakshukaDrawsItsWarning(t *testing.T) {
+	report := Validate(parse(t, standardtest.Read(t, "examples", "shakshuka.cookwala.json")))
+	wantProblems(t, report, `warning /process/nodes/4/attention: cw.op.saute needs the attention "continuous", and node n5 has only "monitor"`)
+}
+
+// generatedSpecimens are made both from the published schemas, which shows up
+// a member or a choice that ours lack, and from ours, which shows up the reverse.
+func generatedSpecimens(t *testing.T) []specimen {
+	files := map[string]any{}
+	load := func(file string) any {
+		if files[file] == nil {
+			files[file] = parse(t, standardtest.Read(t, "schemas", file)).Value()
+		}
+		return files[file]
+	}
+	var specimens []specimen
+	for _, kind := range Kinds() {
+		for _, tree := range append(samples(t, publishedRef(kind), load), ownSamples(t, kind)...) {
+			specimens = append(specimens, specimen{"a generated " + string(kind), kind, encode(t, tree)})
+		}
+	}
+	return specimens
+}
+
+func TestSchemaVerdicts(t *testing.T) {
+	published := map[Kind]func([]byte) error{}
+	for _, kind := range Kinds() {
+		published[kind] = standardtest.Schema(t, publishedRef(kind))
+	}
+	// agree returns the verdict, having checked that both schemas give it.
+	agree := func(t *testing.T, s specimen, change string) bool {
+		t.Helper()
+		theirs, ours := published[s.kind](s.data), s.kind.definition().validator().Check(parse(t, s.data).Value())
+		if (theirs == nil) != (ours == nil) {
+			t.Errorf("%s, %s:\npublished: %.2000v\nours: %v", s.name, change, theirs, ours)
+		}
+		return theirs == nil
+	}
+
+	for name, specimens := range map[string][]specimen{"published": publishedExamples(t), "generated": generatedSpecimens(t)} {
+		t.Run(name, func(t *testing.T) {
+			// A document's share of the mutations follows its size.
+			var lots []specimen
+			for _, s := range specimens {
+				if !agree(t, s, "unchanged") {
+					t.Fatalf("%s is invalid: %v", s.name, published[s.kind](s.data))
+				}
+				for range 1 + len(placesIn(parse(t, s.data).Value(), nil))/100 {
+					lots = append(lots, s)
+				}
+			}
+
+			m, valid := newMutator(), 0
+			for range *mutations {
+				s, change := pick(m.random, lots), ""
+				s.data, change = m.mutate(t, s.data)
+				if agree(t, s, change) {
+					valid++
+				}
+			}
+			t.Logf("%d documents, %d mutations, %d still valid; by depth: %v", len(specimens), *mutations, valid, m.depths)
+			if valid < *mutations/5 || valid > *mutations*4/5 {
+				t.Errorf("%d of %d mutants are valid, which tests one verdict too little", valid, *mutations)
+			}
+		})
+	}
+}
+
+func TestPublishedQuantityVectors(t *testing.T) {
+	var vectors []struct {
+		ID    string `json:"id"`
+		Input struct {
+			Quantity any `json:"quantity"`
+		} `json:"input"`
+		Expected struct {
+			SchemaValid *bool `json:"schemaValid"`
+		} `json:"expected"`
+	}
+	if err := parse(t, standardtest.Read(t, "conformance", "units.json")).Decode(&vectors); err != nil {
+		t.Fatal(err)
+	}
+	quantity, err := schema.Compile(schema.Reflect(reflect.TypeFor[recipe.Quantity]()).JSON())
+	if err != nil {
+		t.Fatal(err)
+	}
+	ran := 0
+	for _, v := range vectors {
+		if want := v.Expected.SchemaValid; want != nil {
+			ran++
+			if violations := quantity.Check(v.Input.Quantity); (violations == nil) != *want {
+				t.Errorf("%s: got %v, want schemaValid %v", v.ID, violations, *want)
+			}
+		}
+	}
+	if ran == 0 {
+		t.Error("found no quantity vectors")
+	}
+}
+
+// BenchmarkValidate sets all of our validation against the schema library alone.
+// Both start from the bytes of the published recipes, with schemas compiled.
+func BenchmarkValidate(b *testing.B) {
+	var recipes [][]byte
+	size := 0
+	for _, ex := range publishedExamples(b) {
+		if ex.kind == KindRecipe {
+			recipes, size = append(recipes, ex.data), size+len(ex.data)
+		}
+	}
+	run := func(name string, valid func([]byte) bool) {
+		b.Run(name, func(b *testing.B) {
+			pass := func() {
+				for _, data := range recipes {
+					if !valid(data) {
+						b.Fatal("a published recipe is invalid")
+					}
+				}
+			}
+			pass()
+			b.SetBytes(int64(size))
+			for b.Loop() {
+				pass()
+			}
+		})
+	}
+	run("full", func(data []byte) bool {
+		doc, err := document.Parse("", data)
+		return err == nil && Validate(doc).OK()
+	})
+	published := standardtest.Schema(b, publishedRef(KindRecipe))
+	run("jsonschema-alone", func(data []byte) bool { return published(data) == nil })
+}
