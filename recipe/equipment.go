@@ -53,7 +53,7 @@ type Surface struct {
 	Extensions   document.Extensions `json:",embed"`
 }
 
-// An AdvanceTask, such as soaking beans, starts Lead before the process does.
+// An AdvanceTask starts Lead before the process does, as soaking beans must.
 type AdvanceTask struct {
 	Task       string              `json:"task,omitzero"`
 	Lead       document.Duration   `json:"lead,omitzero"`

@@ -15,7 +15,7 @@ func checkCapabilities(c *checker, manifest *device.Capabilities) {
 	ops := c.newScope("operation of this device")
 	for i, op := range has.Ops {
 		place := p.item("ops", i)
-		c.operationOrVendors(place.to("op"), op.Op)
+		c.checkOperationID(place.to("op"), op.Op)
 		if ops.has(op.Op) {
 			c.warnf(place.to("op"), "%.80s is listed twice, and an executor may heed only one entry", op.Op)
 		} else {

@@ -18,9 +18,9 @@ const (
 	// maxReportBytes is room for some 80,000 problems. Without it, one long key
 	// could be repeated in the pointer of every problem below it.
 	maxReportBytes = 8 << 20
-	// maxComparisons bounds the search for near misses, which would otherwise
-	// compare every dangling name with every name there is.
-	maxComparisons = 500_000
+	// maxEffort bounds the search for near misses, which would otherwise compare
+	// every dangling name with every name there is. It counts pairs of letters.
+	maxEffort = 100_000_000
 )
 
 // A checker gathers what is wrong with one document.
@@ -38,9 +38,9 @@ type checker struct {
 
 // A finding is a problem whose suggestion is still to be looked for.
 type finding struct {
-	document.Problem
-	name  string
-	known []string
+	problem document.Problem
+	name    string
+	known   []string
 }
 
 // suggest offers whichever of known is close to name, if any is.
@@ -52,9 +52,12 @@ func (f *finding) suggest(name string, known []string) *finding {
 }
 
 // advise gives the suggestion to fall back on.
-func (f *finding) advise(advice string) *finding {
-	f.Suggestion = cmp.Or(f.Suggestion, advice)
-	return f
+func (f *finding) advise(advice string) { f.problem.Suggestion = cmp.Or(f.problem.Suggestion, advice) }
+
+// effort estimates the work of finding the nearest name.
+func (f *finding) effort() float64 {
+	letters := float64(len(f.name) + 8) // even the shortest comparison has a cost
+	return float64(len(f.known)) * letters * letters
 }
 
 func newChecker(doc *document.Document) *checker {
@@ -90,8 +93,8 @@ func (c *checker) report(severity document.Severity, p path, format string, args
 }
 
 func (c *checker) record(severity document.Severity, pointer, message string) *finding {
-	f := &finding{Problem: c.doc.Problem(pointer, message)}
-	f.Severity = severity
+	f := &finding{problem: c.doc.Problem(pointer, message)}
+	f.problem.Severity = severity
 	c.findings = append(c.findings, f)
 	c.size += len(pointer) + len(message)
 	if severity == document.SeverityError {
@@ -146,18 +149,19 @@ func (c *checker) decode(v any) bool {
 
 // problems puts the findings in the order of the text and completes them.
 func (c *checker) problems() []document.Problem {
-	slices.SortStableFunc(c.findings, func(a, b *finding) int {
+	slices.SortStableFunc(c.findings, func(f, g *finding) int {
+		a, b := &f.problem, &g.problem
 		return cmp.Or(a.Line-b.Line, a.Column-b.Column, strings.Compare(a.Pointer, b.Pointer))
 	})
 	var problems []document.Problem
-	comparisons := 0
+	var effort float64
 	for _, f := range c.findings {
-		if comparisons += len(f.known); comparisons <= maxComparisons {
+		if effort += f.effort(); effort <= maxEffort {
 			if near, ok := document.Nearest(f.name, f.known); ok {
-				f.Suggestion = fmt.Sprintf("did you mean %q?", near)
+				f.problem.Suggestion = fmt.Sprintf("did you mean %q?", near)
 			}
 		}
-		problems = append(problems, f.Problem)
+		problems = append(problems, f.problem)
 	}
 	if c.full() {
 		problems = append(problems, document.Problem{

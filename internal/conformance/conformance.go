@@ -50,8 +50,9 @@ func (c *checker) validate(kind Kind) Report {
 		c.refuseKind(kind)
 		kind = ""
 	case def.screen != nil && !def.screen(c):
-	case countValues(c.tree) > maxValues:
-		c.errorf(nil, "the document has more than the limit of 250,000 values, not counting those in x- members")
+	case countValues(c.tree, 0) > maxValues:
+		c.errorf(nil, "the document has more than the limit of 250,000 values").
+			advise("deeply nested values count for more, and those in x- members do not count")
 	default:
 		c.conform(nil, def.validator())
 		if !c.full() {

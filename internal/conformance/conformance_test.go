@@ -90,6 +90,9 @@ func TestSizeLimits(t *testing.T) {
 		{"the most nodes", nodes(recipe.MaxNodes), nil},
 		{"one more", nodes(recipe.MaxNodes + 1), []string{`error /process/nodes: the process has 2001 nodes, and the limit is 2,000 nodes`}},
 		{"too many values", edits{"/dish/tags": repeat(maxValues, `0`)}, []string{`error : the document has more than the limit of 250,000 values`}},
+		{"fewer but deeper", edits{parboil + "/until": strings.Repeat(`{"not": `, 50) + repeat(maxValues/4, `0`) + strings.Repeat(`}`, 50)}, []string{
+			`error : the document has more than the limit`,
+		}},
 		{"as many in an extension", edits{"/x-trace": repeat(maxValues, `0`)}, nil},
 	})
 }

@@ -76,7 +76,7 @@ func texts[T ~string](values ...T) []string {
 
 func (c *checker) checkAppliesTo(p path, to device.AppliesTo) {
 	for i, id := range to.Ops {
-		c.operationOrVendors(p.item("ops", i), id)
+		c.checkOperationID(p.item("ops", i), id)
 	}
 	if medium := string(to.Medium); medium != "" && !slices.Contains(media, medium) {
 		c.errorf(p.to("medium"), "no operation has the medium %.80q, so the limit would never apply", medium).

@@ -14,7 +14,7 @@ import (
 	"github.com/cookwala/cookwala/recipe"
 )
 
-// The full comparison with the published schemas takes about a minute:
+// The full comparison with the published schemas takes about half a minute:
 //
 //	go test ./internal/conformance -run TestSchemaVerdicts -mutations 5000 -v
 var mutations = flag.Int("mutations", 250, "mutations of each set of documents in TestSchemaVerdicts")

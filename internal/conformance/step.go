@@ -51,12 +51,11 @@ func (c *checker) operation(p path, id string) *recipe.Operation {
 	return op
 }
 
-// operationOrVendors is like operation, where a vendor's own id is welcome too.
-func (c *checker) operationOrVendors(p path, id string) *recipe.Operation {
-	if strings.HasPrefix(id, "x-") {
-		return nil
+// checkOperationID is for where a vendor's own operation is welcome too.
+func (c *checker) checkOperationID(p path, id string) {
+	if !strings.HasPrefix(id, "x-") {
+		c.operation(p, id)
 	}
-	return c.operation(p, id)
 }
 
 var operationIDs = sync.OnceValue(func() []string {

@@ -33,9 +33,12 @@ type Violation struct {
 	Misfit bool
 }
 
-const location = "cookwala:///schema"
+// location is only a name. Under this prefix the library does not check a schema
+// against the metaschema, which would take half as long again in every process.
+// A test checks ours instead.
+const location = "https://json-schema.org/cookwala"
 
-// Compile prepares a schema, with its formats asserted. The schema has to be
+// Compile prepares one of our schemas, with its formats asserted. It has to be
 // complete in itself: no other is read from a file or fetched.
 func Compile(source []byte) (*Validator, error) {
 	var tree any

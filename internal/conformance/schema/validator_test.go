@@ -1,14 +1,39 @@
 package schema
 
 import (
+	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"github.com/cookwala/cookwala/recipe"
 )
+
+func TestSchemasSatisfyTheMetaschema(t *testing.T) {
+	sources := map[string][]byte{}
+	names, _ := fs.Glob(files, "*"+Suffix)
+	for _, name := range names {
+		sources[name], _ = files.ReadFile(name)
+	}
+	for _, op := range recipe.Operations() {
+		sources[op.ID] = Params(op).JSON()
+	}
+	metaschema := jsonschema.NewCompiler().MustCompile(dialect) // built into the library
+	for name, source := range sources {
+		tree, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
+		if err == nil {
+			err = metaschema.Validate(tree)
+		}
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
 
 func TestCompileReadsNoOtherSchema(t *testing.T) {
 	other := filepath.Join(t.TempDir(), "other.json")
