@@ -1,6 +1,9 @@
 package recipe
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // AllergenSet is a set of the EU's 14 allergen groups, which cover the nine of
 // the US. Wheat counts as the whole gluten group, to err on the safe side.
@@ -48,6 +51,27 @@ var allergenNames = func() map[string]AllergenSet {
 func ParseAllergen(name string) (AllergenSet, bool) {
 	set := allergenNames[strings.Join(nameWords(name), " ")]
 	return set, set != 0
+}
+
+// Allergens returns what the recipe holds or may hold, going by its lists and
+// its ingredients, and what it has not ruled out: the groups outside the lists
+// that it gives, or every group if nobody has reviewed it.
+func (r *Recipe) Allergens() (present, unstated AllergenSet) {
+	lists := r.Safety.Allergens
+	names := slices.Concat(lists.EU14, lists.US9, lists.MayContain)
+	for i := range r.Ingredients {
+		names = append(names, r.Ingredients[i].Allergens...)
+		present |= r.Ingredients[i].Food().Allergens
+	}
+	for _, name := range names {
+		present |= allergensNamed(nameWords(name))
+	}
+	for i, group := range allergenGroups {
+		if stated := lists.EU14 != nil || lists.US9 != nil && group.inUS9; !stated || r.Verification.Level < V1 {
+			unstated |= 1 << i
+		}
+	}
+	return present, unstated &^ present
 }
 
 // allergensNamed finds every allergen that a phrase mentions.

@@ -1,0 +1,209 @@
+package execution
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// DryRun decides whether a device can cook a recipe, and how, without heating
+// anything. It stops at the first refusal. Either document may be a fragment.
+func DryRun(r *recipe.Recipe, c *device.Capabilities, in Conditions) *Plan {
+	d := newDryRun(r, c, in)
+	if no := d.run(); no != nil {
+		no.Detail = clip(no.Detail, 500)
+		d.plan.State, d.plan.Refusal, d.plan.Remedy = Refused, &no.Refusal, no.remedy
+	}
+	return &d.plan
+}
+
+type dryRun struct {
+	Conditions
+	recipe *recipe.Recipe
+	device *device.Capabilities
+	limits []device.Limit
+	senses device.Senses
+
+	equipment map[string]*recipe.Equipment
+	kinds     map[string]recipe.FoodKind
+	// These are indexed like the recipe's nodes.
+	moves   []recipe.Move
+	vessels []vessel
+	points  [][]*recipe.CCP
+	risks   [][]risk
+
+	plan   Plan
+	warned map[string]bool
+}
+
+// A draft is a step while it is being planned.
+type draft struct {
+	Step
+	index int
+	node  *recipe.Node
+	op    *recipe.Operation // nil for a vendor's own operation
+	// ability is the device's entry for the operation, if the device does it.
+	ability *device.Op
+	ladder  []string
+}
+
+// A veto is a refusal with its remedy.
+type veto struct {
+	Refusal
+	remedy string
+}
+
+func refuse(reason RefusalReason, format string, args ...any) *veto {
+	return &veto{Refusal: Refusal{Reason: reason, Detail: fmt.Sprintf(format, args...)}}
+}
+
+func (v *veto) unless(format string, args ...any) *veto {
+	v.remedy = fmt.Sprintf(format, args...)
+	return v
+}
+
+const bringAPerson = "have a person present (--human-present)"
+
+func newDryRun(r *recipe.Recipe, c *device.Capabilities, in Conditions) *dryRun {
+	d := &dryRun{
+		Conditions: in, recipe: r, device: c,
+		limits:    device.Enforced(in.Limits...),
+		senses:    c.Senses(in.Now),
+		equipment: make(map[string]*recipe.Equipment, len(r.Equipment)),
+		kinds:     make(map[string]recipe.FoodKind, len(r.Ingredients)),
+		moves:     make([]recipe.Move, len(r.Process.Nodes)),
+		plan:      Plan{State: Accepted, Steps: []Step{}},
+		warned:    map[string]bool{},
+	}
+	for i := range r.Equipment {
+		d.equipment[r.Equipment[i].Ref] = &r.Equipment[i]
+	}
+	for i := range r.Ingredients {
+		if food, known := recipe.LookupFood(r.Ingredients[i].IngredientID); known {
+			d.kinds[r.Ingredients[i].Ref] = food.Kind
+		} else {
+			d.warn("", "%s is not a food that we know, so no minimum core temperature is applied to it", r.Ingredients[i].IngredientID)
+		}
+	}
+	flow := r.Flow()
+	for _, move := range flow {
+		d.moves[move.Node] = move
+	}
+	d.vessels = d.followVessels(flow)
+	d.points = pointsByNode(r)
+	d.risks = d.followRisks(flow)
+	return d
+}
+
+func (d *dryRun) run() *veto {
+	nodes := d.recipe.Process.Nodes
+	if len(nodes) == 0 {
+		return refuse(MissingCapability, "the recipe has no steps").unless("give a recipe that has process.nodes")
+	}
+	if cycle := recipe.NewGraph(d.recipe).Cycle(); cycle != nil {
+		return refuse(MissingCapability, "step %s waits for itself", nodes[cycle[0]].ID).unless("break the cycle in the recipe")
+	}
+	for i := range nodes {
+		s := &draft{index: i, node: &nodes[i], Step: Step{Node: nodes[i].ID, Op: nodes[i].Op}}
+		s.op, _ = recipe.LookupOperation(s.Op)
+		s.Method.Readers = map[string]VerifiedBy{}
+		for _, check := range []func(*draft) *veto{
+			d.assign, d.checkNumbers, d.checkLimits, d.checkAttendance, d.chooseRung,
+			d.chooseStation, d.chooseCookware, d.chooseThermometer, d.setPoints, d.setEnding, d.setAim,
+		} {
+			if no := check(s); no != nil {
+				no.Node = s.Node
+				return no
+			}
+		}
+		d.plan.Steps = append(d.plan.Steps, s.Step)
+	}
+	if len(d.recipe.Prep.AdvanceTasks) > 0 {
+		d.warn("", "the tasks under prep.advanceTasks have to be done beforehand")
+	}
+	for _, limitation := range d.device.CurrentLimitations {
+		d.warn("", "the device reports a %s limitation: %s", limitation.Severity, cmp.Or(limitation.Detail, limitation.Area))
+	}
+	return cmp.Or(d.checkSupervision(), d.checkLevel())
+}
+
+func (d *dryRun) checkAttendance(s *draft) *veto {
+	listed := d.device.Safety.UnattendedOps
+	var why string
+	switch {
+	case s.By == Human:
+		why = "is a person's step"
+	case s.op != nil && s.op.Envelope != nil && !s.op.Envelope.Unattended:
+		why = "may not run unattended"
+	case listed != nil && !slices.Contains(listed, s.Op):
+		why = "is not among the device's unattendedOps"
+	case slices.Contains(d.recipe.Safety.Abort.NeverLeave, s.Node):
+		why = "is a step that the recipe says never to leave"
+	case slices.ContainsFunc(d.limits, func(l device.Limit) bool { return demandsPresence(l, s) }):
+		why = "may not run unattended under these limits"
+	default:
+		return nil
+	}
+	s.Method.Attended = true
+	if d.HumanPresent {
+		return nil
+	}
+	return refuse(NeedsHumanPresent, "%s %s", s.Op, why).unless(bringAPerson)
+}
+
+// demandsPresence lets a pack add to the operations that need a person. With
+// no appliesTo, such a limit only restates the envelopes.
+func demandsPresence(l device.Limit, s *draft) bool {
+	narrowed := len(l.AppliesTo.Ops) > 0 || l.AppliesTo.Medium != ""
+	return l.Kind == device.LimitUnattended && narrowed && l.Covers(s.Op, s.Method.Medium)
+}
+
+func (d *dryRun) checkSupervision() *veto {
+	level := d.recipe.Safety.Supervision.Default
+	if d.HumanPresent || level == "" || level == recipe.UnattendedOK {
+		return nil
+	}
+	return refuse(NeedsHumanPresent, "the recipe's supervision is %s", level).unless(bringAPerson)
+}
+
+func (d *dryRun) checkLevel() *veto {
+	level, least := d.recipe.Verification.Level, d.device.Safety.MinVerificationLevel
+	if !slices.ContainsFunc(d.plan.Steps, func(s Step) bool { return s.By == Device }) {
+		return nil
+	}
+	stated := cmp.Or(string(level), "unverified")
+	switch {
+	case level < least.PresenceRequired:
+		return refuse(MissingCapability, "the recipe is %s, and the device cooks nothing below %s", stated, least.PresenceRequired).
+			unless("use a recipe verified to %s", least.PresenceRequired)
+	case level < least.Unattended && !d.HumanPresent:
+		return refuse(NeedsHumanPresent, "the recipe is %s, and the device cooks nothing below %s unattended", stated, least.Unattended).
+			unless(bringAPerson)
+	}
+	return nil
+}
+
+// warn says each thing once, at the first node that it concerns.
+func (d *dryRun) warn(node, format string, args ...any) {
+	d.note(Warning{Node: node, Message: fmt.Sprintf(format, args...)})
+}
+
+func (d *dryRun) note(w Warning) {
+	if !d.warned[w.Message] {
+		d.warned[w.Message] = true
+		d.plan.Warnings = append(d.plan.Warnings, w)
+	}
+}
+
+// clip keeps text that quotes a document within a schema's maxLength.
+func clip(text string, limit int) string {
+	if runes := []rune(document.Printable(text)); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return strings.ToValidUTF8(text, "")
+}

@@ -1,0 +1,295 @@
+package execution
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// assumedPowerW stands in for a heater that no manifest describes.
+var assumedPowerW = map[device.Place]float64{device.PlaceHob: 2000, device.PlaceOven: 2500, device.PlaceGrill: 2500}
+
+// chooseStation finds where a step happens, and the heater for it.
+func (d *dryRun) chooseStation(s *draft) *veto {
+	place := d.place(s)
+	s.Method.Station = device.Station{ID: string(place), Place: place, PowerW: assumedPowerW[place]}
+	if place == device.PlaceFridge {
+		s.Method.Station.ColdC = 3
+	}
+	if !place.Heated() {
+		return nil
+	}
+	source := d.heatSource(s)
+	switch {
+	case source != nil:
+		s.Method.Station.ID = cmp.Or(source.ID, string(place))
+		if source.PowerW != nil && *source.PowerW > 0 {
+			s.Method.Station.PowerW = *source.PowerW
+		}
+	case s.By == Human:
+	case d.device.Capabilities.Heat == nil:
+		d.warn(s.Node, "the manifest declares no heat sources; a %g W %s is assumed", assumedPowerW[place], place)
+	default:
+		want := "a " + string(place)
+		if e := d.namedHeater(s.node); e != nil && e.Constraints.PowerW.Min != nil {
+			want += fmt.Sprintf(" of %g W", *e.Constraints.PowerW.Min)
+		}
+		if e := d.namedHeater(s.node); e != nil && e.Constraints.MaxTempC != nil {
+			want += fmt.Sprintf(" that reaches %g °C", *e.Constraints.MaxTempC)
+		}
+		return refuse(MissingEquipment, "the step needs %s, and the device declares none", want).unless("use a device with %s", want)
+	}
+	return nil
+}
+
+func (d *dryRun) place(s *draft) device.Place {
+	switch method := s.node.Params.Text("method"); {
+	case s.Method.Band == nil || s.Op == "cw.op.soak":
+		return device.PlaceCounter
+	case s.Op == "cw.op.freeze":
+		return device.PlaceFreezer
+	case s.Op == "cw.op.chill" || s.Op == "cw.op.marinate":
+		return device.PlaceFridge
+	case s.Op == opCool && method == "ice_bath":
+		return device.PlaceIceBath
+	case s.Op == opCool && method == "blast":
+		return device.PlaceBlast
+	case s.Op == opCool && d.named(s.node, "cw.eq.cold.") != nil:
+		return device.PlaceFridge
+	case s.Op == opCool:
+		return device.PlaceCounter
+	}
+	switch s.Method.Medium {
+	case recipe.MediumAir, recipe.MediumAmbient: // dough is proved in a barely warm oven
+		return device.PlaceOven
+	case recipe.MediumRadiant:
+		return device.PlaceGrill
+	case recipe.MediumWater, recipe.MediumProduct:
+		place, named := d.namedPlace(s.node)
+		onlyOven := s.By == Device && d.hasHeater(device.PlaceOven) && !d.hasHeater(device.PlaceHob)
+		if named && place == device.PlaceOven || !named && onlyOven {
+			return device.PlaceOven
+		}
+	}
+	return device.PlaceHob
+}
+
+// named returns the first of a node's equipment whose class starts with a prefix.
+func (d *dryRun) named(n *recipe.Node, prefixes ...string) *recipe.Equipment {
+	for _, prefix := range prefixes {
+		for _, ref := range slices.Concat(n.Equipment, n.Inputs, []string{n.Into}) {
+			if e := d.equipment[ref]; e != nil && strings.HasPrefix(e.Class, prefix) {
+				return e
+			}
+		}
+	}
+	return nil
+}
+
+func (d *dryRun) namedHeater(n *recipe.Node) *recipe.Equipment { return d.named(n, "cw.eq.heat.") }
+
+func (d *dryRun) namedPlace(n *recipe.Node) (device.Place, bool) {
+	if e := d.namedHeater(n); e != nil {
+		return placeOf(e.Class), true
+	}
+	return "", false
+}
+
+func placeOf(heaterClass string) device.Place {
+	switch {
+	case strings.Contains(heaterClass, "oven"), strings.Contains(heaterClass, "smoker"):
+		return device.PlaceOven
+	case strings.Contains(heaterClass, "grill"), strings.Contains(heaterClass, "broil"):
+		return device.PlaceGrill
+	default:
+		return device.PlaceHob
+	}
+}
+
+func (d *dryRun) hasHeater(place device.Place) bool {
+	return slices.ContainsFunc(d.device.Capabilities.Heat, func(h device.HeatSource) bool { return placeOf(h.Class) == place })
+}
+
+// heatSource is the first declared heater that meets the recipe's constraints.
+func (d *dryRun) heatSource(s *draft) *device.HeatSource {
+	var needs recipe.Constraints
+	if e := d.namedHeater(s.node); e != nil {
+		needs = e.Constraints
+	}
+	for i, source := range d.device.Capabilities.Heat {
+		if placeOf(source.Class) == s.Method.Station.Place && atLeast(source.PowerW, needs.PowerW.Min) && atLeast(source.MaxTempC, needs.MaxTempC) {
+			return &d.device.Capabilities.Heat[i]
+		}
+	}
+	return nil
+}
+
+// atLeast gives an undeclared figure the benefit of the doubt.
+func atLeast(declared, needed *float64) bool {
+	return declared == nil || needed == nil || *declared >= *needed
+}
+
+// A vessel is what the recipe needs of one pot, pan or bowl, over all the
+// steps that use it.
+type vessel struct {
+	*recipe.Equipment
+	// neededMl is shared between those steps.
+	neededMl *float64
+}
+
+// followVessels finds each step's vessel: the one it names, or else the one
+// that its food is already in.
+func (d *dryRun) followVessels(flow []recipe.Move) []vessel {
+	vessels := make([]vessel, len(flow))
+	holding, byRef := map[string]vessel{}, map[string]vessel{}
+	for _, move := range flow {
+		node := &d.recipe.Process.Nodes[move.Node]
+		op, _ := recipe.LookupOperation(node.Op)
+		heated := op != nil && op.Family == recipe.FamilyHeat
+
+		var v vessel
+		named := d.named(node, "cw.eq.vessel.")
+		if named == nil && !heated {
+			named = d.named(node, "cw.eq.tool.bowl", "cw.eq.tool.dish", "cw.eq.tool.container")
+		}
+		if named == nil && node.Op != recipe.OpDrain {
+			for _, draw := range move.Draws {
+				if held, ok := holding[draw.Lot]; ok && v.Equipment == nil && (!heated || held.isCookware()) {
+					v = held
+				}
+			}
+		}
+		if v.Equipment == nil {
+			named = cmp.Or(named, &recipe.Equipment{Ref: "#" + node.ID, Class: assumedClass(op)})
+			if _, seen := byRef[named.Ref]; !seen {
+				byRef[named.Ref] = vessel{named, new(float64)}
+			}
+			v = byRef[named.Ref]
+		}
+		if heated {
+			// Food is about as dense as water.
+			*v.neededMl = max(*v.neededMl, d.workingLoad(move.Node).Grams()/d.fill(node))
+		}
+		vessels[move.Node], holding[move.Output] = v, v
+		if node.Op == recipe.OpDeepFry { // the food is lifted out
+			delete(holding, move.Output)
+		}
+	}
+	return vessels
+}
+
+func (v vessel) isCookware() bool { return strings.HasPrefix(v.Class, "cw.eq.vessel.") }
+
+func assumedClass(op *recipe.Operation) string {
+	if op == nil || op.Family != recipe.FamilyHeat {
+		return "cw.eq.tool.bowl"
+	}
+	switch op.Envelope.Medium {
+	case recipe.MediumAir, recipe.MediumRadiant:
+		return "cw.eq.vessel.tray"
+	default:
+		return "cw.eq.vessel.pot"
+	}
+}
+
+// workingLoad is the most that a step has in its vessel at once.
+func (d *dryRun) workingLoad(index int) recipe.Load {
+	load := d.moves[index].Load
+	if batchG, stated, err := d.recipe.Process.Nodes[index].Params.Number("batchMaxG"); stated && err == nil && batchG > 0 {
+		load.SolidG = min(load.SolidG, batchG)
+	}
+	return load
+}
+
+// fill is the share of a vessel that a heated step may take up.
+func (d *dryRun) fill(n *recipe.Node) float64 {
+	fill := 0.9
+	if n.Op == recipe.OpDeepFry {
+		fill = 0.5
+	}
+	for _, hazard := range d.recipe.Safety.Hazards {
+		if pct, stated, err := hazard.Limits.Number("maxFillPct"); stated && err == nil && pct >= 1 && slices.Contains(n.Hazards, hazard.ID) {
+			fill = min(fill, pct/100)
+		}
+	}
+	return fill
+}
+
+// chooseCookware picks the smallest declared vessel that will do.
+func (d *dryRun) chooseCookware(s *draft) *veto {
+	v := d.vessels[s.index]
+	neededMl := *v.neededMl
+	if least := v.Constraints.CapacityMl.Min; least != nil {
+		neededMl = max(neededMl, *least)
+	}
+	s.Method.Cookware = v.assume(neededMl)
+
+	var best *device.Vessel
+	for i := range d.device.Capabilities.Vessels {
+		if candidate := &d.device.Capabilities.Vessels[i]; v.suits(candidate, neededMl) && (best == nil || !atLeast(candidate.CapacityMl, best.CapacityMl)) {
+			best = candidate
+		}
+	}
+	switch unused := s.Op == recipe.OpHeat && s.Method.Station.Place != device.PlaceHob && len(d.moves[s.index].Draws) == 0; {
+	case best != nil:
+		if best.CapacityMl != nil {
+			s.Method.Cookware = v.assume(*best.CapacityMl)
+		}
+		if best.DiameterMm != nil && *best.DiameterMm >= 50 {
+			s.Method.Cookware.DiameterMm = *best.DiameterMm
+		}
+	case s.By == Human || !v.isCookware() || v.Optional || unused:
+	case d.device.Capabilities.Vessels == nil:
+		d.warn(s.Node, "the manifest declares no vessels; they are assumed to be as the recipe asks")
+	default:
+		want := v.describe(neededMl)
+		return refuse(MissingEquipment, "the step needs a %s, and the device declares none", want).
+			unless("add a %s to the device, or cook fewer servings", want)
+	}
+	return nil
+}
+
+func (v vessel) suits(candidate *device.Vessel, neededMl float64) bool {
+	// A vessel that the recipe does not name can be of any kind, and a plain
+	// cw.eq.vessel.pot stands for every kind of pot.
+	akin := strings.HasPrefix(v.Ref, "#") && v.isCookware() && strings.Contains(v.Class, ".tray") == strings.Contains(candidate.Class, ".tray") ||
+		strings.HasPrefix(v.Class+".", candidate.Class+".") || strings.HasPrefix(candidate.Class+".", v.Class+".")
+	across, materials := v.Constraints.DiameterMm, v.Constraints.Material
+	return akin && (candidate.Count == nil || *candidate.Count > 0) &&
+		atLeast(candidate.CapacityMl, &neededMl) && atLeast(v.Constraints.CapacityMl.Max, candidate.CapacityMl) &&
+		atLeast(candidate.DiameterMm, across.Min) && atLeast(across.Max, candidate.DiameterMm) &&
+		(candidate.Material == "" || materials == nil || slices.Contains(materials, candidate.Material))
+}
+
+func (v vessel) describe(neededMl float64) string {
+	text := fmt.Sprintf("%s of %.0f ml or more", v.Class, math.Ceil(neededMl))
+	if least := v.Constraints.DiameterMm.Min; least != nil {
+		text += fmt.Sprintf(", at least %g mm across", *least)
+	}
+	if most := v.Constraints.DiameterMm.Max; most != nil {
+		text += fmt.Sprintf(", at most %g mm across", *most)
+	}
+	return text
+}
+
+// assume gives a vessel the usual proportions for its kind.
+func (v vessel) assume(capacityMl float64) device.Cookware {
+	capacityMl = max(capacityMl, 1000)
+	depthPerWidth := 0.6
+	if strings.Contains(v.Class, ".pan") || strings.Contains(v.Class, ".tray") || strings.Contains(v.Class, ".dish") {
+		depthPerWidth = 0.15
+	}
+	diameterMm := math.Cbrt(4000 * capacityMl / (math.Pi * depthPerWidth))
+	if most := v.Constraints.DiameterMm.Max; most != nil {
+		diameterMm = min(diameterMm, max(*most, 100))
+	}
+	if least := v.Constraints.DiameterMm.Min; least != nil {
+		diameterMm = max(diameterMm, min(*least, 2000))
+	}
+	return device.Cookware{ID: v.Ref, Class: v.Class, CapacityMl: capacityMl, DiameterMm: math.Round(diameterMm)}
+}
