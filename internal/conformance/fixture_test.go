@@ -61,12 +61,16 @@ func fixture(tb testing.TB, kind Kind, changes edits) *document.Document {
 	for pointer, text := range changes {
 		p := slices.Collect(jsontext.Pointer(pointer).Tokens())
 		if text == "" {
-			delete(schema.At(tree, p[:len(p)-1]).(map[string]any), p[len(p)-1])
+			remove(tree, p)
 		} else {
 			put(tree, p, jsontext.Value(text))
 		}
 	}
 	return parse(tb, encode(tb, tree))
+}
+
+func remove(tree any, p path) {
+	delete(schema.At(tree, p[:len(p)-1]).(map[string]any), p[len(p)-1])
 }
 
 func put(tree any, p path, value any) {

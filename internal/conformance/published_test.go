@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"flag"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"reflect"
@@ -14,7 +15,7 @@ import (
 	"github.com/cookwala/cookwala/recipe"
 )
 
-// The full comparison with the published schemas takes about half a minute:
+// The full comparison with the published schemas takes about a minute:
 //
 //	go test ./internal/conformance -run TestSchemaVerdicts -mutations 5000 -v
 var mutations = flag.Int("mutations", 250, "mutations of each set of documents in TestSchemaVerdicts")
@@ -91,8 +92,9 @@ func TestPublishedShakshukaDrawsItsWarning(t *testing.T) {
 }
 
 // generatedSpecimens are made both from the published schemas, which shows up
-// a member or a choice that ours lack, and from ours, which shows up the reverse.
-func generatedSpecimens(t *testing.T) []specimen {
+// what ours lack, and from ours, which shows up the reverse. Each of the broken
+// ones breaks one constraint of the schema that it was made from.
+func generatedSpecimens(t *testing.T) (valid []specimen, broken []func() specimen) {
 	files := map[string]any{}
 	load := func(file string) any {
 		if files[file] == nil {
@@ -100,13 +102,22 @@ func generatedSpecimens(t *testing.T) []specimen {
 		}
 		return files[file]
 	}
-	var specimens []specimen
 	for _, kind := range Kinds() {
-		for _, tree := range append(samples(t, publishedRef(kind), load), ownSamples(t, kind)...) {
-			specimens = append(specimens, specimen{"a generated " + string(kind), kind, encode(t, tree)})
+		seen := map[string]bool{}
+		for _, s := range []*sampler{sample(t, publishedRef(kind), load), ownSampler(t, kind)} {
+			for _, tree := range s.docs {
+				valid = append(valid, specimen{"a generated " + string(kind), kind, encode(t, tree)})
+			}
+			for _, b := range s.breaches {
+				name := fmt.Sprintf("a %s with %v at %s", kind, b.value, b.path.pointer())
+				if !seen[name] && schema.At(s.docs[b.doc], b.path) != nil {
+					seen[name] = true
+					broken = append(broken, func() specimen { return specimen{name, kind, b.apply(t, s.docs[b.doc])} })
+				}
+			}
 		}
 	}
-	return specimens
+	return valid, broken
 }
 
 func TestSchemaVerdicts(t *testing.T) {
@@ -119,12 +130,26 @@ func TestSchemaVerdicts(t *testing.T) {
 		t.Helper()
 		theirs, ours := published[s.kind](s.data), s.kind.definition().validator().Check(parse(t, s.data).Value())
 		if (theirs == nil) != (ours == nil) {
-			t.Errorf("%s, %s:\npublished: %.2000v\nours: %v", s.name, change, theirs, ours)
+			t.Errorf("%.200s, %s:\npublished: %.2000v\nours: %v", s.name, change, theirs, ours)
 		}
 		return theirs == nil
 	}
 
-	for name, specimens := range map[string][]specimen{"published": publishedExamples(t), "generated": generatedSpecimens(t)} {
+	generated, broken := generatedSpecimens(t)
+	// Chance alone would seldom hit, say, the one string that has a length limit.
+	t.Run("constraints", func(t *testing.T) {
+		const all = 5000
+		tried := 0
+		for i := 0; i < len(broken); i += max(all/(*mutations+1), 1) {
+			if s := broken[i](); agree(t, s, "which breaks a constraint") {
+				t.Errorf("%.200s is valid", s.name)
+			}
+			tried++
+		}
+		t.Logf("%d of %d constraints", tried, len(broken))
+	})
+
+	for name, specimens := range map[string][]specimen{"published": publishedExamples(t), "generated": generated} {
 		t.Run(name, func(t *testing.T) {
 			// A document's share of the mutations follows its size.
 			var lots []specimen

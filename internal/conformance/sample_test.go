@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -19,30 +20,94 @@ const rounds = 21
 // ownSamples returns documents that have every member our schema knows of.
 func ownSamples(tb testing.TB, kind Kind) []any {
 	tb.Helper()
+	return ownSampler(tb, kind).docs
+}
+
+func ownSampler(tb testing.TB, kind Kind) *sampler {
+	tb.Helper()
 	source, err := schema.Source(string(kind))
 	if err != nil {
 		tb.Fatal(err)
 	}
 	tree := parse(tb, source).Value()
-	return samples(tb, "", func(string) any { return tree })
+	return sample(tb, "", func(string) any { return tree })
 }
 
-// samples makes documents that satisfy the schema at ref. Published examples
+// sample makes documents that satisfy the schema at ref. Published examples
 // use only some of the members, and these use all.
-func samples(tb testing.TB, ref string, load func(file string) any) []any {
+func sample(tb testing.TB, ref string, load func(file string) any) *sampler {
 	tb.Helper()
-	s := sampler{tb: tb, load: load, random: rand.New(rand.NewPCG(1, 2)), open: map[string]int{}, texts: map[string]string{}}
-	docs := make([]any, rounds)
+	s := &sampler{tb: tb, load: load, random: rand.New(rand.NewPCG(1, 2)), open: map[string]int{}, texts: map[string]string{}}
 	for s.round = range rounds {
-		docs[s.round] = s.follow("", ref)
+		s.docs = append(s.docs, s.follow("", ref))
 	}
-	return docs
+	return s
+}
+
+// A breach is a change to one of the samples that just breaks one constraint.
+type breach struct {
+	doc   int
+	path  path
+	value any // nil to remove the member
+}
+
+func (b breach) apply(tb testing.TB, doc any) []byte {
+	tb.Helper()
+	tree := parse(tb, encode(tb, doc)).Value()
+	if b.value == nil {
+		remove(tree, b.path)
+	} else {
+		put(tree, b.path, b.value)
+	}
+	return encode(tb, tree)
+}
+
+// noteBreaches records how to break each constraint on the current value.
+func (s *sampler) noteBreaches(def object) {
+	note := func(value any, member ...string) {
+		s.breaches = append(s.breaches, breach{s.round, slices.Concat(s.path, member), value})
+	}
+	for _, name := range listAt(def, "required") {
+		note(nil, name.(string))
+	}
+	for _, keyword := range slices.Sorted(maps.Keys(def)) {
+		switch n, _ := def[keyword].(float64); keyword {
+		case "minimum":
+			note(n - 1)
+		case "exclusiveMinimum":
+			note(n)
+		case "maximum":
+			note(n + 1)
+		case "minLength":
+			note(strings.Repeat("a", int(n)-1))
+		case "maxLength":
+			note(strings.Repeat("a", int(n)+1))
+		case "minItems":
+			note([]any{})
+		case "enum", "const", "pattern", "format":
+			note("? ?")
+		}
+	}
+	if def["type"] == "integer" {
+		note(1.5)
+	}
+}
+
+// child samples the value that token leads to.
+func (s *sampler) child(token, file string, definition any) any {
+	s.path = append(s.path, token)
+	defer func() { s.path = s.path[:len(s.path)-1] }()
+	return s.value(file, definition)
 }
 
 type object = map[string]any
 
 type sampler struct {
+	docs     []any
+	breaches []breach
+
 	tb     testing.TB
+	path   path
 	load   func(file string) any
 	random *rand.Rand
 	round  int
@@ -67,6 +132,7 @@ func (s *sampler) value(file string, definition any) any {
 	if ref, ok := def["$ref"].(string); ok {
 		return s.follow(file, ref)
 	}
+	s.noteBreaches(def)
 	if v, ok := def["const"]; ok {
 		return v
 	}
@@ -83,7 +149,7 @@ func (s *sampler) value(file string, definition any) any {
 	case "array":
 		elements := make([]any, int(numberAt(def, "minItems", 1)))
 		for i := range elements {
-			elements[i] = s.value(file, def["items"])
+			elements[i] = s.child(strconv.Itoa(i), file, def["items"])
 		}
 		return elements
 	case "string":
@@ -104,7 +170,7 @@ func (s *sampler) object(file string, def object) object {
 		for _, name := range slices.Sorted(maps.Keys(properties)) {
 			// A check stays whole, as it needs a member that it does not require.
 			if !s.deep || slices.Contains(listAt(def, "required"), any(name)) || properties["sensor"] != nil {
-				obj[name] = s.value(file, properties[name])
+				obj[name] = s.child(name, file, properties[name])
 			}
 		}
 	}
@@ -112,12 +178,14 @@ func (s *sampler) object(file string, def object) object {
 
 	patterns, _ := def["patternProperties"].(object)
 	for pattern, values := range patterns { // one at most
-		obj[s.match(pattern)] = s.value(file, values)
+		name := s.match(pattern)
+		obj[name] = s.child(name, file, values)
 	}
 	if names, ok := def["propertyNames"].(object); ok {
-		obj[s.text(names)] = s.value(file, def["additionalProperties"])
+		name := s.text(names)
+		obj[name] = s.child(name, file, def["additionalProperties"])
 	} else if values, ok := def["additionalProperties"].(object); ok {
-		obj["key"] = s.value(file, values)
+		obj["key"] = s.child("key", file, values)
 	}
 
 	for _, rule := range append([]any{def}, listAt(def, "allOf")...) {
