@@ -1,0 +1,141 @@
+// Package sim is a simulated kitchen behind device.Driver: heaters, cookware
+// and food as energy and mass balances, watched by imperfect sensors.
+//
+// It is told what to put where and how much heat to give. It never sees a
+// recipe's process, so it cannot know when a step is meant to be done.
+// docs/simulator.md gives the model.
+package sim
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/cookwala/cookwala/device"
+)
+
+const (
+	// timeStep is the longest stretch over which a heated pot is integrated.
+	timeStep = 250 * time.Millisecond
+	// Pots that stand aside change slowly, and are integrated less often.
+	asideStep = 2 * time.Second
+	roomC     = 20
+)
+
+// Config describes a kitchen before cooking starts.
+type Config struct {
+	Pantry    []Stock
+	AltitudeM float64
+	Start     time.Time
+	// Seed fixes the sensors' noise and the ways in which this kitchen differs
+	// from the nominal one.
+	Seed uint64
+}
+
+// Kitchen is one simulated kitchen. Its time moves only through Advance. It
+// is not safe for concurrent use.
+type Kitchen struct {
+	start   time.Time
+	elapsed time.Duration
+	asideAt time.Duration
+	rand    *rand.Rand
+
+	climate climate
+	// mains is this kitchen's heater output as a share of the rating.
+	mains float64
+
+	pantry   map[string]*pot
+	lots     map[string]*pot
+	pots     []*pot
+	stations []*station
+	sensors  []sensor
+	bias     map[string]float64
+
+	task        *device.Task
+	active      *pot
+	handling    time.Duration // motion still needed to finish the task
+	motionUntil time.Duration
+
+	cutOff     bool
+	stopButton bool
+	fire       bool
+	joules     float64
+}
+
+// New stocks a kitchen.
+func New(cfg Config) *Kitchen {
+	k := &Kitchen{
+		start:  cfg.Start,
+		rand:   rand.New(rand.NewPCG(cfg.Seed, 0x6b69746368656e)),
+		pantry: map[string]*pot{},
+		lots:   map[string]*pot{},
+		bias:   map[string]float64{},
+	}
+	k.climate = newClimate(cfg.AltitudeM, roomC+k.spread(0.5), 1+k.spread(0.1))
+	k.mains = 1 + k.spread(0.04)
+	for _, stock := range cfg.Pantry {
+		k.pantry[stock.Lot] = stock.weighOut(k.climate.roomC)
+	}
+	return k
+}
+
+// spread draws evenly from -width to width.
+func (k *Kitchen) spread(width float64) float64 { return width * (2*k.rand.Float64() - 1) }
+
+// Now is the kitchen's own time.
+func (k *Kitchen) Now() time.Time { return k.start.Add(k.elapsed) }
+
+// Elapsed is the time since the kitchen was stocked.
+func (k *Kitchen) Elapsed() time.Duration { return k.elapsed }
+
+// TaskID is that of the task taken up last, or 0.
+func (k *Kitchen) TaskID() int {
+	if k.task == nil {
+		return 0
+	}
+	return k.task.ID
+}
+
+// Advance lets d pass.
+func (k *Kitchen) Advance(d time.Duration) {
+	for ; d > 0; d -= timeStep {
+		k.step(min(d, timeStep))
+	}
+}
+
+// PressStop presses the stop button, which stays down.
+func (k *Kitchen) PressStop() { k.stopButton = true }
+
+func (k *Kitchen) step(d time.Duration) {
+	dt := d.Seconds()
+	if k.moving() {
+		k.handling -= d
+	}
+	for _, s := range k.stations {
+		k.joules += s.step(dt, k.demand(s), k)
+	}
+	k.elapsed += d
+	if aside := k.elapsed - k.asideAt; aside >= asideStep {
+		k.asideAt = k.elapsed
+		for _, p := range k.pots {
+			if p.station == nil || p.station.pot != p {
+				p.step(aside.Seconds(), p.station.surroundings(k.climate), k.climate)
+			}
+		}
+	}
+	if k.active != nil && k.active.smoking() {
+		k.fire = true
+	}
+	for i := range k.sensors {
+		k.sensors[i].follow(dt)
+	}
+}
+
+func (k *Kitchen) moving() bool { return k.elapsed < k.motionUntil }
+
+// demand is the share of full power that reaches a station's element.
+func (k *Kitchen) demand(s *station) float64 {
+	if k.cutOff || k.elapsed >= s.leaseUntil {
+		return 0
+	}
+	return s.power * s.thermostat(k.climate.roomC)
+}
