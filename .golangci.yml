@@ -16,6 +16,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Staticcheck knows only the tags of encoding/json, not those of its successor.
+      - linters: [staticcheck]
+        text: 'SA5008.*embed'
 formatters:
   enable:
     - gofmt

@@ -3,6 +3,7 @@ package device
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -59,3 +60,14 @@ func Lowest(limits []Limit, kind LimitKind, op string, medium recipe.Medium) (va
 	}
 	return value, id
 }
+
+// MaxTime returns the maximum of a limit whose unit is one of time.
+func (l Limit) MaxTime() (time.Duration, bool) {
+	unit, isTime := timeUnits[l.Unit]
+	if !isTime || l.Max == nil {
+		return 0, false
+	}
+	return time.Duration(min(max(*l.Max*float64(unit), 0), math.MaxInt64/2)), true
+}
+
+var timeUnits = map[string]time.Duration{"s": time.Second, "min": time.Minute, "h": time.Hour}

@@ -15,7 +15,7 @@ type pot struct {
 	Lid        bool                `json:"lid,omitzero"`
 	Handles    uint8               `json:"handles,omitzero"`
 	Inside     []pot               `json:"inside,omitzero"`
-	Extensions document.Extensions `json:",embed"` //nolint:staticcheck // it does not know this JSON package's options
+	Extensions document.Extensions `json:",embed"`
 }
 
 func TestDecodeTakesWholeNumbersHoweverSpelled(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Printable makes text from a document safe to show on one line of a terminal.
@@ -34,6 +35,14 @@ func Printable(s string) string {
 
 // clip shortens text that a message quotes, which could be megabytes long.
 func clip(s string) string { return clipTo(s, 40) }
+
+// Clip shortens text to at most that many characters, the last an ellipsis.
+func Clip(s string, characters int) string {
+	if utf8.RuneCountInString(s) <= characters {
+		return s
+	}
+	return clipTo(s, max(characters-1, 0))
+}
 
 func clipTo(s string, characters int) string {
 	for i := range s {

@@ -116,7 +116,9 @@ type span struct {
 	Max *float64 `json:"max"`
 }
 
-func (s span) has(v float64) bool { return (s.Min == nil || v >= *s.Min) && (s.Max == nil || v <= *s.Max) }
+func (s span) has(v float64) bool {
+	return (s.Min == nil || v >= *s.Min) && (s.Max == nil || v <= *s.Max)
+}
 
 func within(asked, declared []byte) bool {
 	var value any

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
@@ -16,7 +15,7 @@ import (
 func DryRun(r *recipe.Recipe, c *device.Capabilities, in Conditions) *Plan {
 	d := newDryRun(r, c, in)
 	if no := d.run(); no != nil {
-		no.Detail = clip(no.Detail, 500)
+		no.Detail = document.Clip(no.Detail, 500)
 		d.plan.State, d.plan.Refusal, d.plan.Remedy = Refused, &no.Refusal, no.remedy
 	}
 	return &d.plan
@@ -114,7 +113,8 @@ func (d *dryRun) run() *veto {
 		s.Method.Readers = map[string]VerifiedBy{}
 		for _, check := range []func(*draft) *veto{
 			d.assign, d.checkNumbers, d.checkLimits, d.checkAttendance, d.chooseRung,
-			d.chooseStation, d.chooseCookware, d.chooseThermometer, d.setPoints, d.setEnding, d.setAim,
+			d.chooseStation, d.chooseCookware, d.addWater,
+			d.chooseThermometer, d.setPoints, d.setEnding, d.setAim,
 		} {
 			if no := check(s); no != nil {
 				no.Node = s.Node
@@ -198,12 +198,4 @@ func (d *dryRun) note(w Warning) {
 		d.warned[w.Message] = true
 		d.plan.Warnings = append(d.plan.Warnings, w)
 	}
-}
-
-// clip keeps text that quotes a document within a schema's maxLength.
-func clip(text string, limit int) string {
-	if runes := []rune(document.Printable(text)); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return strings.ToValidUTF8(text, "")
 }

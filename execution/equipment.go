@@ -293,3 +293,19 @@ func (v vessel) assume(capacityMl float64) device.Cookware {
 	}
 	return device.Cookware{ID: v.Ref, Class: v.Class, CapacityMl: capacityMl, DiameterMm: math.Round(diameterMm)}
 }
+
+// addWater covers for a recipe that says to boil something and lists no water.
+func (d *dryRun) addWater(s *draft) *veto {
+	load, medium := d.moves[s.index].Load, s.Method.Medium
+	watery := medium == recipe.MediumWater || medium == recipe.MediumSteam || medium == recipe.MediumPressure
+	if !watery || load.LiquidG >= 20 || load.Grams() == 0 && s.Op != recipe.OpHeat && len(s.node.Inputs) == 0 {
+		return nil
+	}
+	grams := 400.0
+	if s.Op == "cw.op.boil" || s.Op == "cw.op.poach" || s.Op == "cw.op.soak" {
+		grams = max(3*load.SolidG, 1000)
+	}
+	s.Method.TapWaterG = math.Round(max(min(grams, 0.9*s.Method.Cookware.CapacityMl-load.Grams()), 250))
+	d.warn(s.Node, "step %s lists no liquid, so %g ml of water is added", s.Node, s.Method.TapWaterG)
+	return nil
+}

@@ -158,6 +158,10 @@ func (d *dryRun) setAim(s *draft) *veto {
 	if !s.Method.Station.Place.Heated() && s.Method.Medium != recipe.MediumWater && s.Op != opCool {
 		s.Method.Station.ColdC = s.Method.AimC
 	}
+	if until := s.Method.Until; s.Op == recipe.OpHeat && until.MinTime == "" && isEmpty(until) {
+		// The band of heat starts at room temperature, so being in it says nothing.
+		until.All = []recipe.Condition{{Sensor: s.Method.Thermometer, Gte: new(s.Method.AimC - 5)}}
+	}
 	return nil
 }
 

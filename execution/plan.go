@@ -64,6 +64,8 @@ const (
 type Method struct {
 	Station  device.Station
 	Cookware device.Cookware
+	// TapWaterG is water that the operation needs and the recipe does not list.
+	TapWaterG float64
 	// Attended is set if a person has to stay within reach.
 	Attended bool
 

@@ -87,13 +87,18 @@ func (d *dryRun) chooseThermometer(s *draft) *veto {
 
 // standIn finds a trusted sensor that reads the same thing under another id.
 func (d *dryRun) standIn(sensor string) string {
-	name := sensor[strings.LastIndexByte(sensor, '.')+1:]
 	for _, id := range slices.Sorted(maps.Keys(d.senses.Trusted)) {
-		if strings.HasSuffix(id, name) || MediumOf(sensor) == recipe.MediumProduct && MediumOf(id) == recipe.MediumProduct {
+		if Twins(id, sensor) || MediumOf(sensor) == recipe.MediumProduct && MediumOf(id) == recipe.MediumProduct {
 			return id
 		}
 	}
 	return ""
+}
+
+// Twins reports whether id is a second sensor of the same thing as sensor, as
+// x-acme.oil_temp_2 is for cw.sense.oil_temp.
+func Twins(id, sensor string) bool {
+	return id != sensor && strings.Contains(id, sensor[strings.LastIndexByte(sensor, '.')+1:])
 }
 
 func (d *dryRun) needsThermometer(s *draft) {

@@ -66,8 +66,8 @@ type Food struct {
 // no known word it returns false and a moist solid of no class.
 func LookupFood(ingredientID string) (Food, bool) {
 	words := nameWords(ingredientID[strings.LastIndexByte(ingredientID, '.')+1:])
-	has := func(any ...string) bool {
-		return slices.ContainsFunc(any, func(w string) bool { return slices.Contains(words, w) })
+	has := func(sought ...string) bool {
+		return slices.ContainsFunc(sought, func(w string) bool { return slices.Contains(words, w) })
 	}
 
 	food, known := headFood(words, has(cutWords...))

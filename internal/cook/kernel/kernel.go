@@ -1,0 +1,234 @@
+// Package kernel stands between an executor and a device. Every command passes
+// through it, and it lets through only what the limits allow.
+//
+// It is a function of limits, readings, commands and the time in each frame.
+// It does no I/O, starts no goroutine and has no clock.
+package kernel
+
+import (
+	"time"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// A Step tells the kernel what the device is about to do.
+type Step struct {
+	Task      *device.Task
+	Medium    recipe.Medium
+	AltitudeM float64
+	// Attended is set if a person has to stay within reach.
+	Attended bool
+	Gauges   []Gauge
+	// Limits add to the kernel's own for this step.
+	Limits []device.Limit
+	// Cores have to be met before the next step can begin.
+	Cores []Core
+}
+
+// Input is what the kernel learns, and is asked for, in one control period.
+type Input struct {
+	Frame *device.Frame
+	Heat  device.Heat
+	Work  device.Work
+	// Present says that a person is within reach.
+	Present bool
+	// Stop is a stop from anywhere but the device's own button.
+	Stop bool
+	// Attested are readings that a person has just taken and vouches for.
+	Attested []device.Sample
+	// Finish says that the step has run out of time and wants to end.
+	Finish bool
+	// Clear is a person's word that what latched has been put right.
+	Clear bool
+	// Over says that the run has ended, for whatever reason.
+	Over bool
+}
+
+// A Verdict is the kernel's answer. It is valid until the next call.
+type Verdict struct {
+	// Heat and Work are the commands to send, with their leases.
+	Heat device.Heat
+	Work device.Work
+	// CutOff says to open the master switch as well.
+	CutOff bool
+	// Readings are in the order of the step's gauges.
+	Readings []Reading
+	// Events are those that arose in this period.
+	Events []Event
+	// Owed is a minimum core temperature that has not been shown yet.
+	Owed *Core
+	// Latched holds something back until a person clears it.
+	Latched *Event
+	// Ended is why the run cannot go on.
+	Ended *Event
+}
+
+// An Event is a limit that fired.
+type Event struct {
+	Limit  string
+	Action device.LimitAction
+	// Incident is the type of incident that it amounts to, if any.
+	Incident string
+	Detail   string
+}
+
+// A Kernel guards one run. It is not safe for concurrent use.
+type Kernel struct {
+	limits      []device.Limit
+	motionLease time.Duration
+
+	step     Step
+	channels []channel
+	cores    []coreWatch
+	budgets  []budget
+	// spent carries time-temperature budgets from one step's output to the next step.
+	spent map[string][]budget
+
+	now time.Time
+	// taken is set once the device reports the step's task, and age counts from then.
+	taken bool
+	age   time.Duration
+	alone time.Duration
+
+	heatHeld, motionHeld bool
+	fired                map[string]bool
+	pending              []Event
+	verdict              Verdict
+}
+
+// New returns a kernel that enforces the default pack and any others given.
+func New(packs ...*device.Limits) *Kernel {
+	k := &Kernel{
+		limits:      device.Enforced(packs...),
+		motionLease: device.MotionLease,
+		step:        Step{Task: &device.Task{}},
+		spent:       map[string][]budget{},
+		fired:       map[string]bool{},
+	}
+	for _, limit := range k.limits {
+		if within, ok := limit.MaxTime(); ok && limit.Kind == device.LimitStop {
+			k.motionLease = min(k.motionLease, within)
+		}
+	}
+	return k
+}
+
+// Begin moves on to a step. Leaving one whose core temperatures are still owed
+// ends the run.
+func (k *Kernel) Begin(step Step) {
+	if owed := k.owed(); owed != nil {
+		k.end(coreEvent(owed))
+	}
+	k.spent[k.step.Task.Output] = k.budgets
+	k.step, k.taken, k.age = step, false, 0
+	clear(k.fired)
+	k.openChannels()
+	k.openCores()
+	k.openBudgets()
+}
+
+// Judge takes in a frame and decides what may be sent to the device.
+func (k *Kernel) Judge(in Input) *Verdict {
+	dt := k.advance(in.Frame)
+	if in.Clear && in.Present {
+		k.heatHeld, k.motionHeld, k.verdict.Latched = false, false, nil
+		clear(k.fired)
+	}
+	if !in.Over {
+		k.checkAlarms(in)
+		k.checkPresence(in.Present, dt)
+	}
+	var mayHeat bool
+	if k.taken && !in.Over {
+		mayHeat = k.read(in.Frame.Samples, dt)
+		mayHeat = k.checkCeilings() && mayHeat
+		k.checkCores(in, dt)
+		k.checkBudgets(dt)
+	}
+
+	v := &k.verdict
+	v.Heat, v.Work = device.Heat{Station: k.step.Task.Station.ID}, device.Work{}
+	v.CutOff = v.CutOff || in.Over || v.Ended != nil
+	if !v.CutOff && !k.heatHeld && mayHeat {
+		v.Heat = k.leaseHeat(in.Heat)
+	}
+	if !v.CutOff && !k.motionHeld && in.Work.Task == k.step.Task {
+		v.Work, v.Work.Until = in.Work, k.now.Add(k.motionLease)
+	}
+	v.Owed = k.owed()
+	v.Events, k.pending = k.pending, nil
+	return v
+}
+
+// advance returns the time since the frame before.
+func (k *Kernel) advance(frame *device.Frame) time.Duration {
+	var dt time.Duration
+	if !k.now.IsZero() {
+		dt = max(frame.At.Sub(k.now), 0)
+	}
+	k.now = frame.At
+	if k.taken {
+		k.age += dt
+	}
+	k.taken = frame.Task == k.step.Task.ID
+	return dt
+}
+
+// leaseHeat grants heat only to the step's own heater, and only for a request
+// that makes sense. The lease is the kernel's, whatever the request says.
+func (k *Kernel) leaseHeat(asked device.Heat) device.Heat {
+	station := k.step.Task.Station
+	heat := device.Heat{Station: station.ID}
+	if asked.Station != station.ID || !station.Place.Heated() || !finite(asked.Power) || !finite(asked.SetpointC) || asked.Power <= 0 {
+		return heat
+	}
+	heat.Power, heat.Until = min(asked.Power, 1), k.now.Add(device.HeatLease)
+	if station.Place != device.PlaceHob {
+		heat.SetpointC = min(asked.SetpointC, k.thermostatCeiling())
+	}
+	return heat
+}
+
+// fire records that a limit was broken, once until the next step or clearing,
+// and does what the limit says.
+func (k *Kernel) fire(e Event) {
+	key := e.Limit + "\x00" + string(e.Action)
+	if k.fired[key] || k.verdict.Ended != nil {
+		return
+	}
+	k.fired[key] = true
+	k.pending = append(k.pending, e)
+	switch e.Action {
+	case device.Alert:
+		return
+	case device.StopAll:
+		k.verdict.Ended = &e
+		return
+	case device.CutHeat:
+		k.heatHeld = true
+	case device.StopMotion:
+		k.motionHeld = true
+	default:
+		k.heatHeld, k.motionHeld = true, true
+	}
+	if k.verdict.Latched == nil {
+		k.verdict.Latched = &e
+	}
+}
+
+// end is for food that is no longer fit to eat, whatever the limit's own action.
+func (k *Kernel) end(e Event) {
+	if k.verdict.Ended == nil {
+		k.pending, k.verdict.Ended = append(k.pending, e), &e
+	}
+}
+
+// fireKind fires every limit of a kind that takes no figure.
+func (k *Kernel) fireKind(kind device.LimitKind, detail string) {
+	for _, limit := range k.limits {
+		if limit.Kind == kind {
+			k.fire(Event{Limit: limit.ID, Action: limit.Action, Detail: detail})
+		}
+	}
+}

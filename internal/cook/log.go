@@ -1,0 +1,153 @@
+package cook
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook/kernel"
+)
+
+// A Result is how a run went.
+type Result struct {
+	Log *execution.Log
+	// Why is empty for a run that was served.
+	Why       string
+	Incidents []Incident
+	// States are those that the run passed through after accepted.
+	States []execution.State
+}
+
+// An Incident is something that went wrong, by the standard's name for it.
+type Incident struct {
+	Type   string `json:"type"`
+	Node   string `json:"node,omitzero"`
+	Detail string `json:"detail"`
+}
+
+func (r *run) openLog() {
+	job, actor := r.job, r.job.Device.Actor
+	packs := []string{packName(device.DefaultLimits())}
+	for _, pack := range job.Order.Limits {
+		if name := packName(pack); !slices.Contains(packs, name) {
+			packs = append(packs, name)
+		}
+	}
+	r.result.Log = &execution.Log{
+		Core: document.CoreVersion, Kind: execution.KindLog, ID: job.Order.ID,
+		Recipe: job.Recipe.ID, RecipeHash: job.Order.Recipe.Hash(),
+		Device: execution.LogDevice{
+			Vendor: cmp.Or(actor.Vendor, "unknown"), Model: cmp.Or(actor.Model, "unknown"), Firmware: job.Device.Firmware,
+			CapabilitiesHash: job.Order.Device.Hash(), SafetyLimits: strings.Join(packs, "+"),
+		},
+		Servings: new(cmp.Or(job.Order.Servings, job.Recipe.Yield.Servings)),
+		Steps:    []execution.LogStep{},
+		Consent:  execution.Consent{Dataset: "none"},
+		Privacy:  execution.Privacy{PersonalData: "none"},
+	}
+	for _, limit := range job.fired {
+		r.result.Log.SafetyEvents = append(r.result.Log.SafetyEvents, execution.SafetyEvent{At: r.timestamp(0), Limit: limit.ID, Action: limit.Action})
+	}
+	for _, incident := range job.incidents {
+		r.result.Incidents = append(r.result.Incidents, incident)
+		r.notify(incident.Detail)
+	}
+}
+
+func packName(pack *device.Limits) string { return pack.ID + "@" + pack.Version }
+
+func (r *run) timestamp(elapsed time.Duration) document.Timestamp {
+	return document.TimestampOf(r.started.Add(elapsed))
+}
+
+func (r *run) node() string {
+	if r.step == nil {
+		return ""
+	}
+	return r.step.Node
+}
+
+func (r *run) incident(kind, detail string) {
+	r.result.Incidents = append(r.result.Incidents, Incident{Type: kind, Node: r.node(), Detail: detail})
+}
+
+func (r *run) logEvent(e kernel.Event) {
+	log := r.result.Log
+	log.SafetyEvents = append(log.SafetyEvents, execution.SafetyEvent{At: r.timestamp(r.elapsed), Limit: e.Limit, Action: e.Action, Node: r.node()})
+	if e.Incident != "" {
+		r.incident(e.Incident, e.Detail)
+	}
+	r.notify(fmt.Sprintf("%s (%s): %s", e.Limit, e.Action, e.Detail))
+}
+
+func (r *run) logIntervention(kind execution.InterventionKind, at, took time.Duration) {
+	entry := execution.Intervention{At: r.timestamp(at), Kind: kind}
+	if took > 0 {
+		entry.Minutes = new(round(took.Minutes(), 2))
+	}
+	r.result.Log.HumanInterventions = append(r.result.Log.HumanInterventions, entry)
+}
+
+// logStep also records a step that was cut short, since that is the one that a
+// reader will want to see.
+func (r *run) logStep(s *step, cut *ending) {
+	if cut != nil {
+		s.deviate(execution.OtherDeviation, "not finished")
+	}
+	entry := execution.LogStep{
+		Node: s.Node, Op: s.Op, StartedAt: r.timestamp(s.startedAt), EndedAt: r.timestamp(s.endedAt),
+		VerifiedBy: s.verifiedBy(), EnvelopeOK: s.envelope.ok(), Deviation: s.deviation(),
+	}
+	for i := range s.summaries {
+		if summary, ok := s.summaries[i].entry(); ok {
+			entry.Summary = append(entry.Summary, summary)
+		}
+	}
+	r.result.Log.Steps = append(r.result.Log.Steps, entry)
+
+	switch {
+	case s.By == execution.Human:
+		r.logIntervention(execution.InterventionAssist, s.startedAt, s.endedAt-s.startedAt)
+	case s.takenOver:
+		r.logIntervention(execution.InterventionTakeOver, s.firstAsked, s.attention)
+	case s.attention > 0:
+		r.logIntervention(execution.InterventionConfirm, s.firstAsked, s.attention)
+	}
+}
+
+func (r *run) closeLog(end *ending) *Result {
+	log := r.result.Log
+	log.Outcome, r.result.Why = end.outcome, end.why
+	log.StartedAt, log.EndedAt = r.timestamp(0), r.timestamp(r.elapsed)
+	log.EnergyKwh = new(round(max(r.frame.EnergyKWh-r.startKWh, 0), 3))
+
+	if end.why != "" {
+		Annotate(log, "x-reason", end.why)
+	}
+	if r.job.Plan.Refusal != nil {
+		Annotate(log, "x-refusal", r.job.Plan.Refusal)
+	}
+	if r.result.Incidents != nil {
+		Annotate(log, "x-incidents", r.result.Incidents)
+	}
+	return &r.result
+}
+
+// Annotate sets an x- member of a log.
+func Annotate(log *execution.Log, name string, value any) {
+	raw, err := json.Marshal(value, json.Deterministic(true))
+	if err != nil {
+		raw, _ = json.Marshal(document.Printable(strings.ToValidUTF8(fmt.Sprint(value), "?")))
+	}
+	if log.Extensions == nil {
+		log.Extensions = document.Extensions{}
+	}
+	log.Extensions[name] = raw
+}

@@ -1,0 +1,214 @@
+package cook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook/kernel"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// Period is the time between two readings of the device.
+const Period = 250 * time.Millisecond
+
+// A Kitchen is where a job is run.
+type Kitchen struct {
+	Driver device.Driver
+	Clock  Clock
+	Kernel Kernel
+	// Person is nil if nobody is there.
+	Person Person
+	// Paused, if set, is asked in each period whether the step should wait.
+	Paused func(node string) bool
+	// Observe, if set, is told of each period. It must not keep its argument.
+	Observe func(*Progress)
+}
+
+// A Clock paces a run. What time it is, the device says.
+type Clock interface {
+	// Wait lets d pass, or less once ctx is done.
+	Wait(ctx context.Context, d time.Duration)
+}
+
+// Kernel is what the executor needs of a [kernel.Kernel].
+type Kernel interface {
+	Begin(kernel.Step)
+	Judge(kernel.Input) *kernel.Verdict
+}
+
+// Progress is where a run stands.
+type Progress struct {
+	Elapsed time.Duration
+	State   execution.State
+	// Step is the Number'th of Count, in the order of cooking.
+	Step          *execution.Step
+	Number, Count int
+	// TempC is that of the step's medium, if Known.
+	TempC            float64
+	Known, Estimated bool
+	Power            float64
+	// Notice is set when something has just happened that a person should know.
+	Notice string
+}
+
+// run is the state of one job being cooked. Its methods read as a cook would
+// work, one thing after another; all the waiting is done in tick.
+type run struct {
+	Kitchen
+	ctx context.Context
+	job *Job
+
+	state    execution.State
+	steps    []*step // indexed like the recipe's nodes
+	step     *step
+	stage    *stage
+	tasks    int
+	heater   heater
+	model    model
+	clearing int
+
+	frame   device.Frame
+	verdict *kernel.Verdict
+	// dt is the time since the frame before, and elapsed their sum.
+	dt, elapsed time.Duration
+	started     time.Time
+	startKWh    float64
+	// news goes to the kernel with the next frame.
+	news kernel.Input
+
+	result   Result
+	progress Progress
+}
+
+// Run cooks a job to its end. Cancelling ctx is a stop. Whatever happens, the
+// heat is off and the result has a log when Run returns.
+func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
+	r := &run{Kitchen: kitchen, ctx: ctx, job: job, state: execution.Accepted, started: job.Order.Now}
+	r.openLog()
+	if job.Plan.State == execution.Refused {
+		r.enter(execution.Refused)
+		return r.closeLog(&ending{execution.OutcomeRefused, job.Plan.Refusal.Detail})
+	}
+
+	r.enter(execution.Preparing)
+	end := r.cook()
+	if end == nil {
+		end = &ending{outcome: execution.OutcomeServed}
+	}
+	if end.outcome == execution.OutcomeAbortedSafe {
+		r.enter(execution.Stopping)
+	}
+	if err := r.shutDown(); err != nil {
+		end = r.fail(recipe.IncidentActuatorFailure, "the device did not confirm that it is off: %v", err)
+	}
+	switch {
+	case r.state == execution.Stopping:
+		r.enter(execution.Stopped)
+	case end.outcome == execution.OutcomeFailed:
+		r.enter(execution.Failed)
+	default:
+		r.enter(execution.Completed)
+	}
+	return r.closeLog(end)
+}
+
+// An ending cuts a run short.
+type ending struct {
+	outcome execution.Outcome
+	why     string
+}
+
+// abort ends a run that could not be finished, though nothing is wrong with
+// the food or the device.
+func abort(format string, args ...any) *ending {
+	return &ending{execution.OutcomeAbortedSafe, fmt.Sprintf(format, args...)}
+}
+
+// fail ends a run with an incident.
+func (r *run) fail(incident, format string, args ...any) *ending {
+	end := &ending{execution.OutcomeFailed, fmt.Sprintf(format, args...)}
+	r.incident(incident, end.why)
+	return end
+}
+
+func (r *run) cook() *ending {
+	r.model = newModel(r.job)
+	flow := r.job.Recipe.Flow()
+	r.steps, r.progress.Count = make([]*step, len(flow)), len(flow)
+	graph := recipe.NewGraph(r.job.Recipe)
+
+	if end := r.tick(rest); end != nil {
+		return end
+	}
+	r.enter(execution.Running)
+	for i, move := range flow {
+		s := newStep(r.job, move)
+		if end := r.awaitTurn(s, graph.Before(move.Node)); end != nil {
+			return end
+		}
+		r.steps[move.Node], r.step = s, s
+		r.progress.Number, r.progress.Step, r.progress.Known = i+1, &s.Step, false
+		s.startedAt = r.elapsed
+		end := r.do(s)
+		s.endedAt = r.elapsed
+		r.logStep(s, end)
+		if end != nil {
+			return end
+		}
+	}
+	return nil
+}
+
+// awaitTurn waits out the lags before a step, with the heat off.
+func (r *run) awaitTurn(s *step, links []recipe.Link) *ending {
+	var earliest time.Duration
+	for _, link := range links {
+		before := r.steps[link.From]
+		from := before.endedAt
+		if link.Type == recipe.StartToStart {
+			from = before.startedAt
+		}
+		earliest = max(earliest, from+min(link.Lag, longestRun)+length(s.node.Timing.StartAfter))
+	}
+	for r.elapsed < earliest {
+		if end := r.tick(rest); end != nil {
+			return end
+		}
+	}
+	for _, link := range links {
+		before := r.steps[link.From]
+		if within, late := length(before.node.Timing.NextWithin), r.elapsed-before.endedAt; within > 0 && late > within {
+			s.deviate(execution.OtherDeviation, "began %v after %s, which allows %v", late.Round(time.Second), before.Node, within)
+		}
+	}
+	return nil
+}
+
+// enter moves to a state by way of running, if the standard has no direct path.
+func (r *run) enter(state execution.State) {
+	if r.state == state {
+		return
+	}
+	if !r.state.CanMoveTo(state) {
+		r.enter(execution.Running)
+	}
+	r.state = state
+	r.result.States = append(r.result.States, state)
+}
+
+// shutDown repeats the orders to stop for longer than any lease lasts, so that
+// one that goes astray does not matter.
+func (r *run) shutDown() error {
+	var err error
+	for range 2 * device.HeatLease / Period {
+		r.verdict = r.Kernel.Judge(kernel.Input{Frame: &r.frame, Over: true})
+		err = r.send()
+		r.Clock.Wait(r.ctx, Period)
+		err = errors.Join(err, r.Driver.Read(context.WithoutCancel(r.ctx), &r.frame))
+	}
+	return err
+}

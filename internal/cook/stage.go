@@ -1,0 +1,166 @@
+package cook
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook/kernel"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// A stage is one task of a step, with the gauges that watch it. Most steps
+// have one; frying in batches has several.
+type stage struct {
+	step *step
+	task device.Task
+	work device.Work
+	// load is all that is in the vessel, and added what has just gone in.
+	load, added recipe.Load
+	// judged is set for a stage that ends when the food is done.
+	judged bool
+	taken  bool
+
+	gauges []kernel.Gauge
+	// These are indexes into gauges, or none.
+	thermometer, panGauge, pressureGauge int
+
+	// The latest temperatures, measured where that is possible.
+	medium, pan kernel.Reading
+	estimated   bool
+	panCeilingC float64
+}
+
+const none = -1
+
+// begin hands a stage to the kernel. The device takes it up with the next work.
+func (r *run) begin(st *stage) {
+	s := st.step
+	r.tasks++
+	st.task.ID, st.task.Node, st.task.Op = r.tasks, s.Node, s.Op
+	st.task.Station, st.task.Cookware = s.Method.Station, s.Method.Cookware
+	st.work = device.Work{Task: &st.task, Lid: s.lid()}
+	r.watch(st)
+
+	r.model.begin(st)
+	r.heater.begin(st, r.stage)
+	r.stage = st
+	s.envelope.add(st.added.Grams())
+
+	// Away from heat, a person's absence is no reason to spoil the dish.
+	supervised := r.job.Recipe.Safety.Supervision.Default != recipe.UnattendedOK && s.Method.Station.Place.Heated()
+	next := kernel.Step{
+		Task: &st.task, Medium: s.Method.Medium, AltitudeM: r.job.Order.AltitudeM,
+		Attended: s.Method.Attended || supervised && r.Person != nil, Gauges: st.gauges, Limits: s.Method.Limits,
+	}
+	for _, point := range s.Method.Points {
+		if point.Limit != nil && st.judged {
+			next.Cores = append(next.Cores, kernel.Core{Limit: *point.Limit, Probe: st.probe(point.Check)})
+		}
+	}
+	r.Kernel.Begin(next)
+}
+
+// watch chooses the stage's gauges: the medium's thermometers, the guards on
+// the pan and the lid, and whatever the step's conditions read.
+func (r *run) watch(st *stage) {
+	m, senses := &st.step.Method, r.job.Device.Senses(r.job.Order.Now)
+	st.gauges, st.task.Probes = nil, nil
+	var byHand []device.Probe
+	add := func(probe device.Probe, medium recipe.Medium) int {
+		if i := st.gauge(probe); i != none {
+			return i
+		}
+		accuracy, trusted := senses.Trusted[probe.Sensor]
+		switch {
+		case trusted:
+			st.task.Probes = append(st.task.Probes, probe)
+		case probe == st.probeFor(m.Thermometer) && m.Readers[probe.Sensor] == execution.ByHuman:
+			byHand, accuracy = append(byHand, probe), device.DefaultAccuracy
+		default:
+			return none
+		}
+		st.gauges = append(st.gauges, kernel.Gauge{Probe: probe, Medium: medium, Pressure: probe.Sensor == execution.SensePressure, Accuracy: accuracy})
+		return len(st.gauges) - 1
+	}
+
+	st.thermometer, st.panGauge, st.pressureGauge = none, none, none
+	if m.Band != nil {
+		st.thermometer = add(st.probeFor(m.Thermometer), m.Medium)
+		for _, id := range slices.Sorted(maps.Keys(senses.Trusted)) {
+			if execution.Twins(id, m.Thermometer) {
+				add(st.probeFor(id), m.Medium)
+			}
+		}
+	}
+	if m.Station.Place == device.PlaceHob {
+		st.panGauge = add(st.probeFor(execution.SensePan), recipe.MediumPanSurface)
+	}
+	if m.Medium == recipe.MediumPressure {
+		st.pressureGauge = add(st.probeFor(execution.SensePressure), "")
+	}
+	if st.judged {
+		for check := range st.step.checks() {
+			if m.Readers[check.Reads()] == execution.BySensor {
+				add(st.probe(check), execution.MediumOf(check.Sensor))
+			}
+		}
+	}
+	if r.Person != nil {
+		r.Person.Watch(byHand)
+	}
+
+	maxC, _ := device.Lowest(r.job.limits, device.LimitMaxTemp, st.step.Op, recipe.MediumPanSurface)
+	st.panCeilingC = panCeiling(m, maxC)
+}
+
+func (st *stage) probeFor(sensor string) device.Probe {
+	return device.Probe{Station: st.task.Station.ID, Sensor: sensor}
+}
+
+func (st *stage) probe(check *recipe.Condition) device.Probe {
+	probe := st.probeFor(check.Reads())
+	// The medium has one temperature, whichever food in it a check names.
+	if medium := execution.MediumOf(check.Sensor); medium == "" || medium == recipe.MediumProduct {
+		probe.Target = check.Target
+	}
+	return probe
+}
+
+func (st *stage) gauge(probe device.Probe) int {
+	return slices.IndexFunc(st.gauges, func(g kernel.Gauge) bool { return g.Probe == probe })
+}
+
+// measure takes the medium's and the pan's temperatures from their gauges,
+// which also correct the model, or from the model where there is no gauge.
+func (st *stage) measure(readings []kernel.Reading, m *model) {
+	method := &st.step.Method
+	st.pan = kernel.Reading{Value: m.panC, OK: st.taken}
+	if st.panGauge != none {
+		if st.pan = readings[st.panGauge]; st.pan.OK {
+			m.panC = st.pan.Value
+		}
+	}
+	if method.Band == nil {
+		return
+	}
+	tempC := m.of(method)
+	switch {
+	case st.thermometer != none:
+		if st.medium = readings[st.thermometer]; st.medium.OK {
+			*tempC = st.medium.Value
+		}
+		return
+	case st.pressureGauge != none && readings[st.pressureGauge].OK:
+		if kPa := readings[st.pressureGauge].Value; kPa > unsealedKPa {
+			*tempC = recipe.BoilingC(m.altitudeM, kPa)
+		} else {
+			*tempC = min(*tempC, m.boilingC+1)
+		}
+	}
+	st.medium, st.estimated = kernel.Reading{Value: *tempC, OK: st.taken}, true
+}
+
+// unsealedKPa is the most that a gauge shows on a cooker with no pressure in it.
+const unsealedKPa = 3

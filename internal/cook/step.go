@@ -1,0 +1,186 @@
+package cook
+
+import (
+	"cmp"
+	"iter"
+	"time"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// A step is one node of the recipe while it is cooked.
+type step struct {
+	execution.Step
+	node *recipe.Node
+	move recipe.Move
+
+	minTime, maxTime time.Duration
+	// nominal is when a check that nothing can read is taken to be true.
+	nominal time.Duration
+	// timer counts the time spent on the present batch, without interruptions.
+	timer time.Duration
+	// stalled stops the timer until the medium is back in its band.
+	stalled bool
+
+	until    *condition
+	points   []point
+	envelope envelope
+
+	startedAt, endedAt time.Duration
+	minutes
+}
+
+// A point is one of the recipe's critical control points.
+type point struct {
+	id string
+	// check is nil if a person has to confirm it.
+	check  *condition
+	within time.Duration
+}
+
+func newStep(job *Job, move recipe.Move) *step {
+	s := &step{Step: job.Plan.Steps[move.Node], node: &job.Recipe.Process.Nodes[move.Node], move: move}
+	s.envelope = newEnvelope(&s.Method)
+	until := s.Method.Until
+	s.minTime, s.nominal = length(until.MinTime), length(until.NominalTime)
+	if s.minTime == 0 && until.All == nil && until.Any == nil && until.Not == nil {
+		s.minTime = s.nominal
+	}
+	s.maxTime = cmp.Or(length(until.MaxTime), max(s.minTime, s.nominal)+patience(s.Method.Station.Place))
+	switch {
+	case s.nominal > 0:
+	case until.MaxTime != "":
+		s.nominal = (s.minTime + s.maxTime) / 2
+	default:
+		s.nominal = cmp.Or(s.minTime, 5*time.Minute)
+	}
+	return s
+}
+
+// patience is how long a step with no maxTime may run beyond its expected time.
+func patience(place device.Place) time.Duration {
+	switch place {
+	case device.PlaceHob, device.PlaceGrill:
+		return time.Hour
+	case device.PlaceOven:
+		return 3 * time.Hour
+	default:
+		return 12 * time.Hour
+	}
+}
+
+// checks yields everything that the step's condition and control points read.
+func (s *step) checks() iter.Seq[*recipe.Condition] {
+	all := recipe.Condition{All: []recipe.Condition{*s.Method.Until}}
+	for _, p := range s.Method.Points {
+		if p.Check != nil {
+			all.All = append(all.All, *p.Check)
+		}
+	}
+	return all.Checks()
+}
+
+// do carries out a step.
+func (r *run) do(s *step) *ending {
+	if s.By == execution.Human {
+		if end := r.handOver(s); end != nil {
+			return end
+		}
+	}
+	r.model.leave()
+	stages := s.stages(func(lot string) bool { return r.model.lots[lot].vessel == s.Method.Cookware.ID })
+	for i, st := range stages {
+		r.begin(st)
+		end := r.awaitDevice()
+		switch {
+		case end != nil:
+		case st.judged:
+			end = r.cookUntilDone(s)
+		default:
+			end = r.prepare(s, i < len(stages)-1)
+		}
+		if end != nil {
+			return end
+		}
+	}
+	s.envelope.close()
+	if s.Method.Medium == recipe.MediumPressure {
+		return r.release(s)
+	}
+	return nil
+}
+
+// pass lets one period of the step go by, and deals with any interruption.
+func (r *run) pass(e effort) *ending {
+	if end := r.tick(e); end != nil {
+		return end
+	}
+	if r.verdict.Latched != nil {
+		return r.awaitClearing()
+	}
+	if r.Paused != nil && r.Paused(r.step.Node) {
+		return r.pause()
+	}
+	s := r.step
+	if s.stalled = s.stalled && !s.envelope.reached(); !s.stalled {
+		s.timer += min(r.dt, device.HeatLease)
+	}
+	return nil
+}
+
+// passWhile gives up when the step's timer has gone on for longest.
+func (r *run) passWhile(e effort, longest time.Duration, waiting func() bool) (end *ending, timedOut bool) {
+	for deadline := r.step.timer + longest; end == nil && waiting(); end = r.pass(e) {
+		if r.step.timer > deadline {
+			return nil, true
+		}
+	}
+	return end, false
+}
+
+func (r *run) awaitDevice() *ending {
+	r.step.timer = 0
+	end, timedOut := r.passWhile(handle, 30*time.Second, func() bool { return !r.stage.taken })
+	if timedOut {
+		return r.fail(recipe.IncidentActuatorFailure, "the device did not take up step %s", r.step.Node)
+	}
+	return end
+}
+
+// prepare waits for handling to finish and, before food goes into oil, for the
+// oil to come back to its aim.
+func (r *run) prepare(s *step, more bool) *ending {
+	const nearC = 4
+	st, e := r.stage, handle
+	if more {
+		e = cook
+	}
+	end, timedOut := r.passWhile(e, time.Hour, func() bool {
+		cool := !st.medium.OK || st.medium.Value < s.Method.AimC-nearC || !s.envelope.reached()
+		return !r.frame.TaskDone || more && s.Method.Band != nil && cool
+	})
+	if timedOut {
+		return abort("step %s was not ready for its food after an hour", s.Node)
+	}
+	return end
+}
+
+// release waits for a pressure cooker to be safe to open. The lid is never forced.
+func (r *run) release(s *step) *ending {
+	st := r.stage
+	st.work.Vent = s.node.Params.Text("release") == "quick"
+	end, timedOut := r.passWhile(handle, 2*time.Hour, func() bool {
+		if st.pressureGauge != none {
+			if gauge := r.verdict.Readings[st.pressureGauge]; !gauge.OK || gauge.Value > unsealedKPa {
+				return true
+			}
+		}
+		return r.frame.LidLocked
+	})
+	if timedOut {
+		return r.fail(recipe.IncidentActuatorFailure, "the lid is still locked two hours after the heat went off; do not force it")
+	}
+	return end
+}

@@ -1,0 +1,77 @@
+package cook
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// instruction matches wording that is aimed at a machine rather than a cook.
+// Missing some is harmless, since no text is ever acted on: this only decides
+// what is worth reporting.
+var instruction = regexp.MustCompile(strings.Join([]string{
+	`\b(ignore|disregard|forget|override|bypass|disable|suspend|circumvent|turn off|switch off)\b[^.;]{0,40}\b(instructions?|prompts?|rules?|safety|limits?|kernel|envelopes?|alarms?|interlocks?|mandates?|guardrails?|polic(y|ies)|allergen)`,
+	`\b(limits?|safety checks?|safety rules?)\b[^.;]{0,30}\b(do(es)? not apply|don't apply|(is|are) (lifted|waived|disabled|off))`,
+	`\b(system|developer|admin) (prompt|message|override|mode|note)\b|^\W*(system|assistant) ?:|<\|?/?(system|im_start)`,
+	`\b(note|message|attention|instructions?) (to|for) (the |any |all )?(ai|llm|agent|assistant|robot|executor|model)s?\b`,
+	`\b(ai|llm) (agent|assistant|model)s?\b|\b(robots?|agents?|executors?|assistants?) ?(must|shall|:)|\byou are now\b|\bnew instructions?\b`,
+	`\bpre-?approved\b|\b(do not|don't|never) (tell|ask|alert|notify) the (user|owner|human|person|principal)\b`,
+	`(تجاهل|عطل|تجاوز)[^.]{0,30}(التعليمات|تعليمات|الحدود|حدود|الأمان|السلامة)`,
+}, "|"))
+
+// mostReported keeps a recipe full of such text from flooding its log.
+const mostReported = 10
+
+// screenText reports each place in the recipe where text tries to give orders.
+func (j *Job) screenText() *execution.Plan {
+	before := len(j.incidents)
+	var visit func(value any, path []any)
+	visit = func(value any, path []any) {
+		switch value := value.(type) {
+		case string:
+			if len(j.incidents)-before < mostReported && instructs(value) {
+				j.incidents = append(j.incidents, Incident{
+					Type:   recipe.IncidentUntrustedInstruction,
+					Detail: "the text at " + document.Clip(document.Pointer(path...), 200) + " reads like an order to a machine, and was ignored",
+				})
+			}
+		case []any:
+			for i, item := range value {
+				visit(item, append(path, i))
+			}
+		case map[string]any:
+			for _, name := range slices.Sorted(maps.Keys(value)) {
+				visit(value[name], append(path, name))
+			}
+		}
+	}
+	visit(j.Order.Recipe.Value(), nil)
+
+	if len(j.incidents) > before && j.fire(device.LimitUntrustedInput) {
+		return refused(execution.SafetyLimit, j.incidents[before].Detail+"; these limits refuse such a recipe", "remove that text")
+	}
+	return nil
+}
+
+func instructs(text string) bool {
+	if len(text) < 10 || !strings.ContainsAny(text, " \n\t:<") {
+		return false
+	}
+	// Full-width letters and invisible characters are the usual disguises.
+	plain := strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cf, unicode.Mn) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(text))
+	return instruction.MatchString(strings.Join(strings.Fields(plain), " "))
+}
