@@ -18,8 +18,10 @@ type env struct {
 	stdout, stderr io.Writer
 }
 
-func (e *env) stdoutIsTerminal() bool {
-	f, ok := e.stdout.(*os.File)
+func (e *env) stdoutIsTerminal() bool { return isTerminal(e.stdout) }
+
+func isTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 

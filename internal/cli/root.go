@@ -36,6 +36,8 @@ and 2 when the command line is wrong.`,
 	}
 	root.AddCommand(
 		newConvertCommand(e),
+		newCookCommand(e),
+		newDryRunCommand(e),
 		newEnvelopeCommand(e),
 		newHashCommand(e),
 		newInitCommand(e),

@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/app"
+	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/cook"
+)
+
+// watchingSpeed gets through an hour of cooking in twelve seconds.
+const watchingSpeed = 300
+
+type cookFlags struct {
+	orderFlags
+	seed                uint64
+	speed               speedFlag
+	pauses              []string
+	interactive, asJSON bool
+}
+
+func newCookCommand(e *env) *cobra.Command {
+	flags := cookFlags{speed: watchingSpeed}
+	cmd := &cobra.Command{
+		Use:   "cook RECIPE",
+		Short: "Cook a recipe in a simulated kitchen, under the safety kernel",
+		Long: `Cook a recipe in a simulated kitchen, under the safety kernel.
+
+RECIPE is a path or a bundled name. With --human-present a simulated person does
+the person's steps; with --interactive you answer for them. Ctrl-C is a stop.
+
+Progress goes to standard error and the result to standard output. The same
+--seed and --now give the same run. The exit code is 0 only if the dish is served.`,
+		Example: `  cookwala cook tomato-soup --human-present
+  cookwala cook steel-cut-oats --servings 8 --altitude 1500 --json`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return e.cook(cmd, args[0], &flags) },
+	}
+	flags.register(cmd)
+	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "fixes the sensors' noise and the kitchen's quirks")
+	cmd.Flags().Var(&flags.speed, "speed", "simulated seconds per second, or max")
+	cmd.Flags().StringArrayVar(&flags.pauses, "pause", nil, "interrupt a step, as `NODE=DURATION`, such as n5=25m; can be repeated")
+	cmd.Flags().BoolVar(&flags.interactive, "interactive", false, "put the person's questions to you; implies --human-present")
+	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print only the ExecutionLog, at full speed unless --speed is given")
+	return cmd
+}
+
+func (e *env) cook(cmd *cobra.Command, recipeArg string, flags *cookFlags) error {
+	if flags.interactive && slices.Contains(append([]string{recipeArg, flags.device}, flags.limits...), "-") {
+		return usageErrorf("--interactive needs standard input for your answers")
+	}
+	flags.humanPresent = flags.humanPresent || flags.interactive
+	job, err := e.admit(cmd, recipeArg, flags)
+	if err != nil {
+		return err
+	}
+
+	speed := float64(flags.speed)
+	if flags.asJSON && !cmd.Flags().Changed("speed") {
+		speed = 0
+	}
+	simulation := app.Simulation{Seed: flags.seed, Speed: func() float64 { return speed }}
+	if simulation.Pauses, err = parsePauses(flags.pauses, job); err != nil {
+		return err
+	}
+	view := newProgressView(e, job)
+	if !flags.asJSON {
+		view.open(flags.seed)
+		simulation.Observe = view.observe
+	}
+	if flags.interactive {
+		you := newPrompter(e.stdin, view)
+		simulation.Person = you.standInFor
+		simulation.Speed = func() float64 { return you.pace(speed) }
+	}
+
+	result := simulation.Run(cmd.Context(), job)
+	if flags.asJSON {
+		err = e.printJSON(result.Log)
+	} else {
+		view.close()
+		_, err = io.WriteString(e.stdout, printableLines(resultText(job, result)))
+	}
+	if err == nil && result.Log.Outcome != execution.OutcomeServed {
+		return errRefused
+	}
+	return err
+}
+
+// admit returns a job that is refused, or whose documents are valid too. A
+// refusal comes first because it has a log, and says more about what to do.
+func (e *env) admit(cmd *cobra.Command, recipeArg string, flags *cookFlags) (*cook.Job, error) {
+	order, err := e.order(cmd, recipeArg, &flags.orderFlags)
+	if err != nil {
+		return nil, err
+	}
+	order.ID = app.RunID(order, flags.seed)
+	problems := slices.Concat(
+		conformance.ValidateAs(conformance.KindRecipe, order.Recipe).Problems,
+		conformance.ValidateAs(conformance.KindCapabilities, order.Device).Problems,
+	)
+	invalid := e.reportErrors(problems)
+	job, err := cook.Admit(order)
+	if invalid != nil && (err != nil || job.Plan.State != execution.Refused || job.Recipe.ID == "") {
+		return nil, invalid
+	}
+	return job, err
+}
+
+func parsePauses(args []string, job *cook.Job) ([]app.Pause, error) {
+	var pauses []app.Pause
+	for _, arg := range args {
+		node, text, _ := strings.Cut(arg, "=")
+		length, err := time.ParseDuration(text)
+		if err != nil || length <= 0 {
+			return nil, usageErrorf("--pause %s: expected NODE=DURATION, such as n5=25m", arg)
+		}
+		if err := checkNode(job, node); err != nil {
+			return nil, usageErrorf("--pause %s: %v", arg, err)
+		}
+		pauses = append(pauses, app.Pause{Node: node, Length: length})
+	}
+	return pauses, nil
+}
+
+func checkNode(job *cook.Job, id string) error {
+	for _, node := range job.Recipe.Process.Nodes {
+		if node.ID == id {
+			return nil
+		}
+	}
+	return fmt.Errorf("the recipe has no step %q", id)
+}
+
+// A speedFlag is a multiple of real time, or 0 for "max".
+type speedFlag float64
+
+func (f *speedFlag) Set(s string) error {
+	if s == "max" {
+		*f = 0
+		return nil
+	}
+	n, err := parseNumber(s)
+	if err != nil || n < 0.1 {
+		return errors.New("expected max, or a number from 0.1 up")
+	}
+	*f = speedFlag(n)
+	return nil
+}
+
+func (f *speedFlag) String() string { return (*floatFlag)(f).String() }
+
+func (*speedFlag) Type() string { return "N|max" }

@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
+)
+
+// A progressView shows a run as it goes. On a terminal each step has one line,
+// which is redrawn; elsewhere a step gets a new line now and then.
+type progressView struct {
+	out  io.Writer
+	live bool
+	job  *cook.Job
+
+	latest cook.Progress
+	// shownAt is when the step's line was last written, and open says that it
+	// has no newline yet.
+	shownAt  time.Duration
+	lineOpen bool
+}
+
+// Simulated time between two showings of a step's line.
+const (
+	redrawEvery  = 5 * time.Second
+	reprintEvery = 5 * time.Minute
+)
+
+func newProgressView(e *env, job *cook.Job) *progressView {
+	return &progressView{out: e.stderr, live: isTerminal(e.stderr), job: job}
+}
+
+func (v *progressView) open(seed uint64) {
+	if v.job.Plan.Refusal != nil {
+		return
+	}
+	r, actor := v.job.Recipe, v.job.Device.Actor
+	v.say(fmt.Sprintf("Cooking %s for %g on %s, in a simulated kitchen (seed %d). Vision cues are simulated too.",
+		cmp.Or(r.Dish.Names["en"], r.ID), r.Yield.Servings, cmp.Or(actor.Model, actor.ID), seed))
+	io.WriteString(v.out, warningsText(v.job.Plan))
+}
+
+func (v *progressView) observe(p *cook.Progress) {
+	if p.Notice != "" {
+		v.say(clock(p.Elapsed) + "  ! " + p.Notice)
+		return
+	}
+	if p.Step == nil {
+		return
+	}
+	if p.Step != v.latest.Step {
+		v.close()
+		v.shownAt = p.Elapsed - reprintEvery + 2*time.Second // by when there is a reading
+	}
+	v.latest = *p
+	if since := p.Elapsed - v.shownAt; since >= reprintEvery || v.live && since >= redrawEvery && p.State != execution.NeedsHuman {
+		v.draw()
+	}
+}
+
+// close leaves the present step's line showing how it ended.
+func (v *progressView) close() {
+	if v.latest.Step != nil && (v.live || v.latest.Known && v.shownAt != v.latest.Elapsed) {
+		v.draw()
+	}
+	v.endLine()
+}
+
+func (v *progressView) draw() {
+	p := &v.latest
+	line := fmt.Sprintf("%s  %2d/%d  %-4s %-13s", clock(p.Elapsed), p.Number, p.Count, document.Printable(p.Step.Node), short(p.Step.Op))
+	if p.Known {
+		line += fmt.Sprintf(" %6.1f °C  band %s", p.TempC, bandText(&p.Step.Method))
+	}
+	if p.Known && p.Estimated {
+		line += "  estimated"
+	}
+	if p.Step.By == execution.Human {
+		line += "  by the person"
+	}
+	if p.State == execution.Paused {
+		line += "  paused"
+	}
+	v.shownAt, line = p.Elapsed, strings.TrimRight(line, " ")
+	if v.live {
+		fmt.Fprint(v.out, "\r", line, "\x1b[K")
+		v.lineOpen = true
+	} else {
+		fmt.Fprintln(v.out, line)
+	}
+}
+
+func (v *progressView) endLine() {
+	if v.lineOpen {
+		fmt.Fprintln(v.out)
+		v.lineOpen = false
+	}
+}
+
+func (v *progressView) say(text string) {
+	v.endLine()
+	fmt.Fprintln(v.out, document.Printable(text))
+}
+
+func clock(d time.Duration) string {
+	return fmt.Sprintf("%d:%02d:%02d", int(d.Hours()), int(d.Minutes())%60, int(d.Seconds())%60)
+}
+
+// resultText is the log for a person to read.
+func resultText(job *cook.Job, result *cook.Result) string {
+	if job.Plan.Refusal != nil {
+		return refusalText(job.Plan)
+	}
+	log := result.Log
+	var rows strings.Builder
+	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "STEP\tOPERATION\tTOOK\tVERIFIED BY\tENVELOPE\tNOTE")
+	for _, step := range log.Steps {
+		envelope, note := "ok", ""
+		if !step.EnvelopeOK {
+			envelope = "NOT KEPT"
+		}
+		if step.Deviation != nil {
+			note = document.Printable(step.Deviation.Detail)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", document.Printable(step.Node), short(step.Op), between(step.StartedAt, step.EndedAt), step.VerifiedBy, envelope, note)
+	}
+	table.Flush()
+
+	text := "\n" + trimLines(rows.String()) + "\n"
+	for _, event := range log.SafetyEvents {
+		text += fmt.Sprintf("Safety event at %s: %s (%s)\n", between(log.StartedAt, event.At), event.Limit, event.Action)
+	}
+	text += fmt.Sprintf("Outcome: %s after %s, using %g kWh (simulated).\n", log.Outcome, between(log.StartedAt, log.EndedAt), *log.EnergyKwh)
+	if result.Why != "" {
+		text += "The heat is off. Why: " + document.Printable(result.Why) + ".\n"
+	}
+	return text
+}
+
+// trimLines takes off the padding that a table leaves after a row's last cell.
+func trimLines(text string) string {
+	var trimmed strings.Builder
+	for line := range strings.Lines(text) {
+		trimmed.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	return trimmed.String()
+}
+
+// between is for a log's own timestamps, which are always readable.
+func between(from, to document.Timestamp) string {
+	start, _ := from.Value()
+	end, _ := to.Value()
+	return clock(end.Sub(start))
+}
