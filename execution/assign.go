@@ -34,7 +34,7 @@ func (d *dryRun) handOver(s *draft, why string) *veto {
 	case !d.HumanPresent:
 		return refuse(MissingCapability, "%s, and nobody is there to do it", why).unless(bringAPerson)
 	}
-	s.By, s.VerifiedBy, s.ability = Human, ByHuman, nil
+	s.By, s.VerifiedBy, s.Rung, s.ability = Human, ByHuman, "", nil
 	return nil
 }
 

@@ -34,8 +34,13 @@ func (d *dryRun) chooseStation(s *draft) *veto {
 	case s.By == Human:
 	case d.device.Capabilities.Heat == nil:
 		d.warn(s.Node, "the manifest declares no heat sources; a %g W %s is assumed", assumedPowerW[place], place)
+	case s.Op == recipe.OpHeat && len(d.device.Capabilities.Heat) > 0 && !d.hasHeater(place) && d.handOver(s, "") == nil:
+		// An oven that can heat itself has not claimed to heat a pan.
 	default:
 		want := "a " + string(place)
+		if place == device.PlaceOven {
+			want = "an oven"
+		}
 		if e := d.namedHeater(s.node); e != nil && e.Constraints.PowerW.Min != nil {
 			want += fmt.Sprintf(" of %g W", *e.Constraints.PowerW.Min)
 		}

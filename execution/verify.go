@@ -116,6 +116,16 @@ func (d *dryRun) setEnding(s *draft) *veto {
 		MediumOf(target.Sensor) == recipe.MediumProduct && !reads(&until, target.Sensor) {
 		until.All = append(slices.Clip(until.All), recipe.Condition{Sensor: target.Sensor, Target: target.Target, Gte: &target.Value})
 	}
+	// An alternative that the band rules out must not be the one that is relied on.
+	if band := s.Method.Band; band != nil && len(until.Any) > 1 {
+		possible := slices.DeleteFunc(slices.Clone(until.Any), func(c recipe.Condition) bool {
+			floor, ok := c.Floor()
+			return ok && c.Sensor == s.Method.Thermometer && floor > band.Max
+		})
+		if len(possible) > 0 {
+			until.Any = possible
+		}
+	}
 	s.Method.Until = d.prune(&until, func(check *recipe.Condition) bool {
 		return d.canRead(check) || s.Method.Readers[check.Reads()] == ByHuman
 	})

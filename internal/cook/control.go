@@ -85,6 +85,9 @@ func (h *heater) demand(st *stage, e effort) device.Heat {
 	}
 
 	watts := min(h.medium.watts(aimC), h.pan.watts(st.panCeilingC))
+	if m.Medium != recipe.MediumPanSurface && m.Medium != recipe.MediumOil && st.pan.Value > aimC+60 && h.medium.lossW < 0 {
+		watts = 0 // a pan still hot from frying is doing the heating
+	}
 	heat.Power = min(max(watts/(m.Station.PowerW*efficiency), 0), 1)
 	if watery := m.Medium == recipe.MediumWater || m.Medium == recipe.MediumSteam; watery && m.Band.Max-aimC <= 1.5 && st.medium.Value > aimC-1.8 {
 		heat.Power = min(heat.Power, rollingPower)

@@ -106,7 +106,11 @@ func (r *run) logStep(s *step, cut *ending) {
 		VerifiedBy: s.verifiedBy(), EnvelopeOK: s.envelope.ok(), Deviation: s.deviation(),
 	}
 	for i := range s.summaries {
-		if summary, ok := s.summaries[i].entry(); ok {
+		// A probe with several targets is summed up by the first.
+		repeats := func(other execution.SensorSummary) bool {
+			return other.Sensor == s.summaries[i].sensor && other.Estimated == s.summaries[i].estimated
+		}
+		if summary, ok := s.summaries[i].entry(); ok && !slices.ContainsFunc(entry.Summary, repeats) {
 			entry.Summary = append(entry.Summary, summary)
 		}
 	}

@@ -45,7 +45,7 @@ type model struct {
 	stage *stage
 	// These are the constants of the present stage.
 	panPerK, foodPerK, contact float64
-	floor, wall, waterG        float64
+	floor, wall, waterG, wet   float64
 	arrivingW                  float64
 }
 
@@ -118,9 +118,11 @@ func (m *model) begin(st *stage) {
 
 	m.panPerK = metalPerK(task.Cookware)
 	if medium := st.step.Method.Medium; medium == recipe.MediumPanSurface || medium == recipe.MediumOil {
-		m.panPerK, load.FatG = m.panPerK+load.FatG*fatPerK, 0
+		// At these temperatures any liquid is inside the food, not around it.
+		m.panPerK, load = m.panPerK+load.FatG*fatPerK, recipe.Load{SolidG: load.SolidG + load.LiquidG}
 	}
 	m.foodPerK, m.waterG = perK(load)+1, load.LiquidG+0.4*load.SolidG
+	m.wet = min(load.LiquidG/100, 1)
 	m.contact = 70 * min(m.floor, load.SolidG/5000)
 	if pours := load.LiquidG + load.FatG; pours > 0 {
 		m.contact += 900 * min(m.floor, pours/2000)
@@ -156,7 +158,7 @@ func (m *model) advance(heat device.Heat, lid device.Lid, dt float64) {
 		return
 	}
 	warmth := min((m.foodC-roomC)/(m.boilingC-roomC), 1)
-	steamJ := 7000 * m.floor * warmth * warmth * warmth * openness(lid) * min(m.stage.load.LiquidG/100, 1) * dt
+	steamJ := 7000 * m.floor * warmth * warmth * warmth * openness(lid) * m.wet * dt
 	steamJ = min(max(steamJ, (m.foodC-m.boilingC)*m.foodPerK), (m.foodC-roomC)*m.foodPerK)
 	m.foodC -= steamJ / m.foodPerK
 	m.waterG -= steamJ / 2257

@@ -33,7 +33,7 @@ func (k *Kitchen) begin(t *device.Task) {
 	}
 	st.pot, p.station = p, st
 	p.startKg, p.startWaterKg = p.kg(), p.liquid.waterKg
-	k.task, k.active = t, p
+	k.task, k.active, k.core = t, p, p.thickest("")
 	k.handling = handlingTime(t.Op, p.kg())
 	k.placeSensors(t.Probes)
 }

@@ -52,6 +52,7 @@ type Kitchen struct {
 
 	task        *device.Task
 	active      *pot
+	core        *solid        // the thickest piece in it
 	handling    time.Duration // motion still needed to finish the task
 	motionUntil time.Duration
 

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -77,10 +78,8 @@ func (k *Kitchen) Look(probe device.Probe) (truth func() float64, kind Quantity)
 func (k *Kitchen) gauge(probe device.Probe) gauge {
 	st := k.findStation(probe.Station)
 	p := k.active
-	if st != nil && st.pot != nil {
-		p = st.pot
-	} else if st != nil && st.bare != nil {
-		p = st.bare
+	if st != nil {
+		p = cmp.Or(st.onTop(), p)
 	}
 	named := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(probe.Sensor, w) })
@@ -115,19 +114,26 @@ func (k *Kitchen) gauge(probe device.Probe) gauge {
 	}
 }
 
-// contentsC is what a probe stuck in the pot touches: the liquid while there
-// is any to speak of, then the food, then the pan.
+// contentsC is what a probe stuck in the pot touches: the liquid while there is
+// any to speak of, then the food, then the pan. Among grains that have drunk
+// most of their water, it touches the grains.
 func (p *pot) contentsC() float64 {
-	sum, weight := 1e-6*p.panC, 1e-6
-	liquidWeight := 50 * p.liquid.kg()
-	sum, weight = sum+liquidWeight*p.liquid.tempC, weight+liquidWeight
-	if p.liquid.volume() < 0.001*p.baseM2 {
-		for _, s := range p.solids {
-			share := s.kg() * (1 - p.liquid.volume()/(0.001*p.baseM2))
-			sum, weight = sum+share*s.skin().tempC, weight+share
+	l := &p.liquid
+	var skinC, kg, grainKg float64
+	for _, s := range p.solids {
+		skinC, kg = skinC+s.kg()*s.skin().tempC, kg+s.kg()
+		if s.swelling > 0 {
+			grainKg += s.kg()
 		}
 	}
-	return sum / weight
+	dryC := (skinC + 1e-6*p.panC) / (kg + 1e-6)
+	inLiquid := min(l.volume()/(0.001*p.baseM2), 1)
+	if kg == 0 && l.kg() > 1e-3 {
+		inLiquid = 1
+	} else if grainKg > 0 && !p.onSteamer {
+		inLiquid = min(inLiquid, l.volume()/(0.3*grainKg/foodDensity))
+	}
+	return dryC + inLiquid*(l.tempC-dryC)
 }
 
 func (p *pot) headspaceC(c climate) float64 {

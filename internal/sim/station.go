@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -74,6 +75,9 @@ func (k *Kitchen) openStation(spec device.Station) *station {
 	return s
 }
 
+// onTop is nil only where there is no burner and no vessel.
+func (s *station) onTop() *pot { return cmp.Or(s.pot, s.bare) }
+
 func (s *station) hasCavity() bool {
 	return s.Place == device.PlaceOven || s.Place == device.PlaceGrill
 }
@@ -121,11 +125,8 @@ func (s *station) surroundings(c climate) surroundings {
 // power switched on, and returns the electrical energy used.
 func (s *station) step(dt, demand float64, k *Kitchen) float64 {
 	drawnW := demand * s.PowerW * k.mains
-	p := s.pot
+	p := s.onTop()
 	if s.Place == device.PlaceHob {
-		if p == nil {
-			p = s.bare
-		}
 		s.elementW += (drawnW - s.elementW) * dt / (hobLagS + dt/2)
 		p.panC += hobEfficiency * s.elementW * dt / p.metalPerK
 	}
