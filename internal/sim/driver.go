@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -37,6 +38,8 @@ func (k *Kitchen) Heat(_ context.Context, heat device.Heat) error {
 	switch {
 	case !(heat.Power >= 0 && heat.Power <= 1):
 		return fmt.Errorf("station %q: power %v is not between 0 and 1", heat.Station, heat.Power)
+	case math.IsNaN(heat.SetpointC) || math.IsInf(heat.SetpointC, 0):
+		return fmt.Errorf("station %q: setpoint %v is not a temperature", heat.Station, heat.SetpointC)
 	case s != nil && s.Place.Heated():
 		s.power, s.setpointC = heat.Power, heat.SetpointC
 		s.leaseUntil = k.lease(heat.Until, device.HeatLease)
@@ -48,6 +51,10 @@ func (k *Kitchen) Heat(_ context.Context, heat device.Heat) error {
 
 // Work implements device.Driver.
 func (k *Kitchen) Work(_ context.Context, work device.Work) error {
+	if t := work.Task; t != nil && !(t.Cookware.DiameterMm > 0) {
+		k.motionUntil = 0
+		return fmt.Errorf("task %d: cookware %q has no diameter", t.ID, t.Cookware.ID)
+	}
 	k.motionUntil = k.lease(work.Until, device.MotionLease)
 	if !k.moving() {
 		return nil

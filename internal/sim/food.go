@@ -95,6 +95,12 @@ func (l *liquid) volume() float64 {
 // wet reports free water, as opposed to fat, melted sugar or a dry residue.
 func (l *liquid) wet() bool { return l.waterKg > 1e-4 }
 
+// vapourKPa is the pressure of the steam over a wet liquid, which sugar lowers.
+func (l *liquid) vapourKPa() float64 {
+	// Antoine's equation has a pole at -230 °C, which a nearly dry syrup would cross.
+	return vapourKPa(max(l.tempC-syrupRiseC(l.sugarKg, l.waterKg), -100))
+}
+
 func (l *liquid) pourIn(other liquid) {
 	if other.kg() == 0 {
 		return

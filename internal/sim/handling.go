@@ -110,6 +110,9 @@ func (k *Kitchen) freshPot(ware device.Cookware) *pot {
 func (k *Kitchen) clearAway(lot string) {
 	if p := k.lots[lot]; p != nil && p.kg() == 0 {
 		delete(k.lots, lot)
+		if st := p.station; st != nil && st.pot == p {
+			st.pot = nil
+		}
 		k.pots = slices.DeleteFunc(k.pots, func(other *pot) bool { return other == p })
 	}
 }
@@ -208,7 +211,7 @@ func (p *pot) unite() *solid {
 		return nil
 	}
 	body := &solid{history: all.history, kind: recipe.KindOther, waterKg: all.waterKg, dryKg: all.kg() - all.waterKg, tenderAt: 120, spreads: true}
-	body.reshape(slab, thinnestShell, nodeWith(all.enthalpy(all.capacity(), all.waterKg), body.capacity(), body.waterKg))
+	body.reshape(slab, thinnestShell, all.node)
 	body.spreadOver(p.baseM2)
 	p.liquid, p.solids = liquid{}, []*solid{body}
 	return body

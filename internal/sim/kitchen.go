@@ -98,9 +98,24 @@ func (k *Kitchen) TaskID() int {
 
 // Advance lets d pass.
 func (k *Kitchen) Advance(d time.Duration) {
-	for ; d > 0; d -= timeStep {
-		k.step(min(d, timeStep))
+	for d > 0 {
+		step := k.withinLeases(min(d, timeStep))
+		k.step(step)
+		d -= step
 	}
+}
+
+// withinLeases shortens a step so that no lease ends in the middle of it.
+func (k *Kitchen) withinLeases(step time.Duration) time.Duration {
+	if k.moving() {
+		step = min(step, k.motionUntil-k.elapsed)
+	}
+	for _, s := range k.stations {
+		if k.elapsed < s.leaseUntil {
+			step = min(step, s.leaseUntil-k.elapsed)
+		}
+	}
+	return step
 }
 
 // PressStop presses the stop button, which stays down.
@@ -110,6 +125,8 @@ func (k *Kitchen) step(d time.Duration) {
 	dt := d.Seconds()
 	if k.moving() {
 		k.handling -= d
+	} else if k.active != nil {
+		k.active.venting = false // holding the vent open is motion too
 	}
 	for _, s := range k.stations {
 		k.joules += s.step(dt, k.demand(s), k)

@@ -106,7 +106,7 @@ func (p *pot) gaugeKPa(c climate) float64 {
 	if p.lid != device.LidSealed || !p.liquid.wet() {
 		return 0
 	}
-	return max(vapourKPa(p.liquid.tempC)-c.airKPa, 0)
+	return max(p.liquid.vapourKPa()-c.airKPa, 0)
 }
 
 func (p *pot) smoking() bool {
@@ -122,7 +122,7 @@ func (p *pot) step(dt float64, around surroundings, c climate) float64 {
 	}
 	var vapour float64 // the water's vapour pressure, as a share of the air's pressure
 	if p.liquid.wet() {
-		vapour = vapourKPa(p.liquid.tempC-syrupRiseC(p.liquid.sugarKg, p.liquid.waterKg)) / c.airKPa
+		vapour = p.liquid.vapourKPa() / c.airKPa
 	}
 	given := p.loseFromPan(dt, around)
 	given += p.heatSolids(dt, around, c, boilingC, min(vapour, 1))

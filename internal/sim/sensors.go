@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -67,8 +68,12 @@ func (k *Kitchen) placeSensors(probes []device.Probe) {
 }
 
 // Look gives the true value of what a probe would measure, for a simulated
-// person to take their own reading of. It holds for the present task.
+// person to take their own reading of. It holds for the present task, and is
+// NaN before the first.
 func (k *Kitchen) Look(probe device.Probe) (truth func() float64, kind Quantity) {
+	if k.task == nil {
+		return math.NaN, Amount
+	}
 	g := k.gauge(probe)
 	return g.truth, g.kind
 }
