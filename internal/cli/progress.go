@@ -44,7 +44,7 @@ func (v *progressView) open(seed uint64) {
 	r, actor := v.job.Recipe, v.job.Device.Actor
 	v.say(fmt.Sprintf("Cooking %s for %g on %s, in a simulated kitchen (seed %d). Vision cues are simulated too.",
 		cmp.Or(r.Dish.Names["en"], r.ID), r.Yield.Servings, cmp.Or(actor.Model, actor.ID), seed))
-	io.WriteString(v.out, warningsText(v.job.Plan))
+	fmt.Fprint(v.out, warningsText(v.job.Plan))
 }
 
 func (v *progressView) observe(p *cook.Progress) {

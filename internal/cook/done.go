@@ -35,11 +35,11 @@ func (r *run) cookUntilDone(s *step) *ending {
 			done bool
 			end  *ending
 		)
-		switch state := r.doneness(s); {
+		switch state, late := r.doneness(s), r.overdue(s); {
+		case late != nil:
+			return r.fail(recipe.IncidentCCPFailed, "control point %s was not met within %v; the food is not fit to serve", late.id, late.within)
 		case state == yes:
 			return nil
-		case s.overdue() != nil:
-			return r.fail(recipe.IncidentCCPFailed, "control point %s was not met within %v; the food is not fit to serve", s.overdue().id, s.overdue().within)
 		case s.timer >= plan.deadline+settling:
 			done, end = r.timeOut(s, &plan)
 		case state == unknown && s.timer >= plan.nextLook && r.present():
@@ -81,11 +81,18 @@ func (r *run) ripe(s *step) bool {
 	return r.frame.TaskDone && s.timer >= s.minTime && s.envelope.reached()
 }
 
-func (s *step) overdue() *point {
-	for i, p := range s.points {
-		if p.within > 0 && s.timer > p.within && p.check.truth(s, nil) != yes {
-			return &s.points[i]
+// overdue returns a control point that was not met in its own time, which no
+// pause stretches.
+func (r *run) overdue(s *step) *point {
+	for i := range s.points {
+		p := &s.points[i]
+		if p.within == 0 || p.metInTime {
+			continue
 		}
+		if r.elapsed-s.startedAt > p.within {
+			return p
+		}
+		p.metInTime = p.check.truth(s, nil) == yes
 	}
 	return nil
 }

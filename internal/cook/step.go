@@ -36,8 +36,10 @@ type step struct {
 type point struct {
 	id string
 	// check is nil if a person has to confirm it.
-	check  *condition
-	within time.Duration
+	check *condition
+	// within is the time that it allows, if any.
+	within    time.Duration
+	metInTime bool
 }
 
 func newStep(job *Job, move recipe.Move) *step {

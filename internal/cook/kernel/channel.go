@@ -58,7 +58,7 @@ func (k *Kernel) openChannels() {
 }
 
 // read updates every channel, and reports whether all the guards can be read.
-func (k *Kernel) read(samples []device.Sample, _ time.Duration) bool {
+func (k *Kernel) read(samples []device.Sample) bool {
 	sighted := true
 	for i := range k.channels {
 		c := &k.channels[i]

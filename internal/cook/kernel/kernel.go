@@ -141,7 +141,7 @@ func (k *Kernel) Judge(in Input) *Verdict {
 	}
 	var mayHeat bool
 	if k.taken && !in.Over {
-		mayHeat = k.read(in.Frame.Samples, dt)
+		mayHeat = k.read(in.Frame.Samples)
 		mayHeat = k.checkCeilings() && mayHeat
 		k.checkCores(in, dt)
 		k.checkBudgets(dt)
