@@ -55,7 +55,8 @@ func ParseAllergen(name string) (AllergenSet, bool) {
 
 // Allergens returns what the recipe holds or may hold, going by its lists and
 // its ingredients, and what it has not ruled out: the groups outside the lists
-// that it gives, or every group if nobody has reviewed it.
+// that it gives, or every group if nobody has reviewed it or if it declares an
+// allergen by a name that we cannot read.
 func (r *Recipe) Allergens() (present, unstated AllergenSet) {
 	lists := r.Safety.Allergens
 	names := slices.Concat(lists.EU14, lists.US9, lists.MayContain)
@@ -63,11 +64,13 @@ func (r *Recipe) Allergens() (present, unstated AllergenSet) {
 		names = append(names, r.Ingredients[i].Allergens...)
 		present |= r.Ingredients[i].Food().Allergens
 	}
+	reliable := r.Verification.Level != V0 && slices.Contains(V0.Values(), r.Verification.Level)
 	for _, name := range names {
-		present |= allergensNamed(nameWords(name))
+		named := allergensNamed(nameWords(name))
+		present, reliable = present|named, reliable && named != 0
 	}
 	for i, group := range allergenGroups {
-		if stated := lists.EU14 != nil || lists.US9 != nil && group.inUS9; !stated || r.Verification.Level < V1 {
+		if stated := lists.EU14 != nil || lists.US9 != nil && group.inUS9; !stated || !reliable {
 			unstated |= 1 << i
 		}
 	}

@@ -6,11 +6,13 @@ import "cmp"
 // taken from the recipe where it gives one.
 func (i *Ingredient) Food() Food {
 	food, _ := LookupFood(i.IngredientID)
-	food.DensityGPerMl = cmp.Or(i.Qty.DensityGPerMl, food.DensityGPerMl)
+	if i.Qty.DensityGPerMl > 0 {
+		food.DensityGPerMl = i.Qty.DensityGPerMl
+	}
 	if each, ok := i.Qty.MassPerPiece.grams(food.DensityGPerMl); ok && each > 0 {
 		food.PieceG = each
 	} else if all, ok := i.Qty.grams(food.DensityGPerMl); ok && i.Qty.Pieces != nil && *i.Qty.Pieces > 0 {
-		food.PieceG = all / *i.Qty.Pieces
+		food.PieceG = min(all / *i.Qty.Pieces, mostAmount)
 	}
 	return food
 }
@@ -21,7 +23,7 @@ func (i *Ingredient) Food() Food {
 func (i *Ingredient) EstimatedGrams() float64 {
 	food := i.Food()
 	if i.Qty.Unit == Pieces {
-		return max(i.Qty.Value, 0) * cmp.Or(food.PieceG, 1)
+		return min(max(i.Qty.Value, 0)*cmp.Or(food.PieceG, 1), mostAmount)
 	}
 	grams, _ := i.Qty.grams(food.DensityGPerMl)
 	return grams
@@ -45,12 +47,16 @@ func (i *Ingredient) StartTempC() (float64, bool) {
 
 var startTempsC = map[StartTemp]float64{StartFrozen: -18, StartFridge: 4, StartWarm: 38, StartHot: 75}
 
+// mostAmount keeps an absurd amount huge but finite. If it overflowed, it would
+// count as nothing and fit any pot.
+const mostAmount = 1e15
+
 func (q *Quantity) grams(densityGPerMl float64) (float64, bool) {
 	if q == nil {
 		return 0, false
 	}
-	grams, err := Convert(q.Value, string(q.Unit), string(Gram), &densityGPerMl)
-	return grams, err == nil
+	grams, err := Convert(min(q.Value, mostAmount), string(q.Unit), string(Gram), new(min(densityGPerMl, mostAmount)))
+	return min(grams, mostAmount), err == nil
 }
 
 // Millimetres returns a length, or 0 if q is nil or no length.

@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"iter"
+	"math"
 )
 
 // Reads returns the id of the sensor or vision cue that a check looks at.
@@ -31,13 +32,15 @@ func (c *Condition) walk(yield func(*Condition) bool) bool {
 }
 
 // Floor returns the least reading that passes a check, if there is one.
-func (c *Condition) Floor() (float64, bool) { return c.bound(c.Gte, 0) }
+func (c *Condition) Floor() (float64, bool) { return c.bound(c.Gte, 0, math.Max) }
 
 // Ceiling returns the greatest reading that passes a check, if there is one.
-func (c *Condition) Ceiling() (float64, bool) { return c.bound(c.Lte, 1) }
+func (c *Condition) Ceiling() (float64, bool) { return c.bound(c.Lte, 1, math.Min) }
 
-func (c *Condition) bound(stated *float64, end int) (float64, bool) {
+func (c *Condition) bound(stated *float64, end int, stricter func(a, b float64) float64) (float64, bool) {
 	switch {
+	case stated != nil && len(c.Between) == 2:
+		return stricter(*stated, c.Between[end]), true
 	case stated != nil:
 		return *stated, true
 	case len(c.Between) == 2:

@@ -65,12 +65,11 @@ type Food struct {
 // word, as the standard publishes no vocabulary of ingredients. For an id with
 // no known word it returns false and a moist solid of no class.
 func LookupFood(ingredientID string) (Food, bool) {
-	words := nameWords(ingredientID[strings.LastIndexByte(ingredientID, '.')+1:])
-	has := func(sought ...string) bool {
-		return slices.ContainsFunc(sought, func(w string) bool { return slices.Contains(words, w) })
-	}
+	name := ingredientID[strings.IndexByte(ingredientID, '.')+1:] // without the namespace
+	words := nameWords(strings.TrimPrefix(name, "ing."))
+	has := func(sought ...string) bool { return mentions(words, sought) }
 
-	food, known := headFood(words, has(cutWords...))
+	food, known := headFood(words)
 	food.Allergens = allergensNamed(words)
 	food.Frozen = has("frozen")
 	switch {
@@ -86,7 +85,7 @@ func LookupFood(ingredientID string) (Food, bool) {
 	case food.Class == "" && has("dried") && food.Water > 0.2:
 		food.Water = 0.15
 	}
-	if has("cooked", "precooked", "canned", "tinned", "boiled", "roasted", "pasteurized", "pasteurised") && !has("raw", "par", "half", "part", "partly", "not") {
+	if soldCooked(words, food.Class) {
 		food.Ready, food.Class = true, ""
 	}
 	if has("leftover") {
@@ -98,15 +97,39 @@ func LookupFood(ingredientID string) (Food, bool) {
 	return food, known
 }
 
+// soldCooked takes care that the word is about the food itself: roasted garlic
+// in a sausage does not make the sausage safe.
+func soldCooked(words []string, class FoodClass) bool {
+	for i, word := range words {
+		if !slices.Contains(cookedWords, word) {
+			continue
+		}
+		if class != "" && i+1 < len(words) {
+			if next, _ := foodAt(words, i+1); next.rank != rankNone && next.Class == "" {
+				continue
+			}
+		}
+		return !mentions(words, undoneWords)
+	}
+	return false
+}
+
+func mentions(words, sought []string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(sought, w) })
+}
+
 // headFood picks the entry that the words are about. Raw flesh outranks a
 // product (oil, stock, flour), which outranks the plant it was made from;
 // but flesh named right beside a product or an egg only says where that came
 // from, unless a cut is named too.
-func headFood(words []string, cutNamed bool) (Food, bool) {
+func headFood(words []string) (Food, bool) {
+	cutNamed := mentions(words, cutWords) || mentions(words, minceWords)
+	// Eggs and milk are sold whole and raw too, but stock and sauce are not.
+	uncooked := mentions(words, []string{"whole", "raw"})
 	best, bestRank := Food{Kind: KindOther, Water: 0.6, DensityGPerMl: 1, PieceG: 20}, rankNone
 	for i := 0; i < len(words); i++ {
 		entry, n := foodAt(words, i)
-		if entry.rank == rankFlesh && !cutNamed && (namesOrigin(words, i-1, entry.Kind) || namesOrigin(words, i+n, entry.Kind)) {
+		if entry.rank == rankFlesh && !cutNamed && isOrigin(words, i, entry.Class, uncooked) {
 			continue
 		}
 		if entry.rank > bestRank || entry.rank == rankFlesh && entry.Class == ClassPoultry {
@@ -128,11 +151,26 @@ func foodAt(words []string, i int) (foodEntry, int) {
 	return foods[words[i]], 1
 }
 
-func namesOrigin(words []string, i int, of FoodKind) bool {
-	if i < 0 || i >= len(words) {
-		return false
+// isOrigin reports whether the animal at words[i] is only where the food came from.
+func isOrigin(words []string, i int, class FoodClass, uncooked bool) bool {
+	at := func(i int) string {
+		if i < 0 || i >= len(words) {
+			return ""
+		}
+		return words[i]
 	}
-	return slices.Contains(originWords, words[i]) || words[i] == "egg" && of != KindEgg
+	if class == ClassPoultry && (at(i-1) == "egg" || at(i+1) == "egg" || words[0] == "egg") {
+		return true
+	}
+	if words[i] == "egg" && at(i+1) == "free" && at(i+2) != "range" {
+		return true
+	}
+	return slices.ContainsFunc([]int{i - 1, i + 1}, func(j int) bool {
+		if at(j) == "fat" && (slices.Contains(leanWords, at(j-1)) || slices.Contains(leanWords, at(j+1))) {
+			return false
+		}
+		return !uncooked && slices.Contains(originWords, at(j)) || slices.Contains(productsOf[words[i]], at(j))
+	})
 }
 
 // nameWords splits a name into lower-case words without plural endings.

@@ -18,9 +18,20 @@ type foodEntry struct {
 }
 
 var (
-	cutWords    = strings.Fields("breast thigh wing leg drumstick whole piece bone carcass fillet steak raw liver")
-	minceWords  = strings.Fields("ground mince minced burger patty sausage meatball")
-	originWords = strings.Fields("stock broth bouillon fat dripping sauce powder seasoning gelatin noodle pasta tomato milk cheese yogurt substitute")
+	cutWords    = strings.Fields("breast thigh wing leg drumstick piece bone carcass fillet steak liver marinated")
+	minceWords  = strings.Fields("ground mince minced burger hamburger patty sausage meatball kofta merguez")
+	cookedWords = strings.Fields("cooked precooked canned tinned boiled roasted pasteurized pasteurised")
+	undoneWords = strings.Fields("raw par half part partly partially semi under un not")
+	// Beside "fat", these describe meat and not dripping.
+	leanWords = strings.Fields("low reduced full free trimmed on")
+
+	// Any animal can be the origin of these, and only some of productsOf.
+	originWords = strings.Fields("stock broth bouillon fat dripping sauce powder seasoning gelatin substitute")
+	dairyWords  = strings.Fields("milk cheese yogurt yoghurt butter ghee mozzarella")
+	productsOf  = map[string][]string{
+		"egg": {"noodle", "pasta"}, "beef": {"tomato"},
+		"goat": dairyWords, "buffalo": dairyWords, "camel": dairyWords,
+	}
 )
 
 // foods is keyed by singular names of one or two words.
@@ -63,7 +74,7 @@ var foods = func() map[string]foodEntry {
 	add(rankPlant, KindVegetableFirm, "", 0.87, 0.6, 120, "onion, carrot, potato, turnip, beet, beetroot, parsnip, leek, fennel, cabbage, cauliflower, broccoli, pumpkin, squash, yam, corn, apple, pear, vegetable")
 	add(rankPlant, KindVegetableFirm, "", 0.9, 0.6, 25, "shallot, celery, radish, scallion, spring onion, asparagus, green bean, bean green, okra")
 	add(rankPlant, KindVegetableFirm, "", 0.62, 0.6, 4, "garlic, ginger, pea, olive, caper")
-	add(rankPlant, KindVegetableFruit, "", 0.92, 0.65, 120, "tomato, pepper, capsicum, cucumber, zucchini, courgette, eggplant, aubergine, lemon, lime, orange, banana, mango, peach, avocado, pineapple, fruit")
+	add(rankPlant, KindVegetableFruit, "", 0.92, 0.65, 120, "tomato, pepper, capsicum, cucumber, zucchini, courgette, eggplant, egg plant, aubergine, lemon, lime, orange, banana, mango, peach, avocado, pineapple, fruit")
 	add(rankPlant, KindVegetableFruit, "", 0.88, 0.6, 10, "chili, chilli, chily, jalapeno, mushroom, oyster mushroom, mushroom oyster, berry, strawberry, blueberry, raspberry, lingonberry, grape, cherry, apricot, fig")
 	return table
 }()

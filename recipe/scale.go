@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -26,6 +27,9 @@ const (
 // steps follow yield.scaling.timeExponent; without one only maxTime grows,
 // since more food is slower to come up to heat.
 func (r *Recipe) Scaled(servings float64) (*Recipe, error) {
+	if r.Yield.Servings <= 0 {
+		return nil, errors.New("the recipe has no yield.servings to scale from")
+	}
 	factor := servings / r.Yield.Servings
 	if factor == 1 {
 		return r, nil
@@ -67,9 +71,11 @@ func (i *Ingredient) scale(factor float64) {
 }
 
 func (n *Node) scale(factor float64, timeExponent *float64) {
-	if count, present, err := n.Params.Number("count"); present && err == nil {
-		n.Params = maps.Clone(n.Params)
-		n.Params["count"] = strconv.AppendFloat(nil, max(math.Round(count*factor), 1), 'f', 0, 64)
+	for _, name := range []string{"count", "portions"} {
+		if count, present, err := n.Params.Number(name); present && err == nil {
+			n.Params = maps.Clone(n.Params)
+			n.Params[name] = strconv.AppendFloat(nil, min(max(math.Round(count*factor), 1), mostAmount), 'f', 0, 64)
+		}
 	}
 	op, ok := LookupOperation(n.Op)
 	// Batches stay the same size, so each takes as long as before.
