@@ -32,20 +32,23 @@ type Senses struct {
 	Doubted map[string]Doubt
 }
 
-// Senses sorts the device's sensors by whether they can be trusted now.
+// Senses sorts the device's sensors by whether they can be trusted now. At the
+// zero time the date is unknown, so no calibration with an end is valid.
 func (c *Capabilities) Senses(now time.Time) Senses {
 	senses := Senses{Trusted: map[string]float64{}, Doubted: map[string]Doubt{}}
+	limited := c.limitedSenses()
 	for _, sensor := range c.Capabilities.Sensors {
 		accuracy := float64(DefaultAccuracy)
 		if sensor.Accuracy != nil {
 			accuracy = math.Abs(*sensor.Accuracy)
 		}
 		doubt := sensor.doubt(now)
+		if doubt == "" && limited(sensor.Sensor) {
+			doubt = Limited
+		}
 		for _, id := range append([]string{sensor.Sensor}, sensor.VisionCues...) {
-			if c.Limitation(id) != nil || c.Limitation(sensor.Sensor) != nil {
+			if doubt != "" || limited(id) {
 				senses.Doubted[id] = cmp.Or(doubt, Limited)
-			} else if doubt != "" {
-				senses.Doubted[id] = doubt
 			} else {
 				senses.Trusted[id] = max(accuracy, senses.Trusted[id])
 			}
@@ -68,7 +71,7 @@ func (s Sensor) doubt(now time.Time) Doubt {
 		return Unhealthy
 	}
 	if s.Calibration.ValidUntil != nil {
-		if end, err := s.Calibration.ValidUntil.Value(); err != nil || end.Before(now) {
+		if end, err := s.Calibration.ValidUntil.Value(); err != nil || now.IsZero() || end.Before(now) {
 			return Uncalibrated
 		}
 	}
@@ -78,8 +81,9 @@ func (s Sensor) doubt(now time.Time) Doubt {
 // Limitation returns what keeps the device from using an operation, a sensor
 // or a cue, or nil. A minor limitation keeps it from nothing.
 func (c *Capabilities) Limitation(id string) *Degradation {
+	isOp := strings.Contains(id, ".op.") || slices.ContainsFunc(c.Capabilities.Ops, func(op Op) bool { return op.Op == id })
 	for i := range c.CurrentLimitations {
-		if d := &c.CurrentLimitations[i]; d.Severity != Minor && d.affects(id) {
+		if d := &c.CurrentLimitations[i]; d.Severity != Minor && d.affects(id, isOp) {
 			return d
 		}
 	}
@@ -87,27 +91,62 @@ func (c *Capabilities) Limitation(id string) *Degradation {
 }
 
 // affects falls back on the area when the limitation names nothing.
-func (d *Degradation) affects(id string) bool {
-	if len(d.Affects) > 0 {
+func (d *Degradation) affects(id string, isOp bool) bool {
+	blinds, sensing := sensingAreas[d.Area]
+	switch {
+	case len(d.Affects) > 0:
 		return slices.Contains(d.Affects, id)
-	}
-	switch d.Area {
-	case "vision", "low_light", "glare":
-		return strings.HasSuffix(id, "vision")
-	case "temperature_sensing", "calibration":
-		return strings.Contains(id, "_temp")
-	case "smell_sensing", "audio", "speech", "network", "human_unavailable":
-		return false
+	case isOp:
+		return d.Severity == Blocking && !sensing && !slices.Contains(sideAreas, d.Area)
 	default:
-		return d.Severity == Blocking && strings.Contains(id, ".op.")
+		return sensing && blinds(id)
+	}
+}
+
+// sensingAreas says which sensors a limitation in each area takes away.
+var sensingAreas = map[string]func(id string) bool{
+	"vision": isCamera, "low_light": isCamera, "glare": isCamera,
+	"temperature_sensing": isThermometer, "calibration": isThermometer,
+}
+
+// A limitation in one of sideAreas does not stop a device from cooking.
+var sideAreas = []string{"smell_sensing", "audio", "speech", "network", "human_unavailable"}
+
+func isCamera(id string) bool      { return strings.HasSuffix(id, "vision") }
+func isThermometer(id string) bool { return strings.Contains(id, "_temp") }
+
+// limitedSenses answers as Limitation does for sensors and cues, without going
+// through every limitation for each.
+func (c *Capabilities) limitedSenses() func(id string) bool {
+	named, areas := map[string]bool{}, map[string]func(string) bool{}
+	for _, d := range c.CurrentLimitations {
+		if d.Severity == Minor {
+			continue
+		}
+		for _, id := range d.Affects {
+			named[id] = true
+		}
+		if blinds, ok := sensingAreas[d.Area]; ok && len(d.Affects) == 0 {
+			areas[d.Area] = blinds
+		}
+	}
+	return func(id string) bool {
+		for _, blinds := range areas {
+			if blinds(id) {
+				return true
+			}
+		}
+		return named[id]
 	}
 }
 
 // Rung returns the first rung of a sensor ladder that can be used, and false
 // if there is none.
 func (s Senses) Rung(ladder []string, allowModel, humanPresent bool) (string, bool) {
+	// A sensor that calls itself "human" is still no person.
+	others := map[string]bool{recipe.RungTime: true, recipe.RungModel: allowModel, recipe.RungHuman: humanPresent}
 	for _, rung := range ladder {
-		if s.Trusts(rung) || rung == recipe.RungTime || rung == recipe.RungModel && allowModel || rung == recipe.RungHuman && humanPresent {
+		if usable, isOther := others[rung]; usable || !isOther && s.Trusts(rung) {
 			return rung, true
 		}
 	}
