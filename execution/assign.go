@@ -56,7 +56,7 @@ func (d *dryRun) findAbility(s *draft) string {
 	case s.op != nil && !s.op.Executable:
 		return s.Op + " is only for a person"
 	case !allows(s.node, kind):
-		return fmt.Sprintf("the recipe does not give %s to a %s", s.Op, kind)
+		return fmt.Sprintf("the recipe gives %s to no %s", s.Op, kind)
 	case limitation != nil:
 		return fmt.Sprintf("%s while it has the limitation %q", why, limitation.ID)
 	}
@@ -77,14 +77,11 @@ func (d *dryRun) shortfall(s *draft, ability *device.Op) string {
 	}
 	for _, draw := range d.moves[s.index].Draws {
 		kind, known := d.kinds[draw.Lot]
-		if !known {
-			continue
-		}
 		// The standard publishes no list of classes, so only the first word counts.
 		family, _, _ := strings.Cut(string(kind), "_")
 		names := func(class string) bool { return strings.HasPrefix(class, "cw.ing.class."+family) }
-		if ability.IngredientClasses != nil && !slices.ContainsFunc(ability.IngredientClasses, names) ||
-			slices.ContainsFunc(ability.NeedsHumanFor, names) || slices.Contains(ability.NeedsHumanFor, draw.Lot) {
+		unlisted := ability.IngredientClasses != nil && !slices.ContainsFunc(ability.IngredientClasses, names)
+		if known && (unlisted || slices.ContainsFunc(ability.NeedsHumanFor, names)) || slices.Contains(ability.NeedsHumanFor, draw.Lot) {
 			return fmt.Sprintf("the device cannot do %s on %s", s.Op, draw.Lot)
 		}
 	}
@@ -95,6 +92,10 @@ func (d *dryRun) shortfall(s *draft, ability *device.Op) string {
 // by hand that is beyond it can go to a person; a heater's range is final.
 func (d *dryRun) checkRanges(s *draft) *veto {
 	for _, name := range slices.Sorted(maps.Keys(s.ability.Params)) {
+		if declared := s.ability.Params[name]; s.ability.Params.Object(name) != nil && json.Unmarshal(declared, new(span)) != nil {
+			return refuse(MissingCapability, "the device's range for %s in %s cannot be read: %s", name, s.Op, compact(declared)).
+				unless("make its min and max numbers in the manifest")
+		}
 		asked, stated := s.node.Params[name]
 		if !stated || within(asked, s.ability.Params[name]) {
 			continue

@@ -30,14 +30,19 @@ type dryRun struct {
 
 	equipment map[string]*recipe.Equipment
 	kinds     map[string]recipe.FoodKind
+	hazards   hazardLimits
+	// standIns remembers the answers of standIn.
+	standIns map[string]string
 	// These are indexed like the recipe's nodes.
 	moves   []recipe.Move
 	vessels []vessel
 	points  [][]*recipe.CCP
-	risks   [][]risk
+	risks   []*trail
 
 	plan   Plan
 	warned map[string]bool
+	// pointCount is how many control points the plan has so far.
+	pointCount int
 }
 
 // A draft is a step while it is being planned.
@@ -49,6 +54,27 @@ type draft struct {
 	// ability is the device's entry for the operation, if the device does it.
 	ability *device.Op
 	ladder  []string
+	// until is the node's condition, always as a tree.
+	until     recipe.Condition
+	setpoints []recipe.Setpoint
+}
+
+func newDraft(index int, node *recipe.Node) *draft {
+	s := &draft{index: index, node: node, Step: Step{Node: node.ID, Op: node.Op}}
+	s.op, _ = recipe.LookupOperation(node.Op)
+	s.setpoints = recipe.Setpoints(s.op, node.Params)
+	s.Method.Readers = map[string]VerifiedBy{}
+	switch until := node.Until; {
+	case until == nil:
+	case until.IsCheck():
+		s.until = recipe.Condition{
+			All: []recipe.Condition{*until}, OnSensorMissing: until.OnSensorMissing,
+			MinTime: until.MinTime, NominalTime: until.NominalTime, MaxTime: until.MaxTime,
+		}
+	default:
+		s.until = *until
+	}
+	return s
 }
 
 // A veto is a refusal with its remedy.
@@ -75,6 +101,8 @@ func newDryRun(r *recipe.Recipe, c *device.Capabilities, in Conditions) *dryRun 
 		senses:    c.Senses(in.Now),
 		equipment: make(map[string]*recipe.Equipment, len(r.Equipment)),
 		kinds:     make(map[string]recipe.FoodKind, len(r.Ingredients)),
+		hazards:   readHazards(r.Safety.Hazards),
+		standIns:  map[string]string{},
 		moves:     make([]recipe.Move, len(r.Process.Nodes)),
 		plan:      Plan{State: Accepted, Steps: []Step{}},
 		warned:    map[string]bool{},
@@ -94,23 +122,39 @@ func newDryRun(r *recipe.Recipe, c *device.Capabilities, in Conditions) *dryRun 
 		d.moves[move.Node] = move
 	}
 	d.vessels = d.followVessels(flow)
-	d.points = pointsByNode(r)
+	d.points = d.pointsByNode()
 	d.risks = d.followRisks(flow)
 	return d
 }
 
-func (d *dryRun) run() *veto {
+// checkProcess refuses a process for which no plan would mean anything.
+func (d *dryRun) checkProcess() *veto {
 	nodes := d.recipe.Process.Nodes
 	if len(nodes) == 0 {
 		return refuse(MissingCapability, "the recipe has no steps").unless("give a recipe that has process.nodes")
 	}
+	seen := make(map[string]bool, len(nodes))
+	for i := range nodes {
+		if seen[nodes[i].ID] {
+			return refuse(MissingCapability, "two steps have the id %s", nodes[i].ID).unless("give each step an id of its own")
+		}
+		seen[nodes[i].ID] = nodes[i].ID != ""
+	}
 	if cycle := recipe.NewGraph(d.recipe).Cycle(); cycle != nil {
 		return refuse(MissingCapability, "step %s waits for itself", nodes[cycle[0]].ID).unless("break the cycle in the recipe")
 	}
-	for i := range nodes {
-		s := &draft{index: i, node: &nodes[i], Step: Step{Node: nodes[i].ID, Op: nodes[i].Op}}
-		s.op, _ = recipe.LookupOperation(s.Op)
-		s.Method.Readers = map[string]VerifiedBy{}
+	return nil
+}
+
+func (d *dryRun) run() *veto {
+	if no := d.checkProcess(); no != nil {
+		return no
+	}
+	if d.device.Capabilities.Ops == nil {
+		d.warn("", "the manifest has no capabilities.ops, so the device can do no step")
+	}
+	for i := range d.recipe.Process.Nodes {
+		s := newDraft(i, &d.recipe.Process.Nodes[i])
 		for _, check := range []func(*draft) *veto{
 			d.assign, d.checkNumbers, d.checkLimits, d.checkAttendance, d.chooseRung,
 			d.chooseStation, d.chooseCookware, d.addWater,
@@ -175,6 +219,9 @@ func (d *dryRun) checkLevel() *veto {
 	level, least := d.recipe.Verification.Level, d.device.Safety.MinVerificationLevel
 	if !slices.ContainsFunc(d.plan.Steps, func(s Step) bool { return s.By == Device }) {
 		return nil
+	}
+	if !slices.Contains(level.Values(), level) {
+		level = "" // or "draft" would sort above V3
 	}
 	stated := cmp.Or(string(level), "unverified")
 	switch {

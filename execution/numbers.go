@@ -3,7 +3,6 @@ package execution
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -35,8 +34,11 @@ func (d *dryRun) pointHeat(s *draft) {
 	if place, named := d.namedPlace(s.node); named && place != device.PlaceHob {
 		sensor = map[device.Place]string{device.PlaceOven: SenseOven, device.PlaceGrill: SenseGrill}[place]
 	}
-	for _, point := range recipe.Setpoints(s.op, s.node.Params) {
+	for _, point := range s.setpoints {
 		sensor = cmp.Or(point.Sensor, sensor)
+	}
+	if Twins(sensor, SenseOil) && MediumOf(sensor) == "" {
+		sensor = SenseOil // oil is oil, whatever reads it
 	}
 	medium := MediumOf(sensor)
 	if medium == "" {
@@ -66,12 +68,15 @@ func (d *dryRun) checkLimits(s *draft) *veto {
 	const remedy = "lower the recipe's figure, or cook under limits that allow it"
 	medium := s.Method.Medium
 	s.Method.Limits = d.ownLimits(s)
-	maxC, id := d.ceiling(s)
-	for _, point := range recipe.Setpoints(s.op, s.node.Params) {
-		if point.TempC > maxC {
-			return refuse(SafetyLimit, "%g °C is above the %g °C of limit %s", point.TempC, maxC, id).unless(remedy)
+	for _, point := range s.setpoints {
+		// A step may name the temperature of something besides its medium, such as the oil in a pan.
+		for _, of := range []recipe.Medium{medium, cmp.Or(MediumOf(point.Sensor), medium)} {
+			if maxC, id := d.ceiling(s, of); point.TempC > maxC {
+				return refuse(SafetyLimit, "%g °C is above the %g °C of limit %s", point.TempC, maxC, id).unless(remedy)
+			}
 		}
 	}
+	maxC, id := d.ceiling(s, medium)
 	if band := s.Method.Band; band != nil && band.Min > maxC {
 		return refuse(SafetyLimit, "%s needs at least %.4g °C, above the %g °C of limit %s", s.Op, band.Min, maxC, id).unless(remedy)
 	}
@@ -84,12 +89,42 @@ func (d *dryRun) checkLimits(s *draft) *veto {
 	if kPa > max(maxKPa, 0) {
 		return refuse(SafetyLimit, "%g kPa is above the %g kPa of limit %s", kPa, maxKPa, id).unless(remedy)
 	}
+	if medium == recipe.MediumPressure && recipe.BoilingC(d.AltitudeM, min(maxKPa, 1000)) < s.Method.Band.Min {
+		return refuse(SafetyLimit, "at %g m, the %g kPa of limit %s is too little to reach %g °C", d.AltitudeM, maxKPa, id, s.Method.Band.Min).
+			unless("cook it by another method, or under limits that allow more pressure")
+	}
 	return nil
 }
 
-// ceiling is the hottest that the step's medium may be, and the limit that says so.
-func (d *dryRun) ceiling(s *draft) (float64, string) {
-	return device.Lowest(slices.Concat(d.limits, s.Method.Limits), device.LimitMaxTemp, s.Op, s.Method.Medium)
+// ceiling is the hottest that a medium may be in the step, and the limit that says so.
+func (d *dryRun) ceiling(s *draft, medium recipe.Medium) (float64, string) {
+	maxC, id := device.Lowest(d.limits, device.LimitMaxTemp, s.Op, medium)
+	if ownC, ownID := device.Lowest(s.Method.Limits, device.LimitMaxTemp, s.Op, medium); ownC < maxC {
+		return ownC, ownID
+	}
+	return maxC, id
+}
+
+// hazardLimits are the figures in a recipe's hazards that a plan acts on.
+type hazardLimits struct {
+	// oilMaxC is the lowest ceiling on oil, and oilID the hazard that sets it.
+	oilMaxC *float64
+	oilID   string
+	// fill is the share of a vessel that may be used, by hazard.
+	fill map[string]float64
+}
+
+func readHazards(hazards []recipe.Hazard) hazardLimits {
+	h := hazardLimits{fill: map[string]float64{}}
+	for _, hazard := range hazards {
+		if maxC, stated, err := hazard.Limits.Number("oilTempMaxC"); stated && err == nil && (h.oilMaxC == nil || maxC < *h.oilMaxC) {
+			h.oilMaxC, h.oilID = &maxC, hazard.ID
+		}
+		if pct, stated, err := hazard.Limits.Number("maxFillPct"); stated && err == nil && pct >= 1 {
+			h.fill[hazard.ID] = min(pct/100, cmp.Or(h.fill[hazard.ID], 1))
+		}
+	}
+	return h
 }
 
 // ownLimits are the ceilings that a recipe's hazards and control points put on
@@ -105,19 +140,22 @@ func (d *dryRun) ownLimits(s *draft) []device.Limit {
 			Max: &maxC, Unit: string(recipe.DegC), Action: device.CutHeat,
 		})
 	}
-	if s.Method.Medium == recipe.MediumOil {
-		for _, hazard := range d.recipe.Safety.Hazards {
-			if maxC, stated, err := hazard.Limits.Number("oilTempMaxC"); stated && err == nil {
-				add(hazard.ID, recipe.MediumOil, maxC)
-			}
+	if s.Method.Medium == recipe.MediumOil && d.hazards.oilMaxC != nil {
+		add(d.hazards.oilID, recipe.MediumOil, *d.hazards.oilMaxC)
+	}
+	// Only what the point always requires is a ceiling: not one choice of an any.
+	var visit func(id string, c *recipe.Condition)
+	visit = func(id string, c *recipe.Condition) {
+		if maxC, ok := c.Ceiling(); ok && s.Method.Medium.Measures(c.Sensor) {
+			add(id, s.Method.Medium, maxC)
+		}
+		for i := range c.All {
+			visit(id, &c.All[i])
 		}
 	}
 	for _, point := range d.points[s.index] {
-		if point.Limit == nil || !s.Method.Medium.Measures(point.Limit.Sensor) {
-			continue
-		}
-		if maxC, ok := point.Limit.Ceiling(); ok {
-			add(point.ID, s.Method.Medium, maxC)
+		if point.Limit != nil {
+			visit(point.ID, point.Limit)
 		}
 	}
 	return limits
@@ -136,7 +174,7 @@ func (d *dryRun) setAim(s *draft) *veto {
 		return nil
 	}
 	band := *s.Method.Band
-	reach, no := d.reach(s, band)
+	reach, no := d.reach(s)
 	if no != nil {
 		return no
 	}
@@ -148,7 +186,11 @@ func (d *dryRun) setAim(s *draft) *veto {
 			aim = (overlap.Min + overlap.Max) / 2
 		}
 	}
-	maxC, _ := d.ceiling(s)
+	maxC, id := d.ceiling(s, s.Method.Medium)
+	if reach.Min > maxC {
+		return refuse(SafetyLimit, "the device does %s at no less than %g °C, above the %g °C of limit %s", s.Op, reach.Min, maxC, id).
+			unless("use a device with a wider range, or cook under limits that allow it")
+	}
 	aim = min(aim, max(maxC-headroomC, (band.Min+maxC)/2))
 	if s.Method.Medium == recipe.MediumPressure {
 		maxKPa, _ := device.Lowest(d.limits, device.LimitPressure, s.Op, s.Method.Medium)
@@ -171,7 +213,7 @@ const opCool = "cw.op.cool"
 func (d *dryRun) wanted(s *draft, band recipe.Band) float64 {
 	medium, params := s.Method.Medium, s.node.Params
 	wanted := math.NaN()
-	for _, point := range recipe.Setpoints(s.op, params) {
+	for _, point := range s.setpoints {
 		wanted = point.TempC
 	}
 	level, hasLevel := recipe.HeatBand(params.Text("heat"))
@@ -199,33 +241,51 @@ func (d *dryRun) wanted(s *draft, band recipe.Band) float64 {
 	return wanted
 }
 
+// needs gives the step's hottest and coolest demands: a device has to get up to
+// Max and down to Min. With no setpoint, any part of the band will do.
+func (s *draft) needs() recipe.Band {
+	needs := recipe.Band{Min: math.Inf(1), Max: math.Inf(-1)}
+	if band := s.Method.Band; band != nil {
+		needs = recipe.Band{Min: band.Max, Max: band.Min}
+	}
+	for _, point := range s.setpoints {
+		needs = recipe.Band{Min: min(needs.Min, point.TempC), Max: max(needs.Max, point.TempC)}
+	}
+	return needs
+}
+
 // reach is the span of temperatures that the device can hold in this step.
-func (d *dryRun) reach(s *draft, band recipe.Band) (recipe.Band, *veto) {
+func (d *dryRun) reach(s *draft) (recipe.Band, *veto) {
 	reach := recipe.Band{Min: math.Inf(-1), Max: math.Inf(1)}
 	if s.By == Human {
 		return reach, nil
 	}
-	needs := []float64{band.Min}
-	for _, point := range recipe.Setpoints(s.op, s.node.Params) {
-		needs = append(needs, point.TempC)
-	}
-	var declared span
-	if raw, ok := s.ability.Params["tempC"]; ok && json.Unmarshal(raw, &declared) == nil {
+	needs := s.needs()
+	for _, name := range []string{"tempC", "oilTempC"} {
+		var declared span
+		raw, ok := s.ability.Params[name]
+		if !ok || name == "oilTempC" && s.Method.Medium != recipe.MediumOil || json.Unmarshal(raw, &declared) != nil {
+			continue
+		}
 		if declared.Min != nil {
-			reach.Min = *declared.Min
+			reach.Min = max(reach.Min, *declared.Min)
 		}
 		if declared.Max != nil {
-			reach.Max = *declared.Max
+			reach.Max = min(reach.Max, *declared.Max)
 		}
-		if slices.Max(needs) > reach.Max || reach.Min > band.Max || len(needs) > 1 && needs[1] < reach.Min {
-			return reach, refuse(MissingCapability, "the device does %s at %s °C, which leaves out %.4g °C", s.Op, compact(raw), slices.Max(needs)).
+		if needs.Max > reach.Max || needs.Min < reach.Min {
+			missed := needs.Min
+			if needs.Max > reach.Max {
+				missed = needs.Max
+			}
+			return reach, refuse(MissingCapability, "the device does %s at %s °C, which leaves out %.4g °C", s.Op, compact(raw), missed).
 				unless("use a device with a wider range")
 		}
 	}
 	if source := d.heatSource(s); source != nil && source.MaxTempC != nil {
 		reach.Max = min(reach.Max, *source.MaxTempC)
-		if slices.Max(needs) > reach.Max {
-			return reach, refuse(MissingEquipment, "the step needs %.4g °C, and %s reaches %g °C", slices.Max(needs), source.ID, reach.Max).
+		if needs.Max > reach.Max {
+			return reach, refuse(MissingEquipment, "the step needs %.4g °C, and %s reaches %g °C", needs.Max, source.ID, reach.Max).
 				unless("use a device with a hotter %s", s.Method.Station.Place)
 		}
 	}

@@ -3,7 +3,7 @@ package execution
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"iter"
 	"slices"
 	"strings"
 
@@ -27,13 +27,21 @@ func (d *dryRun) chooseRung(s *draft) *veto {
 		d.explainDoubt(s, skipped)
 	}
 	if !ok {
-		return d.cannotRead(s.ladder[0], "nothing else may verify "+s.Op, slices.Contains(s.ladder, recipe.RungHuman))
+		no := d.cannotRead(s.ladder[0], "nothing else may verify "+s.Op, slices.Contains(s.ladder, recipe.RungHuman))
+		if slices.Contains(s.ladder, recipe.RungModel) {
+			no.remedy += ", or allow estimates (leave out --no-model)"
+		}
+		return no
 	}
 	s.Rung, s.VerifiedBy = rung, VerifiedBy(rung)
-	if strings.Contains(rung, ".") {
+	if isSensor(rung) {
 		s.VerifiedBy = BySensor
 	}
 	return nil
+}
+
+func isSensor(rung string) bool {
+	return rung != recipe.RungModel && rung != recipe.RungTime && rung != recipe.RungHuman
 }
 
 func (d *dryRun) explainDoubt(s *draft, sensor string) {
@@ -74,11 +82,11 @@ func (d *dryRun) chooseThermometer(s *draft) *veto {
 	switch {
 	case d.senses.Trusts(m.Thermometer):
 		m.Readers[m.Thermometer] = BySensor
+	case s.By == Device && s.until.OnSensorMissing == recipe.FallbackRefuse && s.VerifiedBy != BySensor:
+		return d.cannotRead(m.Thermometer, "the recipe allows no fallback", false)
 	case s.VerifiedBy == ByHuman:
 		m.Readers[m.Thermometer] = ByHuman
 		d.needsThermometer(s)
-	case s.node.Until != nil && s.node.Until.OnSensorMissing == recipe.FallbackRefuse && s.VerifiedBy != BySensor:
-		return d.cannotRead(m.Thermometer, "the recipe allows no fallback", false)
 	default:
 		m.Readers[m.Thermometer] = ByModel
 	}
@@ -87,18 +95,25 @@ func (d *dryRun) chooseThermometer(s *draft) *veto {
 
 // standIn finds a trusted sensor that reads the same thing under another id.
 func (d *dryRun) standIn(sensor string) string {
-	for _, id := range slices.Sorted(maps.Keys(d.senses.Trusted)) {
-		if Twins(id, sensor) || MediumOf(sensor) == recipe.MediumProduct && MediumOf(id) == recipe.MediumProduct {
-			return id
+	found, asked := d.standIns[sensor]
+	if asked {
+		return found
+	}
+	probe := MediumOf(sensor) == recipe.MediumProduct
+	for id := range d.senses.Trusted {
+		if (Twins(id, sensor) || probe && MediumOf(id) == recipe.MediumProduct) && (found == "" || id < found) {
+			found = id
 		}
 	}
-	return ""
+	d.standIns[sensor] = found
+	return found
 }
 
 // Twins reports whether id is a second sensor of the same thing as sensor, as
-// x-acme.oil_temp_2 is for cw.sense.oil_temp.
+// x-acme.oil_temp_2 is for cw.sense.oil_temp, and x-acme.coil_temp is not.
 func Twins(id, sensor string) bool {
-	return id != sensor && strings.Contains(id, sensor[strings.LastIndexByte(sensor, '.')+1:])
+	words := func(id string) string { return "_" + id[strings.LastIndexByte(id, '.')+1:] + "_" }
+	return id != sensor && strings.Contains(words(id), words(sensor))
 }
 
 func (d *dryRun) needsThermometer(s *draft) {
@@ -107,10 +122,7 @@ func (d *dryRun) needsThermometer(s *draft) {
 
 // setEnding finds a reader for each check in the step's condition.
 func (d *dryRun) setEnding(s *draft) *veto {
-	until := recipe.Condition{}
-	if s.node.Until != nil {
-		until = *s.node.Until
-	}
+	until := s.until
 	// A target on the food, rather than the medium, is where the step is going.
 	if target, _ := s.node.Params.Target(); target != nil && s.Method.Band != nil && s.Method.Medium != recipe.MediumProduct &&
 		MediumOf(target.Sensor) == recipe.MediumProduct && !reads(&until, target.Sensor) {
@@ -126,15 +138,43 @@ func (d *dryRun) setEnding(s *draft) *veto {
 			until.Any = possible
 		}
 	}
-	s.Method.Until = d.prune(&until, func(check *recipe.Condition) bool {
+	s.Method.Until = prune(&until, false, func(check *recipe.Condition) bool {
 		return d.canRead(check) || s.Method.Readers[check.Reads()] == ByHuman
 	})
-	for check := range s.Method.Until.Checks() {
-		if no := d.findReader(s, check, until.OnSensorMissing); no != nil {
+	for check, fallback := range fallbacks(s.Method.Until, "") {
+		if no := d.findReader(s, check, fallback); no != nil {
 			return no
 		}
 	}
 	return nil
+}
+
+// fallbacks yields each check of a tree with the onSensorMissing nearest above
+// it, except that nothing below a refuse can soften it.
+func fallbacks(tree *recipe.Condition, outer recipe.Fallback) iter.Seq2[*recipe.Condition, recipe.Fallback] {
+	return func(yield func(*recipe.Condition, recipe.Fallback) bool) {
+		var walk func(c *recipe.Condition, fallback recipe.Fallback) bool
+		walk = func(c *recipe.Condition, fallback recipe.Fallback) bool {
+			if c == nil {
+				return true
+			}
+			if fallback != recipe.FallbackRefuse {
+				fallback = cmp.Or(c.OnSensorMissing, fallback)
+			}
+			if c.IsCheck() {
+				return yield(c, fallback)
+			}
+			for _, branch := range [][]recipe.Condition{c.All, c.Any} {
+				for i := range branch {
+					if !walk(&branch[i], fallback) {
+						return false
+					}
+				}
+			}
+			return walk(c.Not, fallback)
+		}
+		walk(tree, outer)
+	}
 }
 
 func reads(tree *recipe.Condition, sensor string) bool {
@@ -156,8 +196,9 @@ func (d *dryRun) canRead(check *recipe.Condition) bool {
 }
 
 // prune drops the unreadable checks that are optional, or that have a readable
-// alternative. It returns nil for a check that was dropped.
-func (d *dryRun) prune(c *recipe.Condition, readable func(*recipe.Condition) bool) *recipe.Condition {
+// alternative. Under a not, the members of an any are no alternatives: each has
+// to be false. It returns nil for a check that was dropped.
+func prune(c *recipe.Condition, negated bool, readable func(*recipe.Condition) bool) *recipe.Condition {
 	if c == nil || c.IsCheck() && c.Optional && !readable(c) {
 		return nil
 	}
@@ -171,7 +212,7 @@ func (d *dryRun) prune(c *recipe.Condition, readable func(*recipe.Condition) boo
 	}
 	each := func(branch []recipe.Condition) (kept []recipe.Condition) {
 		for i := range branch {
-			if p := d.prune(&branch[i], readable); p != nil && !isEmpty(p) {
+			if p := prune(&branch[i], negated, readable); p != nil && !isEmpty(p) {
 				kept = append(kept, *p)
 			}
 		}
@@ -179,10 +220,10 @@ func (d *dryRun) prune(c *recipe.Condition, readable func(*recipe.Condition) boo
 	}
 	pruned := *c
 	pruned.All, pruned.Any = each(c.All), each(c.Any)
-	if pruned.Not = d.prune(c.Not, readable); pruned.Not != nil && isEmpty(pruned.Not) {
+	if pruned.Not = prune(c.Not, !negated, readable); pruned.Not != nil && isEmpty(pruned.Not) {
 		pruned.Not = nil
 	}
-	if slices.ContainsFunc(pruned.Any, wholly) {
+	if !negated && slices.ContainsFunc(pruned.Any, wholly) {
 		pruned.Any = slices.DeleteFunc(pruned.Any, func(c recipe.Condition) bool { return !wholly(c) })
 	}
 	return &pruned
@@ -193,9 +234,9 @@ func isEmpty(c *recipe.Condition) bool {
 }
 
 func (d *dryRun) findReader(s *draft, check *recipe.Condition, fallback recipe.Fallback) *veto {
-	id, readers := check.Reads(), s.Method.Readers
+	id := check.Reads()
 	if d.canRead(check) {
-		readers[id] = BySensor
+		s.setReader(id, BySensor)
 		return nil
 	}
 	d.explainDoubt(s, id)
@@ -209,15 +250,21 @@ func (d *dryRun) findReader(s *draft, check *recipe.Condition, fallback recipe.F
 		d.warn(s.Node, "nothing can read %s, so step %s ends by the clock", id, s.Node)
 		reader = ByTime
 	}
-	if readers[id] != ByHuman {
-		readers[id] = reader
-	}
+	s.setReader(id, reader)
 	return nil
+}
+
+// setReader never takes a sensor from a person, or gives one that is being read
+// to the clock: a control point may depend on it.
+func (s *draft) setReader(id string, reader VerifiedBy) {
+	if was := s.Method.Readers[id]; was != ByHuman && (was != BySensor || reader == ByHuman) {
+		s.Method.Readers[id] = reader
+	}
 }
 
 // fallBack returns who stands in for a sensor that the device lacks, or "".
 func (d *dryRun) fallBack(s *draft, check *recipe.Condition, fallback recipe.Fallback) VerifiedBy {
-	ladder := slices.DeleteFunc(slices.Clone(s.ladder), func(rung string) bool { return strings.Contains(rung, ".") })
+	ladder := slices.DeleteFunc(slices.Clone(s.ladder), isSensor)
 	switch {
 	case s.By == Human:
 		return ByHuman
