@@ -93,7 +93,8 @@ func (e *env) order(cmd *cobra.Command, recipeArg string, f *orderFlags) (cook.O
 // openOrBundled prefers a file to a bundled document of the same name.
 func (e *env) openOrBundled(arg, what string, bundled func(string) (*document.Document, bool), names func() []string) (*document.Document, error) {
 	info, err := os.Stat(arg)
-	if doc, ok := bundled(arg); ok && (err != nil || info.IsDir()) {
+	isFile := err == nil && !info.IsDir()
+	if doc, ok := bundled(arg); ok && !isFile {
 		return doc, nil
 	}
 	if arg == "-" || !errors.Is(err, fs.ErrNotExist) {
