@@ -109,7 +109,7 @@ func (j *Job) checkAllergens() *execution.Plan {
 			detail, remedy = fmt.Sprintf("the recipe holds, or may hold, %s", blocked&present), "choose another recipe; nothing is substituted"
 		case blocked&unstated != 0:
 			detail = fmt.Sprintf("the recipe does not rule out %s", blocked&unstated)
-			remedy = "use a recipe of V1 or above that has a safety.allergens.eu14 list"
+			remedy = "use a recipe of V1 or above that has a safety.allergens.eu14 list, and no allergen name that we cannot read"
 		default:
 			continue
 		}

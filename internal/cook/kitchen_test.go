@@ -147,15 +147,16 @@ func (tr *trial) step(node string) execution.LogStep {
 	return tr.Log.Steps[slices.IndexFunc(tr.Log.Steps, func(s execution.LogStep) bool { return s.Node == node })]
 }
 
-func (tr *trial) took(node string) time.Duration {
-	start, _ := tr.step(node).StartedAt.Value()
-	end, _ := tr.step(node).EndedAt.Value()
+// took is how long the first step lasted.
+func (tr *trial) took() time.Duration {
+	start, _ := tr.Log.Steps[0].StartedAt.Value()
+	end, _ := tr.Log.Steps[0].EndedAt.Value()
 	return end.Sub(start)
 }
 
 func (tr *trial) wantTook(t *testing.T, least, most time.Duration) {
 	t.Helper()
-	if took := tr.took("n1"); took < least || took > most {
+	if took := tr.took(); took < least || took > most {
 		t.Errorf("n1 took %v, want %v to %v", took, least, most)
 	}
 }

@@ -134,7 +134,7 @@ func TestTheLogComesFromWhatHappened(t *testing.T) {
 
 	double := written(t, "water=water:1000", boilWater)
 	double.order.Servings = 4
-	if ratio := float64(double.served(t).took("n1")) / float64(single.took("n1")); ratio < 1.6 || ratio > 2.2 {
+	if ratio := float64(double.served(t).took()) / float64(single.took()); ratio < 1.6 || ratio > 2.2 {
 		t.Errorf("twice the servings took %.2f times as long", ratio)
 	}
 }
@@ -281,7 +281,7 @@ func TestACookerIsNotLeftUnderPressure(t *testing.T) {
 		if kPa := tr.kitchen.Truth().GaugeKPa; kPa > 2.5 || !tr.step("n1").EnvelopeOK {
 			t.Errorf("%s: ended at %.1f kPa, with %+v", release, kPa, tr.step("n1").Deviation)
 		}
-		took[release] = tr.took("n1")
+		took[release] = tr.took()
 	}
 	if took["natural"] < took["quick"]+5*time.Minute {
 		t.Errorf("the releases took %v", took)
