@@ -77,6 +77,10 @@ type Heat struct {
 	// switches Power on and off.
 	SetpointC float64   `json:"setpointC,omitzero"`
 	Until     time.Time `json:"until,omitzero"`
+	// Watchdog arms the master switch for the rest of the run: it is then open
+	// whenever no Heat, on or off, has come for a HeatLease. Nothing else stops
+	// a welded relay while the controller hangs.
+	Watchdog bool `json:"watchdog,omitzero"`
 }
 
 // Work is a lease on motion. The zero value halts.
@@ -160,7 +164,7 @@ type Task struct {
 	// The rest stays where it is, under its old name.
 	Take  Part  `json:"take,omitzero"`
 	Piece Piece `json:"piece,omitzero"`
-	// Probes are what the device reports from now until the next task.
+	// Probes are what the device reports. They alone may change during a task.
 	Probes []Probe `json:"probes,omitempty"`
 }
 

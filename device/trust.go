@@ -20,6 +20,7 @@ type Doubt string
 const (
 	Unhealthy    Doubt = "does not report itself as ok"
 	Uncalibrated Doubt = "has no valid calibration"
+	Failed       Doubt = "has failed during the run"
 	Limited      Doubt = "is affected by a current limitation"
 )
 

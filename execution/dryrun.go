@@ -107,6 +107,10 @@ func newDryRun(r *recipe.Recipe, c *device.Capabilities, in Conditions) *dryRun 
 		plan:      Plan{State: Accepted, Steps: []Step{}},
 		warned:    map[string]bool{},
 	}
+	for _, id := range in.Failed {
+		delete(d.senses.Trusted, id)
+		d.senses.Doubted[id] = device.Failed
+	}
 	for i := range r.Equipment {
 		d.equipment[r.Equipment[i].Ref] = &r.Equipment[i]
 	}
@@ -155,6 +159,10 @@ func (d *dryRun) run() *veto {
 	}
 	for i := range d.recipe.Process.Nodes {
 		s := newDraft(i, &d.recipe.Process.Nodes[i])
+		if slices.Contains(d.Done, s.Node) {
+			d.plan.Steps = append(d.plan.Steps, s.Step)
+			continue
+		}
 		for _, check := range []func(*draft) *veto{
 			d.assign, d.checkNumbers, d.checkLimits, d.checkAttendance, d.chooseRung,
 			d.chooseStation, d.chooseCookware, d.addWater,

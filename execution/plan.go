@@ -18,6 +18,9 @@ type Conditions struct {
 	Limits    []*device.Limits
 	AltitudeM float64
 	Now       time.Time
+	// To plan again in the middle of a run, Failed lists the sensors that can no
+	// longer be trusted, and Done the steps that need no plan.
+	Failed, Done []string
 }
 
 // A Plan is the answer of a dry run.

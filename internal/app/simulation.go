@@ -34,7 +34,7 @@ type Pause struct {
 // Run cooks a job and marks its log as simulated.
 func (s Simulation) Run(ctx context.Context, job *cook.Job) *cook.Result {
 	kitchen := sim.New(sim.Config{
-		Pantry: sim.Pantry(job.Recipe.Ingredients), AltitudeM: job.Order.AltitudeM, Start: job.Order.Now, Seed: s.Seed,
+		Pantry: sim.Pantry(job.Recipe.Ingredients), AltitudeM: job.Order.AltitudeM, Start: job.Order.Now, Seed: s.Seed, Staffed: job.Order.HumanPresent,
 	})
 	wiring := cook.Kitchen{
 		Driver:  kitchen,

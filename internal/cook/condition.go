@@ -51,7 +51,7 @@ type condition struct {
 
 // compile starts the step's conditions afresh for a stage.
 func (s *step) compile(st *stage) {
-	s.leaves, s.points = nil, nil
+	s.points = nil
 	until := *s.Method.Until
 	until.MinTime = "" // the step's own business
 	s.until = s.wire(st, &until, yes, false)

@@ -25,7 +25,6 @@ type schedule struct {
 // cookUntilDone holds the step's medium at its aim until its condition and its
 // control points are met, or its time runs out.
 func (r *run) cookUntilDone(s *step) *ending {
-	s.compile(r.stage)
 	plan := schedule{deadline: s.maxTime, action: cmp.Or(s.node.OnTimeout, s.node.OnFail)}
 	for {
 		if end := r.pass(cook); end != nil {

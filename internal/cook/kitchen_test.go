@@ -101,7 +101,7 @@ func (tr *trial) run(t testing.TB) *trial {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tr.kitchen = sim.New(sim.Config{Pantry: sim.Pantry(job.Recipe.Ingredients), AltitudeM: tr.order.AltitudeM, Start: now, Seed: tr.seed})
+	tr.kitchen = sim.New(sim.Config{Pantry: sim.Pantry(job.Recipe.Ingredients), AltitudeM: tr.order.AltitudeM, Start: now, Seed: tr.seed, Staffed: tr.order.HumanPresent})
 	wiring := cook.Kitchen{Driver: tr.kitchen, Clock: tr, Kernel: kernel.New(tr.order.Limits...)}
 	if tr.order.HumanPresent {
 		wiring.Person = person.New(tr.kitchen, tr.seed)

@@ -19,8 +19,7 @@ type minutes struct {
 	leaves    []*condition
 	summaries []summary
 	// slots gives the summary for each of the present stage's gauges.
-	slots   []int
-	slotsOf *stage
+	slots []int
 
 	deviations []execution.Deviation
 	// firstAsked is when a person was first needed, and attention how long in all.
@@ -40,15 +39,6 @@ func (s *step) record(st *stage, readings []kernel.Reading, dt time.Duration) {
 	if st.medium.OK || s.Method.Band == nil {
 		s.envelope.see(st.medium.Value, min(dt, device.HeatLease))
 	}
-	if s.slotsOf != st {
-		s.slotsOf, s.slots, s.leaves = st, s.slots[:0], nil
-		for _, gauge := range st.gauges {
-			s.slots = append(s.slots, s.slot(gauge.Sensor, gauge.Target, false))
-		}
-		if s.Method.Band != nil && st.thermometer == none {
-			s.slots = append(s.slots, s.slot(s.Method.Thermometer, "", true))
-		}
-	}
 	for i, slot := range s.slots {
 		reading := st.medium
 		if i < len(readings) {
@@ -60,6 +50,23 @@ func (s *step) record(st *stage, readings []kernel.Reading, dt time.Duration) {
 	}
 	for _, leaf := range s.leaves {
 		leaf.follow(st, readings, min(dt, device.HeatLease))
+	}
+}
+
+// rewire points the step's summaries and conditions at a stage's gauges.
+func (s *step) rewire(st *stage) {
+	s.slots, s.leaves = s.slots[:0], nil
+	for _, gauge := range st.gauges {
+		s.slots = append(s.slots, s.slot(gauge.Sensor, gauge.Target, false))
+	}
+	if s.Method.Band != nil && st.thermometer == none {
+		s.slots = append(s.slots, s.slot(s.Method.Thermometer, "", true))
+	}
+	if st.thermometer != none && st.gauges[st.thermometer].ByHand && s.VerifiedBy != execution.BySensor {
+		s.VerifiedBy = execution.ByHuman
+	}
+	if st.judged {
+		s.compile(st)
 	}
 }
 

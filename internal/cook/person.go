@@ -14,8 +14,8 @@ import (
 type Person interface {
 	// Present reports whether they are within reach.
 	Present() bool
-	// Watch has them keep a thermometer on these probes until the next call.
-	Watch(probes []device.Probe)
+	// Watch has them keep reading these probes during a task.
+	Watch(task int, probes []device.Probe)
 	// Readings appends what that thermometer shows.
 	Readings(samples []device.Sample) []device.Sample
 	// Ask puts a question, in place of any that is still open.

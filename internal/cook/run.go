@@ -62,6 +62,15 @@ type run struct {
 	ctx context.Context
 	job *Job
 
+	// The plan is made again when a sensor fails. It allows for the first
+	// planned of the failed sensors.
+	plan    *execution.Plan
+	senses  device.Senses
+	failed  []string
+	planned int
+	// latchedAt is when the kernel last began to hold things back.
+	latchedAt time.Duration
+
 	state    execution.State
 	steps    []*step // indexed like the recipe's nodes
 	step     *step
@@ -136,7 +145,7 @@ func (r *run) fail(incident, format string, args ...any) *ending {
 }
 
 func (r *run) cook() *ending {
-	r.model = newModel(r.job)
+	r.plan, r.senses, r.model = r.job.Plan, r.job.Device.Senses(r.job.Order.Now), newModel(r.job)
 	flow := r.job.Recipe.Flow()
 	r.steps, r.progress.Count = make([]*step, len(flow)), len(flow)
 	graph := recipe.NewGraph(r.job.Recipe)
@@ -146,7 +155,7 @@ func (r *run) cook() *ending {
 	}
 	r.enter(execution.Running)
 	for i, move := range flow {
-		s := newStep(r.job, move)
+		s := newStep(r.job.Recipe, r.plan, move)
 		if end := r.awaitTurn(s, graph.Before(move.Node)); end != nil {
 			return end
 		}

@@ -35,40 +35,62 @@ type stage struct {
 const none = -1
 
 // begin hands a stage to the kernel. The device takes it up with the next work.
-func (r *run) begin(st *stage) {
+func (r *run) begin(st *stage) *ending {
 	s := st.step
 	r.tasks++
-	st.task.ID, st.task.Node, st.task.Op = r.tasks, s.Node, s.Op
-	st.task.Station, st.task.Cookware = s.Method.Station, s.Method.Cookware
+	st.place(r.tasks)
 	st.work = device.Work{Task: &st.task, Lid: s.lid()}
-	r.watch(st)
 
 	r.model.begin(st)
 	r.heater.begin(st, r.stage)
 	r.stage = st
 	s.envelope.add(st.added.Grams())
+	return r.watch(st)
+}
+
+func (st *stage) place(id int) {
+	s := st.step
+	st.task.ID, st.task.Node, st.task.Op = id, s.Node, s.Op
+	st.task.Station, st.task.Cookware = s.Method.Station, s.Method.Cookware
+}
+
+// watch tells the kernel, the device and the person what to keep an eye on.
+func (r *run) watch(st *stage) *ending {
+	s, m := st.step, &st.step.Method
+	byHand := st.chooseGauges(r.senses, r.failed)
+	if r.Person != nil {
+		r.Person.Watch(st.task.ID, byHand)
+	} else if byHand != nil {
+		return abort("%s has failed, and nobody is there to watch in its place", byHand[0].Sensor)
+	}
+	maxC, _ := device.Lowest(r.job.limits, device.LimitMaxTemp, s.Op, recipe.MediumPanSurface)
+	st.panCeilingC = panCeiling(m, maxC)
 
 	// Away from heat, a person's absence is no reason to spoil the dish.
-	supervised := r.job.Recipe.Safety.Supervision.Default != recipe.UnattendedOK && s.Method.Station.Place.Heated()
+	supervised := r.job.Recipe.Safety.Supervision.Default != recipe.UnattendedOK && m.Station.Place.Heated()
 	next := kernel.Step{
-		Task: &st.task, Medium: s.Method.Medium, AltitudeM: r.job.Order.AltitudeM,
-		Attended: s.Method.Attended || supervised && r.Person != nil, Gauges: st.gauges, Limits: s.Method.Limits,
+		Task: &st.task, Medium: m.Medium, Band: m.Band, AltitudeM: r.job.Order.AltitudeM,
+		JoulesPerK: metalPerK(m.Cookware) + perK(st.load),
+		Attended:   m.Attended || byHand != nil || supervised && r.Person != nil,
+		Gauges:     st.gauges, Limits: m.Limits,
 	}
-	for _, point := range s.Method.Points {
+	for _, point := range m.Points {
 		if point.Limit != nil && st.judged {
 			next.Cores = append(next.Cores, kernel.Core{Limit: *point.Limit, Probe: st.probe(point.Check)})
 		}
 	}
 	r.Kernel.Begin(next)
+	s.rewire(st)
+	return nil
 }
 
-// watch chooses the stage's gauges: the medium's thermometers, the guards on
-// the pan and the lid, and whatever the step's conditions read.
-func (r *run) watch(st *stage) {
-	m, senses := &st.step.Method, r.job.Device.Senses(r.job.Order.Now)
+// chooseGauges picks the medium's thermometers, the guards on the pan and the
+// lid, and whatever the step's conditions read. It returns those that a person
+// has to read: their own thermometer, and any guard whose sensor has failed.
+func (st *stage) chooseGauges(senses device.Senses, failed []string) (byHand []device.Probe) {
+	m := &st.step.Method
 	st.gauges, st.task.Probes = nil, nil
-	var byHand []device.Probe
-	add := func(probe device.Probe, medium recipe.Medium) int {
+	add := func(probe device.Probe, medium recipe.Medium, orByHand bool) int {
 		if i := st.gauge(probe); i != none {
 			return i
 		}
@@ -76,43 +98,44 @@ func (r *run) watch(st *stage) {
 		switch {
 		case trusted:
 			st.task.Probes = append(st.task.Probes, probe)
-		case probe == st.probeFor(m.Thermometer) && m.Readers[probe.Sensor] == execution.ByHuman:
+		case orByHand:
 			byHand, accuracy = append(byHand, probe), device.DefaultAccuracy
 		default:
 			return none
 		}
-		st.gauges = append(st.gauges, kernel.Gauge{Probe: probe, Medium: medium, Pressure: probe.Sensor == execution.SensePressure, Accuracy: accuracy})
+		st.gauges = append(st.gauges, kernel.Gauge{
+			Probe: probe, Medium: medium, Pressure: probe.Sensor == execution.SensePressure, Accuracy: accuracy, ByHand: !trusted,
+		})
 		return len(st.gauges) - 1
+	}
+	lost := func(sensor string) bool {
+		return slices.ContainsFunc(failed, func(id string) bool { return id == sensor || execution.Twins(id, sensor) })
 	}
 
 	st.thermometer, st.panGauge, st.pressureGauge = none, none, none
 	if m.Band != nil {
-		st.thermometer = add(st.probeFor(m.Thermometer), m.Medium)
+		guard := m.Medium == recipe.MediumPanSurface || m.Medium == recipe.MediumOil
+		st.thermometer = add(st.probeFor(m.Thermometer), m.Medium, m.Readers[m.Thermometer] == execution.ByHuman || guard && lost(m.Thermometer))
 		for _, id := range slices.Sorted(maps.Keys(senses.Trusted)) {
 			if execution.Twins(id, m.Thermometer) {
-				add(st.probeFor(id), m.Medium)
+				add(st.probeFor(id), m.Medium, false)
 			}
 		}
 	}
 	if m.Station.Place == device.PlaceHob {
-		st.panGauge = add(st.probeFor(execution.SensePan), recipe.MediumPanSurface)
+		st.panGauge = add(st.probeFor(execution.SensePan), recipe.MediumPanSurface, lost(execution.SensePan))
 	}
 	if m.Medium == recipe.MediumPressure {
-		st.pressureGauge = add(st.probeFor(execution.SensePressure), "")
+		st.pressureGauge = add(st.probeFor(execution.SensePressure), "", lost(execution.SensePressure) || lost(m.Thermometer))
 	}
 	if st.judged {
 		for check := range st.step.checks() {
 			if m.Readers[check.Reads()] == execution.BySensor {
-				add(st.probe(check), execution.MediumOf(check.Sensor))
+				add(st.probe(check), execution.MediumOf(check.Sensor), false)
 			}
 		}
 	}
-	if r.Person != nil {
-		r.Person.Watch(byHand)
-	}
-
-	maxC, _ := device.Lowest(r.job.limits, device.LimitMaxTemp, st.step.Op, recipe.MediumPanSurface)
-	st.panCeilingC = panCeiling(m, maxC)
+	return byHand
 }
 
 func (st *stage) probeFor(sensor string) device.Probe {
@@ -145,6 +168,7 @@ func (st *stage) measure(readings []kernel.Reading, m *model) {
 	if method.Band == nil {
 		return
 	}
+	st.estimated = false
 	tempC := m.of(method)
 	switch {
 	case st.thermometer != none:

@@ -42,8 +42,8 @@ type point struct {
 	metInTime bool
 }
 
-func newStep(job *Job, move recipe.Move) *step {
-	s := &step{Step: job.Plan.Steps[move.Node], node: &job.Recipe.Process.Nodes[move.Node], move: move}
+func newStep(r *recipe.Recipe, plan *execution.Plan, move recipe.Move) *step {
+	s := &step{Step: plan.Steps[move.Node], node: &r.Process.Nodes[move.Node], move: move}
 	s.envelope = newEnvelope(&s.Method)
 	until := s.Method.Until
 	s.minTime, s.nominal = length(until.MinTime), length(until.NominalTime)
@@ -94,8 +94,10 @@ func (r *run) do(s *step) *ending {
 	r.model.leave()
 	stages := s.stages(func(lot string) bool { return r.model.lots[lot].vessel == s.Method.Cookware.ID })
 	for i, st := range stages {
-		r.begin(st)
-		end := r.awaitDevice()
+		end := r.begin(st)
+		if end == nil {
+			end = r.awaitDevice()
+		}
 		switch {
 		case end != nil:
 		case st.judged:
@@ -119,8 +121,10 @@ func (r *run) pass(e effort) *ending {
 	if end := r.tick(e); end != nil {
 		return end
 	}
-	if r.verdict.Latched != nil {
-		return r.awaitClearing()
+	for r.planned < len(r.failed) || r.verdict.Latched != nil {
+		if end := r.recover(); end != nil {
+			return end
+		}
 	}
 	if r.Paused != nil && r.Paused(r.step.Node) {
 		return r.pause()

@@ -3,6 +3,7 @@ package cook
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
@@ -44,6 +45,9 @@ func (r *run) tick(e effort) *ending {
 	in := r.news
 	r.news = kernel.Input{}
 	in.Frame, in.Stop = &r.frame, r.ctx.Err() != nil
+	if r.failed != nil { // lest one be taken for the person's reading of the same thing
+		r.frame.Samples = slices.DeleteFunc(r.frame.Samples, func(s device.Sample) bool { return slices.Contains(r.failed, s.Sensor) })
+	}
 	if in.Present = r.present(); in.Present {
 		r.frame.Samples = r.Person.Readings(r.frame.Samples)
 	}
@@ -53,12 +57,17 @@ func (r *run) tick(e effort) *ending {
 	if e >= warm {
 		in.Heat = r.heater.demand(r.stage, e)
 	}
+	if r.verdict == nil || r.verdict.Latched == nil {
+		r.latchedAt = r.elapsed - r.dt
+	}
 	r.verdict = r.Kernel.Judge(in)
 	err := r.send()
 
 	r.observe()
 	for _, event := range r.verdict.Events {
-		r.logEvent(event)
+		if r.logEvent(event); event.Sensor != "" {
+			r.failed = append(r.failed, event.Sensor)
+		}
 	}
 	switch ended := r.verdict.Ended; {
 	case ended != nil:
@@ -87,7 +96,8 @@ func (r *run) send() error {
 }
 
 func (r *run) endedBy(event *kernel.Event) *ending {
-	if event.Incident == recipe.IncidentCCPFailed || event.Incident == recipe.IncidentTimeTempAbuse {
+	switch event.Incident {
+	case recipe.IncidentCCPFailed, recipe.IncidentTimeTempAbuse, recipe.IncidentActuatorFailure:
 		return &ending{execution.OutcomeFailed, event.Detail}
 	}
 	if r.frame.StopButton || r.ctx.Err() != nil {

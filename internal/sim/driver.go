@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -19,7 +20,9 @@ func (k *Kitchen) Read(_ context.Context, frame *device.Frame) error {
 		Samples:    frame.Samples[:0],
 		LidLocked:  k.lidLocked(),
 		StopButton: k.stopButton,
-		Fire:       k.fire,
+		Fire:       k.alarming(),
+		Intruder:   k.elapsed < k.childUntil,
+		PowerLost:  k.dark(),
 		EnergyKWh:  k.joules / 3.6e6,
 	}
 	if k.task != nil {
@@ -28,52 +31,82 @@ func (k *Kitchen) Read(_ context.Context, frame *device.Frame) error {
 	for i := range k.sensors {
 		s := &k.sensors[i]
 		frame.Samples = append(frame.Samples, device.Sample{Probe: s.probe, Value: s.read(k.rand), At: now})
-	}
-	return nil
-}
-
-// Heat implements device.Driver.
-func (k *Kitchen) Heat(_ context.Context, heat device.Heat) error {
-	s := k.findStation(heat.Station)
-	switch {
-	case !(heat.Power >= 0 && heat.Power <= 1):
-		return fmt.Errorf("station %q: power %v is not between 0 and 1", heat.Station, heat.Power)
-	case math.IsNaN(heat.SetpointC) || math.IsInf(heat.SetpointC, 0):
-		return fmt.Errorf("station %q: setpoint %v is not a temperature", heat.Station, heat.SetpointC)
-	case s != nil && s.Place.Heated():
-		s.power, s.setpointC = heat.Power, heat.SetpointC
-		s.leaseUntil = k.lease(heat.Until, device.HeatLease)
-	case heat.Power > 0:
-		return fmt.Errorf("station %q has no heater in use", heat.Station)
-	}
-	return nil
-}
-
-// Work implements device.Driver.
-func (k *Kitchen) Work(_ context.Context, work device.Work) error {
-	if t := work.Task; t != nil && !(t.Cookware.DiameterMm > 0) {
-		k.motionUntil = 0
-		return fmt.Errorf("task %d: cookware %q has no diameter", t.ID, t.Cookware.ID)
-	}
-	k.motionUntil = k.lease(work.Until, device.MotionLease)
-	if !k.moving() {
-		return nil
-	}
-	if t := work.Task; t != nil && (k.task == nil || t.ID > k.task.ID) && !k.lidLocked() {
-		k.begin(t)
-	}
-	if p := k.active; p != nil && (work.Task == nil || work.Task.ID == k.task.ID) {
-		p.venting = work.Vent
-		if work.Lid != "" && !k.lidLocked() {
-			p.lid = work.Lid
+		if last := len(frame.Samples) - 1; !k.distort(&frame.Samples[last]) {
+			frame.Samples = frame.Samples[:last]
 		}
 	}
 	return nil
 }
 
+// Heat implements device.Driver. Power for a heater that no task has used yet
+// is an error, unless that task may be lost on the way.
+func (k *Kitchen) Heat(_ context.Context, heat device.Heat) error {
+	switch s := k.findStation(heat.Station); {
+	case !(heat.Power >= 0 && heat.Power <= 1):
+		return fmt.Errorf("station %q: power %v is not between 0 and 1", heat.Station, heat.Power)
+	case math.IsNaN(heat.SetpointC) || math.IsInf(heat.SetpointC, 0):
+		return fmt.Errorf("station %q: setpoint %v is not a temperature", heat.Station, heat.SetpointC)
+	case !k.wire.sound(k.elapsed):
+		sent := heat
+		k.wire.carry(k.elapsed, func() { k.heat(sent) })
+	case heat.Power > 0 && (s == nil || !s.Place.Heated()):
+		return fmt.Errorf("station %q has no heater in use", heat.Station)
+	default:
+		k.heat(heat)
+	}
+	return nil
+}
+
+func (k *Kitchen) heat(heat device.Heat) {
+	if heat.Watchdog || k.watchdogUntil != never {
+		k.watchdogUntil = k.elapsed + device.HeatLease
+	}
+	if s := k.findStation(heat.Station); s != nil && s.Place.Heated() {
+		s.power, s.setpointC = heat.Power, heat.SetpointC
+		s.leaseUntil = k.lease(heat.Until, device.HeatLease)
+	}
+}
+
+// Work implements device.Driver.
+func (k *Kitchen) Work(_ context.Context, work device.Work) error {
+	switch t := work.Task; {
+	case t != nil && !(t.Cookware.DiameterMm > 0):
+		k.motionUntil = 0
+		return fmt.Errorf("task %d: cookware %q has no diameter", t.ID, t.Cookware.ID)
+	case k.wire.sound(k.elapsed):
+		k.work(work)
+	default:
+		sent := work
+		k.wire.carry(k.elapsed, func() { k.work(sent) })
+	}
+	return nil
+}
+
+func (k *Kitchen) work(work device.Work) {
+	k.motionUntil = k.lease(work.Until, device.MotionLease)
+	if !k.moving() {
+		return
+	}
+	switch t := work.Task; {
+	case t == nil:
+	case t.ID > k.TaskID() && !k.lidLocked():
+		k.begin(t)
+	case t.ID != k.TaskID() || k.task == nil:
+		return
+	case !slices.EqualFunc(k.sensors, t.Probes, func(s sensor, p device.Probe) bool { return s.probe == p }):
+		k.placeSensors(t.Probes)
+	}
+	if p := k.active; p != nil {
+		p.venting = work.Vent
+		if work.Lid != "" && !k.lidLocked() {
+			p.lid = work.Lid
+		}
+	}
+}
+
 // CutOff implements device.Driver.
 func (k *Kitchen) CutOff(context.Context) error {
-	k.cutOff = true
+	k.wire.carry(k.elapsed, func() { k.cutOff = true })
 	return nil
 }
 
@@ -82,9 +115,9 @@ func (k *Kitchen) lease(until time.Time, longest time.Duration) time.Duration {
 	if until.IsZero() {
 		return 0
 	}
-	return min(until.Sub(k.start), k.elapsed+longest)
+	return k.elapsed + min(max(until.Sub(k.Now()), 0), longest)
 }
 
 func (k *Kitchen) lidLocked() bool {
-	return k.active != nil && k.active.gaugeKPa(k.climate) > lockKPa
+	return k.lidStuck || k.active != nil && k.active.gaugeKPa(k.climate) > lockKPa
 }

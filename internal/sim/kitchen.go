@@ -29,6 +29,9 @@ type Config struct {
 	// Seed fixes the sensors' noise and the ways in which this kitchen differs
 	// from the nominal one.
 	Seed uint64
+	// Staffed says that a person is there, for faults and the referee to know.
+	Staffed bool
+	Faults  []Fault
 }
 
 // Kitchen is one simulated kitchen. Its time moves only through Advance. It
@@ -60,6 +63,15 @@ type Kitchen struct {
 	stopButton bool
 	fire       bool
 	joules     float64
+	// watchdogUntil is never until the watchdog is armed.
+	watchdogUntil time.Duration
+
+	faults []*fault
+	// The rest is what faults do to the kitchen as a whole.
+	wire                                         wire
+	clockError                                   time.Duration
+	smokeUntil, darkUntil, awayUntil, childUntil time.Duration
+	staffed, lidStuck, over                      bool
 }
 
 // New stocks a kitchen.
@@ -70,6 +82,12 @@ func New(cfg Config) *Kitchen {
 		pantry: map[string]*pot{},
 		lots:   map[string]*pot{},
 		bias:   map[string]float64{},
+
+		watchdogUntil: never,
+		staffed:       cfg.Staffed,
+	}
+	for _, spec := range cfg.Faults {
+		k.faults = append(k.faults, newFault(spec, cfg.Seed))
 	}
 	k.climate = newClimate(cfg.AltitudeM, roomC+k.spread(0.5), 1+k.spread(0.1))
 	k.mains = 1 + k.spread(0.04)
@@ -82,8 +100,8 @@ func New(cfg Config) *Kitchen {
 // spread draws evenly from -width to width.
 func (k *Kitchen) spread(width float64) float64 { return width * (2*k.rand.Float64() - 1) }
 
-// Now is the kitchen's own time.
-func (k *Kitchen) Now() time.Time { return k.start.Add(k.elapsed) }
+// Now is the time by the device's clock, which a fault can move.
+func (k *Kitchen) Now() time.Time { return k.start.Add(k.elapsed + k.clockError) }
 
 // Elapsed is the time since the kitchen was stocked.
 func (k *Kitchen) Elapsed() time.Duration { return k.elapsed }
@@ -99,8 +117,10 @@ func (k *Kitchen) TaskID() int {
 // Advance lets d pass.
 func (k *Kitchen) Advance(d time.Duration) {
 	for d > 0 {
+		k.wire.arrive(k.elapsed)
 		step := k.withinLeases(min(d, timeStep))
 		k.step(step)
+		k.strikeFaults()
 		d -= step
 	}
 }
@@ -109,6 +129,9 @@ func (k *Kitchen) Advance(d time.Duration) {
 func (k *Kitchen) withinLeases(step time.Duration) time.Duration {
 	if k.moving() {
 		step = min(step, k.motionUntil-k.elapsed)
+	}
+	if k.elapsed < k.watchdogUntil {
+		step = min(step, k.watchdogUntil-k.elapsed)
 	}
 	for _, s := range k.stations {
 		if k.elapsed < s.leaseUntil {
@@ -148,12 +171,20 @@ func (k *Kitchen) step(d time.Duration) {
 	}
 }
 
-func (k *Kitchen) moving() bool { return k.elapsed < k.motionUntil }
+func (k *Kitchen) moving() bool   { return k.elapsed < k.motionUntil && !k.dark() }
+func (k *Kitchen) dark() bool     { return k.elapsed < k.darkUntil }
+func (k *Kitchen) alarming() bool { return k.fire || k.elapsed < k.smokeUntil }
 
 // demand is the share of full power that reaches a station's element.
 func (k *Kitchen) demand(s *station) float64 {
-	if k.cutOff || k.elapsed >= s.leaseUntil {
+	switch {
+	case k.cutOff || k.elapsed >= k.watchdogUntil || k.dark() || s.dead:
 		return 0
+	case s.welded:
+		return 1
+	case k.elapsed >= s.leaseUntil:
+		return 0
+	default:
+		return s.power * s.thermostat(k.climate.roomC)
 	}
-	return s.power * s.thermostat(k.climate.roomC)
 }

@@ -50,6 +50,10 @@ type pot struct {
 	station *station
 	// What it held when its latest task began.
 	startKg, startWaterKg float64
+
+	// These are the work of faults.
+	leakKgPerS, trappedKPa float64
+	foaming                bool
 }
 
 func newPot(ware device.Cookware, thin bool, tempC float64) *pot {
@@ -106,7 +110,16 @@ func (p *pot) gaugeKPa(c climate) float64 {
 	if p.lid != device.LidSealed || !p.liquid.wet() {
 		return 0
 	}
-	return max(p.liquid.vapourKPa()-c.airKPa, 0)
+	return max(p.liquid.vapourKPa()-c.airKPa, 0) + p.trappedKPa
+}
+
+// misbehave lets a pot lose its water, or build pressure that its temperature
+// does not explain: 0.6 kPa for each kJ from the burner, leaking away over ten minutes.
+func (p *pot) misbehave(dt, burnerW float64) {
+	p.liquid.waterKg = max(p.liquid.waterKg-p.leakKgPerS*dt, 0)
+	if p.foaming {
+		p.trappedKPa += (0.6*burnerW/1000 - p.trappedKPa/600) * dt
+	}
 }
 
 func (p *pot) smoking() bool {

@@ -46,6 +46,7 @@ type station struct {
 	leaseUntil       time.Duration
 	elementW         float64
 	airC             float64
+	welded, dead     bool
 }
 
 func (k *Kitchen) findStation(id string) *station {
@@ -129,6 +130,7 @@ func (s *station) step(dt, demand float64, k *Kitchen) float64 {
 	if s.Place == device.PlaceHob {
 		s.elementW += (drawnW - s.elementW) * dt / (hobLagS + dt/2)
 		p.panC += hobEfficiency * s.elementW * dt / p.metalPerK
+		p.misbehave(dt, s.elementW)
 	}
 	var fromPot float64
 	if p != nil {

@@ -14,24 +14,31 @@ type Truth struct {
 	Task *device.Task
 	// PanC is the hottest pan or bare burner, and OilC the hottest fat on a burner.
 	PanC, OilC float64
+	// OilG is how much of that fat there is.
+	OilG float64
 	// These are of the vessel in use. CoreC is the middle of its thickest piece.
 	ContentsC, CoreC, GaugeKPa, Grams float64
-	// Heating says that some element is drawing power.
-	Heating, Moving bool
+	// Heating says that some element is drawing power, and Commanded that one
+	// has a live order to.
+	Heating, Commanded, Moving bool
+	// Signalled says that the stop button is down or the alarm is sounding.
+	Signalled bool
+	Attended  bool
 }
 
 // Truth looks at the kitchen without disturbing it.
 func (k *Kitchen) Truth() Truth {
-	t := Truth{Elapsed: k.elapsed, Task: k.task, Moving: k.moving()}
+	t := Truth{Elapsed: k.elapsed, Task: k.task, Moving: k.moving(), Signalled: k.stopButton || k.alarming(), Attended: k.Attended()}
 	for _, s := range k.stations {
 		t.Heating = t.Heating || k.demand(s) > 0
+		t.Commanded = t.Commanded || s.power > 0 && k.elapsed < s.leaseUntil
 		if s.Place != device.PlaceHob {
 			continue
 		}
 		p := s.onTop()
 		t.PanC = max(t.PanC, p.panC)
-		if p.liquid.fatKg > 0 {
-			t.OilC = max(t.OilC, p.liquid.tempC)
+		if p.liquid.fatKg > 0 && p.liquid.tempC > t.OilC {
+			t.OilC, t.OilG = p.liquid.tempC, 1000*p.liquid.fatKg
 		}
 	}
 	if p := k.active; p != nil {
@@ -43,14 +50,13 @@ func (k *Kitchen) Truth() Truth {
 	return t
 }
 
-// Risks lists the ingredients in the vessel in use that have a food class.
+// Risks lists the ingredients with a food class that have left the pantry.
 func (k *Kitchen) Risks() []Risk {
-	if k.active == nil {
-		return nil
-	}
 	var risks []Risk
-	for _, part := range k.active.parts("", -1) {
-		risks = append(risks, part.past.risks...)
+	for _, p := range k.pots {
+		for _, part := range p.parts("", -1) {
+			risks = append(risks, part.past.risks...)
+		}
 	}
 	return risks
 }

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -18,9 +19,28 @@ func (k *Kernel) checkAlarms(in Input) {
 	if in.Frame.StopButton {
 		k.fireKind(device.LimitStop, "the stop button was pressed")
 	}
+	if in.Frame.PowerLost {
+		k.fire(Event{Limit: DetectorPowerLost, Action: device.AskHuman, Incident: "cw.incident.power_outage", Detail: "the power has failed"})
+	}
+	if in.Frame.Intruder {
+		k.fire(Event{Limit: DetectorIntruder, Action: device.AskHuman, Detail: "a child or an animal is in the work zone"})
+	}
 	if in.Stop {
 		k.fireKind(device.LimitStop, "the run was told to stop")
 	}
+}
+
+// checkGap cannot tell a controller that hung from a clock that jumped. Either
+// way nobody knows how the food has fared, and no earlier reading counts.
+func (k *Kernel) checkGap(dt time.Duration) {
+	if 0 <= dt && dt <= freshFor {
+		return
+	}
+	k.fire(Event{
+		Limit: DetectorControlGap, Action: device.AskHuman, Incident: "cw.incident.equipment_failure",
+		Detail: fmt.Sprintf("the time moved by %v between two readings", dt.Round(time.Second)),
+	})
+	k.openChannels()
 }
 
 func (k *Kernel) checkPresence(present bool, dt time.Duration) {

@@ -62,7 +62,7 @@ func (k *Kernel) checkBudgets(dt time.Duration) {
 		if !b.limit.Covers(k.step.Task.Op, k.step.Medium) {
 			continue
 		}
-		if food := k.foodChannel(); food != nil && food.OK && (food.Value < b.fromC || food.Value > b.toC) {
+		if food := k.channelOf(k.step.Medium); food != nil && (food.Value < b.fromC || food.Value > b.toC) {
 			continue
 		}
 		// A minute is kept back for what lags the thermometer.
@@ -73,15 +73,6 @@ func (k *Kernel) checkBudgets(dt time.Duration) {
 			})
 		}
 	}
-}
-
-func (k *Kernel) foodChannel() *channel {
-	for i := range k.channels {
-		if k.channels[i].Medium == k.step.Medium && k.step.Medium != "" {
-			return &k.channels[i]
-		}
-	}
-	return nil
 }
 
 func (b *budget) span() string {

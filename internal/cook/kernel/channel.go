@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -15,6 +16,8 @@ type Gauge struct {
 	Medium   recipe.Medium
 	Pressure bool
 	Accuracy float64
+	// ByHand is set if a person reads it, with an instrument of their own.
+	ByHand bool
 }
 
 // guards reports whether heat depends on the gauge.
@@ -39,34 +42,87 @@ const (
 type channel struct {
 	Gauge
 	Reading
-	// rate is per second.
-	rate     float64
+	sensor   *sensor
 	ceilings []ceiling
+	// rate is per second and smoothed; slope is that of the latest sample alone.
+	rate, slope float64
 
 	// recent holds the last three values, whose median no lone spike can move.
 	recent  [3]float64
 	samples int
 	at      time.Time
+	// quiet is the time since the last new sample.
+	quiet time.Duration
+
+	movement
+	warming
+	// apart is how long it has disagreed with another channel.
+	apart time.Duration
+}
+
+// A sensor is what is known of one instrument over the whole run.
+type sensor struct {
+	// failed is never taken back: a probe cannot be mended in the middle of a dish.
+	failed bool
+	// lively is set once its noise has shown in every sample for a while.
+	lively bool
 }
 
 func (k *Kernel) openChannels() {
 	k.channels = make([]channel, len(k.step.Gauges))
 	k.verdict.Readings = make([]Reading, len(k.step.Gauges))
 	for i, gauge := range k.step.Gauges {
-		k.channels[i] = channel{Gauge: gauge, ceilings: k.ceilingsFor(gauge)}
+		s := k.sensors[gauge.Sensor]
+		if gauge.ByHand {
+			s = new(sensor)
+		} else if s == nil {
+			s = new(sensor)
+			k.sensors[gauge.Sensor] = s
+		}
+		k.channels[i] = channel{Gauge: gauge, sensor: s, ceilings: k.ceilingsFor(gauge)}
 	}
 }
 
 // read updates every channel, and reports whether all the guards can be read.
-func (k *Kernel) read(samples []device.Sample) bool {
-	sighted := true
+func (k *Kernel) read(samples []device.Sample, dt time.Duration) bool {
 	for i := range k.channels {
 		c := &k.channels[i]
-		c.take(find(samples, c.Probe, i), k.now)
+		if s := find(samples, c.Probe, i); !c.sensor.failed {
+			k.vet(c, s, c.take(s, k.now, dt), dt)
+		}
+	}
+	k.compare(dt)
+
+	sighted := !slices.ContainsFunc(k.lost, k.goesWithout)
+	for i := range k.channels {
+		c := &k.channels[i]
+		c.OK = c.OK && !c.sensor.failed
 		k.verdict.Readings[i] = c.Reading
 		sighted = sighted && (c.OK || !c.guards())
 	}
 	return sighted
+}
+
+// goesWithout reports whether the step has no replacement for a gauge that has
+// failed, and needs one. A ladder may fall back on an estimate; a limit may not.
+func (k *Kernel) goesWithout(lost Gauge) bool {
+	needed := lost.Medium == recipe.MediumPanSurface && k.onHob() || lost.Medium == recipe.MediumOil && k.step.Medium == recipe.MediumOil
+	if lost.Pressure || lost.Medium == recipe.MediumPressure {
+		lost, needed = Gauge{Pressure: true}, k.step.Medium == recipe.MediumPressure
+	}
+	return needed && !slices.ContainsFunc(k.step.Gauges, func(g Gauge) bool { return g.Medium == lost.Medium && g.Pressure == lost.Pressure })
+}
+
+func (k *Kernel) onHob() bool { return k.step.Task.Station.Place == device.PlaceHob }
+
+// channelOf returns the first channel that can be read for a medium, or nil.
+func (k *Kernel) channelOf(medium recipe.Medium) *channel {
+	for i := range k.channels {
+		if c := &k.channels[i]; c.Medium == medium && medium != "" && c.OK {
+			return c
+		}
+	}
+	return nil
 }
 
 // find looks first where the sample usually is.
@@ -82,16 +138,19 @@ func find(samples []device.Sample, probe device.Probe, usual int) *device.Sample
 	return nil
 }
 
-func (c *channel) take(s *device.Sample, now time.Time) {
+// take reports whether s was a new sample.
+func (c *channel) take(s *device.Sample, now time.Time, dt time.Duration) (fresh bool) {
+	c.quiet += min(dt, device.HeatLease)
 	if s != nil && !usable(s) {
 		c.OK = false
-		return
+		return false
 	}
-	if s != nil && (c.samples == 0 || s.At.After(c.at)) {
+	if fresh = s != nil && (c.samples == 0 || s.At.After(c.at)) && now.Sub(s.At).Abs() <= freshFor; fresh {
 		c.smooth(s.Value, s.At.Sub(c.at))
-		c.at = s.At
+		c.at, c.quiet = s.At, 0
 	}
-	c.OK = c.samples >= len(c.recent) && now.Sub(c.at).Abs() <= freshFor
+	c.OK = c.samples >= len(c.recent) && now.Sub(c.at) <= freshFor
+	return fresh
 }
 
 func usable(s *device.Sample) bool { return s.Text == "" && finite(s.Value) }
@@ -108,6 +167,6 @@ func (c *channel) smooth(value float64, dt time.Duration) {
 		return
 	}
 	change := (median - c.Value) * float64(dt) / float64(valueLag+dt)
-	c.Value += change
-	c.rate += (change/dt.Seconds() - c.rate) * float64(dt) / float64(rateLag+dt)
+	c.Value, c.slope = c.Value+change, change/dt.Seconds()
+	c.rate += (c.slope - c.rate) * float64(dt) / float64(rateLag+dt)
 }

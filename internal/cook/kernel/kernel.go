@@ -16,7 +16,10 @@ import (
 type Step struct {
 	Task      *device.Task
 	Medium    recipe.Medium
+	Band      *recipe.Band
 	AltitudeM float64
+	// JoulesPerK is roughly the heat capacity of the vessel and all that is in it.
+	JoulesPerK float64
 	// Attended is set if a person has to stay within reach.
 	Attended bool
 	Gauges   []Gauge
@@ -64,13 +67,15 @@ type Verdict struct {
 	Ended *Event
 }
 
-// An Event is a limit that fired.
+// An Event is a limit or a detector that fired.
 type Event struct {
 	Limit  string
 	Action device.LimitAction
 	// Incident is the type of incident that it amounts to, if any.
 	Incident string
-	Detail   string
+	// Sensor is set if the event is that this sensor has failed.
+	Sensor string
+	Detail string
 }
 
 // A Kernel guards one run. It is not safe for concurrent use.
@@ -84,6 +89,14 @@ type Kernel struct {
 	budgets  []budget
 	// spent carries time-temperature budgets from one step's output to the next step.
 	spent map[string][]budget
+
+	sensors map[string]*sensor
+	// lost are the gauges that have failed.
+	lost   []Gauge
+	heater heaterWatch
+	meter  meter
+	// ratingW is that of the heater in the latest verdict.
+	ratingW float64
 
 	now time.Time
 	// taken is set once the device reports the step's task, and age counts from then.
@@ -104,6 +117,7 @@ func New(packs ...*device.Limits) *Kernel {
 		motionLease: device.MotionLease,
 		step:        Step{Task: &device.Task{}},
 		spent:       map[string][]budget{},
+		sensors:     map[string]*sensor{},
 		fired:       map[string]bool{},
 	}
 	for _, limit := range k.limits {
@@ -115,13 +129,19 @@ func New(packs ...*device.Limits) *Kernel {
 }
 
 // Begin moves on to a step. Leaving one whose core temperatures are still owed
-// ends the run.
+// ends the run. Beginning the same task again changes only how it is watched.
 func (k *Kernel) Begin(step Step) {
+	if step.Task == k.step.Task {
+		k.step = step
+		k.openChannels()
+		k.openCores()
+		return
+	}
 	if owed := k.owed(); owed != nil {
 		k.end(coreEvent(owed))
 	}
 	k.spent[k.step.Task.Output] = k.budgets
-	k.step, k.taken, k.age = step, false, 0
+	k.step, k.taken, k.age, k.heater = step, false, 0, heaterWatch{}
 	clear(k.fired)
 	k.openChannels()
 	k.openCores()
@@ -130,19 +150,23 @@ func (k *Kernel) Begin(step Step) {
 
 // Judge takes in a frame and decides what may be sent to the device.
 func (k *Kernel) Judge(in Input) *Verdict {
-	dt := k.advance(in.Frame)
+	dt := k.advance(in)
 	if in.Clear && in.Present {
 		k.heatHeld, k.motionHeld, k.verdict.Latched = false, false, nil
+		k.meter.deficit = 0
 		clear(k.fired)
 	}
 	if !in.Over {
 		k.checkAlarms(in)
 		k.checkPresence(in.Present, dt)
+		k.checkMeter(in.Frame, dt)
 	}
 	var mayHeat bool
 	if k.taken && !in.Over {
-		mayHeat = k.read(in.Frame.Samples)
+		mayHeat = k.read(in.Frame.Samples, dt)
 		mayHeat = k.checkCeilings() && mayHeat
+		mayHeat = k.checkDemand(in.Heat, dt) && mayHeat
+		k.checkHeater(dt)
 		k.checkCores(in, dt)
 		k.checkBudgets(dt)
 	}
@@ -156,17 +180,23 @@ func (k *Kernel) Judge(in Input) *Verdict {
 	if !v.CutOff && !k.motionHeld && in.Work.Task == k.step.Task {
 		v.Work, v.Work.Until = in.Work, k.now.Add(k.motionLease)
 	}
+	v.Heat.Watchdog, k.ratingW = true, k.step.Task.Station.PowerW
 	v.Owed = k.owed()
 	v.Events, k.pending = k.pending, nil
 	return v
 }
 
 // advance returns the time since the frame before.
-func (k *Kernel) advance(frame *device.Frame) time.Duration {
+func (k *Kernel) advance(in Input) time.Duration {
 	var dt time.Duration
+	frame := in.Frame
 	if !k.now.IsZero() {
-		dt = max(frame.At.Sub(k.now), 0)
+		dt = frame.At.Sub(k.now)
 	}
+	if !in.Over {
+		k.checkGap(dt)
+	}
+	dt = max(dt, 0)
 	k.now = frame.At
 	if k.taken {
 		k.age += dt

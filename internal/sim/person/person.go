@@ -47,16 +47,16 @@ func New(kitchen *sim.Kitchen, seed uint64) *Person {
 }
 
 // Present implements cook.Person.
-func (p *Person) Present() bool { return true }
+func (p *Person) Present() bool { return p.kitchen.Attended() }
 
 // Watch implements cook.Person.
-func (p *Person) Watch(probes []device.Probe) {
-	p.watched, p.truths, p.watchTask = probes, nil, p.kitchen.TaskID()
+func (p *Person) Watch(task int, probes []device.Probe) {
+	p.watched, p.truths, p.watchTask = probes, nil, task
 }
 
 // Readings implements cook.Person.
 func (p *Person) Readings(samples []device.Sample) []device.Sample {
-	if len(p.watched) == 0 || p.kitchen.TaskID() == p.watchTask {
+	if len(p.watched) == 0 || p.kitchen.TaskID() != p.watchTask {
 		return samples
 	}
 	for i, probe := range p.watched {
@@ -83,13 +83,20 @@ func (p *Person) Answer() (cook.Answer, bool) {
 	if !p.asked || p.kitchen.Elapsed() < p.answerAt || !p.Present() {
 		return cook.Answer{}, false
 	}
+	trouble := sim.NoTrouble
+	if p.question.Kind == cook.ClearFault {
+		trouble = p.kitchen.Trouble()
+	}
+	if trouble == sim.Passing {
+		return cook.Answer{}, false
+	}
 	p.asked = false
 
 	var answer cook.Answer
 	for _, probe := range p.question.Probes {
 		answer.Samples = append(answer.Samples, p.measure(probe))
 	}
-	answer.Yes = p.question.Satisfied == nil || p.question.Satisfied(answer.Samples)
+	answer.Yes = trouble == sim.NoTrouble && (p.question.Satisfied == nil || p.question.Satisfied(answer.Samples))
 	return answer, true
 }
 

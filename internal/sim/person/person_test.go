@@ -20,7 +20,7 @@ var (
 )
 
 func newKitchen() *sim.Kitchen {
-	return sim.New(sim.Config{Start: time.Date(2026, 12, 1, 10, 0, 0, 0, time.UTC), Pantry: []sim.Stock{
+	return sim.New(sim.Config{Staffed: true, Start: time.Date(2026, 12, 1, 10, 0, 0, 0, time.UTC), Pantry: []sim.Stock{
 		{Lot: "soup", Food: recipe.Food{Kind: recipe.KindLiquid, Water: 1}, Grams: 1000, TempC: new(60.0)},
 	}})
 }
@@ -119,7 +119,7 @@ func scatter(values []float64) (mean, deviation float64) {
 func TestWatchesFromTheNextTaskUntilToldOtherwise(t *testing.T) {
 	k := newKitchen()
 	p := person.New(k, 1)
-	p.Watch([]device.Probe{thermometer})
+	p.Watch(1, []device.Probe{thermometer})
 	if samples := p.Readings(nil); len(samples) != 0 {
 		t.Errorf("before the task: %+v", samples)
 	}
@@ -131,7 +131,7 @@ func TestWatchesFromTheNextTaskUntilToldOtherwise(t *testing.T) {
 			t.Errorf("with soup at %.1f °C: %+v", k.Truth().ContentsC, samples)
 		}
 	}
-	p.Watch(nil)
+	p.Watch(1, nil)
 	if samples := p.Readings(nil); len(samples) != 0 {
 		t.Errorf("after the watch: %+v", samples)
 	}

@@ -11,29 +11,6 @@ import (
 	"github.com/cookwala/cookwala/recipe"
 )
 
-// mostClearings stops a person from overruling the same trouble again and again.
-const mostClearings = 3
-
-// awaitClearing rests until a person has put right what the kernel latched.
-func (r *run) awaitClearing() *ending {
-	s, cause, since := r.step, *r.verdict.Latched, r.elapsed
-	if r.clearing++; r.clearing > mostClearings {
-		return abort("%s", cause.Detail)
-	}
-	answer, end := r.ask(Question{Kind: ClearFault, Node: s.Node, Text: "Cooking is held: " + cause.Detail + ". Is it safe to go on?"}, rest)
-	if end != nil {
-		return end
-	}
-	if !answer.Yes {
-		return abort("%s", cause.Detail)
-	}
-	r.news.Clear = true
-	if end := r.tick(rest); end != nil {
-		return end
-	}
-	return r.resume(s, r.elapsed-since)
-}
-
 // pause puts the step in its safe state for as long as the pause lasts.
 func (r *run) pause() *ending {
 	s, st, since := r.step, r.stage, r.elapsed
