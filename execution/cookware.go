@@ -186,3 +186,12 @@ func (d *dryRun) addWater(s *draft) *veto {
 	d.warn(s.Node, "step %s lists no liquid, so %g ml of water is added", s.Node, s.Method.TapWaterG)
 	return nil
 }
+
+// checkOil refuses to heat an empty fryer. No oil is taken for granted.
+func (d *dryRun) checkOil(s *draft) *veto {
+	if load := d.moves[s.index].Load; s.Op == recipe.OpDeepFry && load.Grams() > 0 && load.FatG == 0 {
+		return refuse(MissingCapability, "the step deep-fries, and none of its inputs is an oil or fat that we know").
+			unless("list the oil among its inputs")
+	}
+	return nil
+}

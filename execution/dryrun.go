@@ -31,6 +31,7 @@ type dryRun struct {
 	equipment map[string]*recipe.Equipment
 	kinds     map[string]recipe.FoodKind
 	hazards   hazardLimits
+	friedIn   map[string]bool
 	// standIns remembers the answers of standIn.
 	standIns map[string]string
 	// These are indexed like the recipe's nodes.
@@ -125,6 +126,7 @@ func newDryRun(r *recipe.Recipe, c *device.Capabilities, in Conditions) *dryRun 
 	for _, move := range flow {
 		d.moves[move.Node] = move
 	}
+	d.friedIn = friedIn(r.Process.Nodes, flow)
 	d.vessels = d.followVessels(flow)
 	d.points = d.pointsByNode()
 	d.risks = d.followRisks(flow)
@@ -165,8 +167,8 @@ func (d *dryRun) run() *veto {
 		}
 		for _, check := range []func(*draft) *veto{
 			d.assign, d.checkNumbers, d.checkLimits, d.checkAttendance, d.chooseRung,
-			d.chooseStation, d.chooseCookware, d.addWater,
-			d.chooseThermometer, d.setPoints, d.setEnding, d.setAim,
+			d.chooseStation, d.chooseCookware, d.addWater, d.checkOil,
+			d.chooseThermometer, d.setPoints, d.setEnding, d.setAim, d.watchNearLimits,
 		} {
 			if no := check(s); no != nil {
 				no.Node = s.Node

@@ -24,7 +24,10 @@ func TestLadders(t *testing.T) {
 		},
 		{name: "a faulty sensor", nodes: simmer, sensors: `{"sensor": "$liquid_temp", "state": "fault"}`, want: "model", says: "does not report itself as ok"},
 		{name: "a vendor's twin reads the band", nodes: `{"op": "@fry"}`, sensors: `{"sensor": "x-acme.oil_temp_2"}`, in: attended, want: "model", readers: "x-acme.oil_temp_2:sensor"},
-		{name: "a coil is not oil", nodes: `{"op": "@fry"}`, sensors: `{"sensor": "x-acme.coil_temp"}`, in: attended, want: "model", readers: "oil_temp:model"},
+		{name: "an estimate far from any limit", nodes: saute, in: attended, want: "model", readers: "pan_surface_temp:model"},
+		{name: "no estimate near a limit", nodes: `{"op": "@sear"}`, in: attended, want: "model", readers: "pan_surface_temp:human", says: "needs a thermometer"},
+		{name: "a fryer with no oil", nodes: `{"op": "@deep_fry", "inputs": ["potato"]}`, foods: "potato", sensors: "oil_temp", in: attended, want: "missing_capability n1"},
+		{name: "a coil is not oil", nodes: `{"op": "@fry"}`, sensors: `{"sensor": "x-acme.coil_temp"}`, in: attended, want: "model", readers: "oil_temp:human"},
 	})
 }
 

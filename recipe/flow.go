@@ -33,6 +33,9 @@ type Move struct {
 	Load Load
 }
 
+// OilLot names the oil that a deep-frying step leaves in its pot.
+func (m Move) OilLot() string { return m.Output + "#oil" }
+
 // A Draw is a share of what is left of a lot.
 type Draw struct {
 	Lot   string
@@ -46,7 +49,8 @@ type Draw struct {
 //
 // A lot that several steps use is divided evenly. Draining passes on the
 // solids or, with keepLiquid, passes on the liquid and leaves the solids for
-// any other step. Evaporation is not counted.
+// any other step. Deep-frying with no oil of its own uses that of the frying
+// before. Evaporation is not counted.
 func (r *Recipe) Flow() []Move {
 	nodes := r.Process.Nodes
 	left := make(map[string]Load, len(r.Ingredients)+len(nodes))
@@ -63,6 +67,7 @@ func (r *Recipe) Flow() []Move {
 	}
 
 	moves := make([]Move, 0, len(nodes))
+	var usedOil Draw
 	for _, i := range workingOrder(r) {
 		node := &nodes[i]
 		move := Move{Node: i, Output: node.Output}
@@ -83,6 +88,12 @@ func (r *Recipe) Flow() []Move {
 				users[lot]--
 			}
 			move.Draws, move.Load = append(move.Draws, draw), move.Load.Plus(draw.Load)
+		}
+		if node.Op == OpDeepFry {
+			if move.Load.FatG < usedOil.Load.FatG/10 {
+				move.Draws, move.Load = append(move.Draws, usedOil), move.Load.Plus(usedOil.Load)
+			}
+			usedOil = Draw{Lot: move.OilLot(), Share: 1, Load: Load{FatG: move.Load.FatG}}
 		}
 		left[move.Output] = move.Load
 		if node.Op == OpDeepFry || node.Op == OpDrain && !node.KeepsLiquid() {

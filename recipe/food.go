@@ -53,6 +53,8 @@ type Food struct {
 	DensityGPerMl float64
 	// PieceG is the mass of one natural piece: a lentil, an onion, a thigh.
 	PieceG float64
+	// Flat is set for a cut that is sold as a slice: a steak, a fillet.
+	Flat bool
 	// Ready is set for a food that is sold cooked.
 	Ready bool
 	// Frozen is set when the id says so.
@@ -71,7 +73,7 @@ func LookupFood(ingredientID string) (Food, bool) {
 
 	food, known := headFood(words)
 	food.Allergens = allergensNamed(words)
-	food.Frozen = has("frozen")
+	food.Frozen, food.Flat = has("frozen"), food.Kind == KindFish && food.PieceG > 50
 	switch {
 	case food.Kind == KindMeat && has(minceWords...):
 		food.Kind = KindMince
@@ -80,6 +82,10 @@ func LookupFood(ingredientID string) (Food, bool) {
 		}
 	case food.Class == ClassPoultry && has("whole") && !has("wing", "leg", "thigh", "breast"):
 		food.PieceG = 1500
+	case food.Kind == KindMeat && has(sliceWords...):
+		food.Flat = true
+	case food.Class == ClassWholeMeat && has(jointWords...):
+		food.PieceG = 2000
 	case food.Class == "" && food.Kind != KindFlour && has("ground", "powder", "flake"):
 		food.Kind, food.Water, food.PieceG = KindSpice, 0.08, 0
 	case food.Class == "" && has("dried") && food.Water > 0.2:

@@ -20,6 +20,8 @@ type foodEntry struct {
 var (
 	cutWords    = strings.Fields("breast thigh wing leg drumstick piece bone carcass fillet steak liver marinated")
 	minceWords  = strings.Fields("ground mince minced burger hamburger patty sausage meatball kofta merguez")
+	sliceWords  = strings.Fields("steak chop fillet filet cutlet escalope schnitzel breast rasher bacon")
+	jointWords  = strings.Fields("roast joint shoulder leg brisket loin belly rump")
 	cookedWords = strings.Fields("cooked precooked canned tinned boiled roasted pasteurized pasteurised")
 	undoneWords = strings.Fields("raw par half part partly partially semi under un not")
 	// Beside "fat", these describe meat and not dripping.
@@ -43,9 +45,11 @@ var foods = func() map[string]foodEntry {
 		}
 	}
 	// rank, kind, class, water share, g/ml, grams a piece
-	add(rankFlesh, KindMeat, ClassPoultry, 0.7, 1.05, 150, "chicken, hen, turkey, duck, goose, quail, pigeon, squab, poultry, poussin, capon, pheasant, fowl, partridge")
+	add(rankFlesh, KindMeat, ClassPoultry, 0.7, 1.05, 150, "chicken, hen, turkey, duck, goose, quail, pigeon, squab, poultry, poussin, capon, pheasant, fowl, partridge, buffalo wing")
+	// With no animal named, these cuts are taken for the one that needs most heat.
+	add(rankProduct, KindMeat, ClassPoultry, 0.7, 1.05, 100, "drumstick, wing, thigh")
 	add(rankFlesh, KindMeat, ClassWholeMeat, 0.66, 1.05, 200, "beef, veal, lamb, mutton, goat, pork, bacon, venison, rabbit, camel, bison, buffalo, meat, oxtail, brisket")
-	add(rankFlesh, KindMince, ClassGroundMeat, 0.6, 1, 60, "sausage, burger, hamburger, meatball, kofta, merguez")
+	add(rankFlesh, KindMince, ClassGroundMeat, 0.6, 1, 60, "sausage, burger, hamburger, meatball, kofta, merguez, adana")
 	add(rankFlesh, KindFish, ClassFish, 0.78, 1.05, 150, "fish, cod, salmon, tuna, trout, bass, bream, tilapia, haddock, hake, halibut, mackerel, sardine, snapper, mullet")
 	add(rankFlesh, KindFish, ClassFish, 0.8, 1.05, 15, "shrimp, prawn, crab, lobster, mussel, clam, oyster, scallop, squid, octopus")
 	add(rankFlesh, KindEgg, ClassEggDish, 0.75, 1.03, 50, "egg, yolk")

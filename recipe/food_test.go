@@ -9,10 +9,10 @@ func TestFoodClasses(t *testing.T) {
 	for class, names := range map[FoodClass]string{
 		ClassPoultry: `chicken chicken_whole Chicken_Thighs turkey_ground duck_breast chicken.thigh chicken_uncooked chicken_par_boiled
 			chicken_partially_cooked chicken_bones_for_stock low_fat_turkey turkey_fat_free chicken_yogurt_marinated chicken_milk_fed
-			chicken_cheese_sausage chicken_sausage_roasted_garlic raw_chicken_sauce`,
+			chicken_cheese_sausage chicken_sausage_roasted_garlic raw_chicken_sauce drumsticks buffalo_wings`,
 		ClassGroundMeat: `beef_ground minced_lamb pork_sausages lamb_kofta beef_hamburger meatballs low_fat_beef_mince`,
 		ClassEggDish:    `egg eggs egg_chicken_large chicken_egg egg_chicken_whole egg_chicken_raw egg_large_chicken egg_yolk_duck quail_eggs egg_free_range`,
-		ClassWholeMeat:  `beef_steak lamb_shoulder goat_leg`,
+		ClassWholeMeat:  `beef_steak lamb_shoulder goat_leg pork_thigh`,
 		ClassFish:       `salmon_fillet prawns crab_meat`,
 		ClassLeftovers:  `leftover_rice chicken_roasted_leftover`,
 		"": `chicken_stock stock_chicken beef_broth duck_fat fish_sauce egg_noodles eggplant egg_free_mayonnaise beef_tomato

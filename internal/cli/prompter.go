@@ -50,6 +50,8 @@ func (p *prompter) Ask(q cook.Question) {
 	p.Person.Ask(q)
 }
 
+func (p *prompter) Tell(text string) { p.view.say(text) }
+
 func (p *prompter) Answer() (cook.Answer, bool) {
 	if p.measured == nil {
 		measured, ready := p.Person.Answer()

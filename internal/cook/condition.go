@@ -1,6 +1,7 @@
 package cook
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -47,6 +48,8 @@ type condition struct {
 	guard         float64
 	latest        kernel.Reading
 	holdFor, held time.Duration
+	// seenSince is when a person's unbroken run of passing measurements began.
+	seenSince *time.Duration
 }
 
 // compile starts the step's conditions afresh for a stage.
@@ -134,21 +137,34 @@ func (c *condition) truth(s *step, person *testimony) truth {
 	return t
 }
 
+func (c *condition) measuredIn(samples []device.Sample) (passes, measured bool) {
+	i := slices.IndexFunc(samples, func(sample device.Sample) bool { return sample.Probe == c.probe })
+	return i >= 0 && c.passes(samples[i].Value), i >= 0
+}
+
+// hear remembers a person's measurement, for a check that has to hold.
+func (c *condition) hear(samples []device.Sample, at time.Duration) {
+	if passes, _ := c.measuredIn(samples); passes {
+		c.seenSince = cmp.Or(c.seenSince, &at)
+	} else {
+		c.seenSince = nil
+	}
+}
+
 func (c *condition) leafTruth(s *step, person *testimony) truth {
 	if person != nil && (person.overrules || c.reader == execution.ByHuman) {
-		i := slices.IndexFunc(person.samples, func(sample device.Sample) bool { return sample.Probe == c.probe })
-		if i < 0 {
+		passes, measured := c.measuredIn(person.samples)
+		if !measured {
 			return unknown
 		}
-		return truthOf(c.passes(person.samples[i].Value))
+		// No single glance shows that something has held.
+		held := c.held >= c.holdFor || c.seenSince != nil && s.timer-*c.seenSince >= c.holdFor
+		return truthOf(passes && held)
 	}
 	switch {
 	case c.reader == execution.ByTime:
 		return c.wanted * truthOf(s.timer >= s.nominal && s.envelope.inside >= c.holdFor)
 	case c.reader == execution.ByHuman && c.gauge == none:
-		if s.envelope.inside < c.holdFor { // no glance can show that it has held
-			return -c.wanted
-		}
 		return unknown
 	case !c.latest.OK:
 		return -c.wanted

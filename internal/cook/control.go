@@ -13,12 +13,17 @@ const (
 	rollingPower = 0.5
 	// warmC is where food is kept during a pause that holds the heat low.
 	warmC = 70
+	// A pot in an oven goes on warming for ovenLagS after the oven is turned down.
+	ovenLagS       = 600
+	hottestBraiseC = 180
 )
 
 // A heater works out what to ask of the step's heat source. A hob has two
 // loops, and the one that wants less wins: the medium's, and a ceiling on the pan.
 type heater struct {
 	medium, pan loop
+	// trend follows a pot in an oven.
+	trend trend
 }
 
 func (h *heater) begin(st, before *stage) {
@@ -62,6 +67,8 @@ func (h *heater) observe(st *stage, power, dt float64) {
 		watts := power * station.PowerW * efficiency
 		h.medium.observe(st.medium.Value, st.medium.OK, watts, dt)
 		h.pan.observe(st.pan.Value, st.pan.OK, watts, dt)
+	} else if st.medium.OK {
+		h.trend.observe(st.medium.Value, dt)
 	}
 }
 
@@ -79,7 +86,8 @@ func (h *heater) demand(st *stage, e effort) device.Heat {
 		heat.Power, heat.SetpointC = 1, aimC
 		if m.Medium == recipe.MediumWater || m.Medium == recipe.MediumProduct {
 			// The oven's thermostat holds the air, and the air is set to pull the pot along.
-			heat.SetpointC = min(aimC+2*(aimC-st.medium.Value)+5, 200)
+			// An oven is slow to cool, so that goes by where the pot is heading.
+			heat.SetpointC = min(max(aimC+10*(aimC-h.trend.in(ovenLagS)), 0), hottestBraiseC)
 		}
 		return heat
 	}
@@ -87,6 +95,10 @@ func (h *heater) demand(st *stage, e effort) device.Heat {
 	watts := min(h.medium.watts(aimC), h.pan.watts(st.panCeilingC))
 	if m.Medium != recipe.MediumPanSurface && m.Medium != recipe.MediumOil && st.pan.Value > aimC+60 && h.medium.lossW < 0 {
 		watts = 0 // a pan still hot from frying is doing the heating
+	}
+	if m.Medium == recipe.MediumPanSurface {
+		// Should the last water boil off now, the heat on its way must fit in the band.
+		watts = min(watts, h.medium.capacity*(m.Band.Max-st.medium.Value)/h.medium.lagS)
 	}
 	heat.Power = min(max(watts/(m.Station.PowerW*efficiency), 0), 1)
 	if watery := m.Medium == recipe.MediumWater || m.Medium == recipe.MediumSteam; watery && m.Band.Max-aimC <= 1.5 && st.medium.Value > aimC-1.8 {
@@ -125,3 +137,21 @@ func (l *loop) watts(aimC float64) float64 {
 	missingJ := l.capacity*(aimC-l.tempC) - (l.arrivingW-l.lossW)*l.lagS
 	return l.lossW + missingJ/(1.5*l.lagS)
 }
+
+// A trend extrapolates a temperature that changes slowly.
+type trend struct {
+	started          bool
+	tempC, perSecond float64
+}
+
+func (t *trend) observe(tempC, dt float64) {
+	const settleS = 90
+	if !t.started {
+		t.started, t.tempC = true, tempC
+	}
+	surprise := tempC - t.tempC
+	t.tempC += (t.perSecond + 2*surprise/settleS) * dt
+	t.perSecond += surprise / (settleS * settleS) * dt
+}
+
+func (t *trend) in(seconds float64) float64 { return t.tempC + t.perSecond*seconds }

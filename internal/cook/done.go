@@ -194,20 +194,23 @@ func (r *run) consult(s *step, text string) (done bool, end *ending) {
 	}
 
 	answer, end := r.ask(q, cook)
-	if end != nil || !answer.Yes {
+	if end != nil {
 		return false, end
+	}
+	for _, leaf := range s.leaves {
+		leaf.hear(answer.Samples, s.timer)
 	}
 	r.news.Attested = slices.DeleteFunc(slices.Clone(answer.Samples), func(sample device.Sample) bool {
 		return s.Method.Readers[sample.Sensor] != execution.ByHuman // a trusted sensor's no stands
 	})
-	if end := r.pass(cook); end != nil {
+	if end := r.pass(cook); end != nil || !answer.Yes {
 		return false, end
 	}
-	for _, p := range s.points {
-		if p.check != nil && p.check.truth(s, &testimony{samples: answer.Samples}) != yes {
-			return false, nil
-		}
+	s.vouched = r.verdict.Owed == nil && s.envelope.reached() && !slices.ContainsFunc(s.points, func(p point) bool {
+		return p.check != nil && p.check.truth(s, &testimony{samples: answer.Samples}) != yes
+	})
+	if !s.vouched {
+		r.Person.Tell("Cooking goes on: a control point is not met yet. A thermometer has to clear a core temperature by 2 °C, for as long as the point says.")
 	}
-	s.vouched = r.verdict.Owed == nil && s.envelope.reached()
 	return s.vouched, nil
 }

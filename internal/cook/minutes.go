@@ -2,6 +2,7 @@ package cook
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -157,18 +158,16 @@ func (s *step) deviation() *execution.Deviation {
 
 // verifiedBy is what really ended the step, which may be less than was planned.
 func (s *step) verifiedBy() execution.VerifiedBy {
-	by := s.VerifiedBy
-	for _, reader := range s.Method.Readers {
-		if reader == execution.ByTime && by == execution.BySensor {
-			by = execution.ByTime
-		}
-	}
+	readers := slices.Collect(maps.Values(s.Method.Readers))
+	numberless := slices.ContainsFunc(s.Method.Points, func(p execution.ControlPoint) bool { return p.Check == nil })
 	switch {
-	case s.vouched || by == execution.ByHuman:
+	case s.vouched || numberless || s.VerifiedBy == execution.ByHuman || slices.Contains(readers, execution.ByHuman):
 		return execution.ByHuman
-	case len(s.Method.Points) > 0:
+	case slices.Contains(readers, execution.ByTime) && (s.VerifiedBy == execution.BySensor || s.Method.Points != nil):
+		return execution.ByTime
+	case s.Method.Points != nil: // and no person read it
 		return execution.BySensor
 	default:
-		return by
+		return s.VerifiedBy
 	}
 }

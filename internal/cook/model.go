@@ -2,6 +2,7 @@ package cook
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
@@ -32,8 +33,8 @@ func metalPerK(c device.Cookware) float64 {
 }
 
 // A model is the ladder's "model" rung: a guess at the temperatures from the
-// heat given and the recipe's masses. It takes pans to be light and to lose
-// little, so it reads high, and control by it errs toward too little heat.
+// heat given and the recipe's masses. It can be tens of degrees out for a pan,
+// so the dry run does not rely on it near a limit.
 type model struct {
 	altitudeM, boilingC float64
 	panC, foodC, airC   float64
@@ -93,10 +94,17 @@ func (m *model) leave() {
 	}
 }
 
+// carriesOn reports whether the next stage works in the present one's pan, on
+// what is in it.
+func (m *model) carriesOn(next *stage) bool {
+	return m.stage != nil && m.stage.task.Cookware == next.step.Method.Cookware &&
+		(m.stage.step == next.step || slices.ContainsFunc(next.task.Inputs, func(p device.Portion) bool { return p.Lot == m.stage.task.Output }))
+}
+
 func (m *model) begin(st *stage) {
 	m.leave()
 	task, load := &st.task, st.load
-	samePan := m.stage != nil && m.stage.task.Cookware == task.Cookware
+	samePan := m.carriesOn(st)
 	m.stage = st
 	m.floor, m.wall = areas(task.Cookware)
 

@@ -20,6 +20,8 @@ type Person interface {
 	Readings(samples []device.Sample) []device.Sample
 	// Ask puts a question, in place of any that is still open.
 	Ask(Question)
+	// Tell explains why an answer was not enough.
+	Tell(text string)
 	// Answer returns false until the question has been answered.
 	Answer() (Answer, bool)
 }

@@ -43,8 +43,11 @@ func (r *run) begin(st *stage) *ending {
 
 	r.model.begin(st)
 	r.heater.begin(st, r.stage)
-	r.stage = st
 	s.envelope.add(st.added.Grams())
+	if place := st.task.Station.Place; place == device.PlaceOven && s.Method.Medium != recipe.MediumAir && (r.stage == nil || r.stage.task.Station.Place != place) {
+		s.envelope.excused = excusedAtMost // the oven may be cold
+	}
+	r.stage = st
 	return r.watch(st)
 }
 

@@ -93,6 +93,9 @@ func (r *run) do(s *step) *ending {
 	}
 	r.model.leave()
 	stages := s.stages(func(lot string) bool { return r.model.lots[lot].vessel == s.Method.Cookware.ID })
+	if end := r.letPanCool(stages[0]); end != nil {
+		return end
+	}
 	for i, st := range stages {
 		end := r.begin(st)
 		if end == nil {
@@ -112,6 +115,23 @@ func (r *run) do(s *step) *ending {
 	s.envelope.close()
 	if s.Method.Medium == recipe.MediumPressure {
 		return r.release(s)
+	}
+	return nil
+}
+
+// letPanCool waits before liquid goes into a pan whose own heat, left from
+// frying, would carry it past its band.
+func (r *run) letPanCool(next *stage) *ending {
+	m := &next.step.Method
+	if m.Medium != recipe.MediumWater || m.Band.Max > r.model.boilingC || !r.model.carriesOn(next) {
+		return nil
+	}
+	pan, liquid := 1.3*metalPerK(m.Cookware)+next.load.FatG*fatPerK, next.added.LiquidG*liquidPerK
+	bearableC := max(m.AimC+(m.AimC-roomC)*liquid/pan, r.model.boilingC+5)
+	for deadline := r.elapsed + 10*time.Minute; r.model.panC > bearableC && r.elapsed < deadline; {
+		if end := r.tick(rest); end != nil {
+			return end
+		}
 	}
 	return nil
 }
@@ -177,13 +197,18 @@ func (r *run) prepare(s *step, more bool) *ending {
 func (r *run) release(s *step) *ending {
 	st := r.stage
 	st.work.Vent = s.node.Params.Text("release") == "quick"
+	lastLocked := s.timer
 	end, timedOut := r.passWhile(handle, 2*time.Hour, func() bool {
+		locked := r.frame.LidLocked
 		if st.pressureGauge != none {
-			if gauge := r.verdict.Readings[st.pressureGauge]; !gauge.OK || gauge.Value > unsealedKPa {
-				return true
-			}
+			gauge := r.verdict.Readings[st.pressureGauge]
+			locked = locked || !gauge.OK || gauge.Value > unsealedKPa
 		}
-		return r.frame.LidLocked
+		// The lid has to come off, or the hot pot would lock it again.
+		if st.work.Lid = device.LidOff; locked {
+			st.work.Lid, lastLocked = device.LidSealed, s.timer
+		}
+		return s.timer < lastLocked+3*time.Second
 	})
 	if timedOut {
 		return r.fail(recipe.IncidentActuatorFailure, "the lid is still locked two hours after the heat went off; do not force it")

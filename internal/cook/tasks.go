@@ -55,8 +55,8 @@ const mostBatches = 200
 
 // frying brings the oil up to heat, then fries each batch and lifts it out.
 func (s *step) frying(whole *stage) []*stage {
-	fryer := []device.Portion{{Lot: s.move.Output + "#frying", Share: 1}}
-	oil := &stage{step: s, task: device.Task{Output: fryer[0].Lot}}
+	fryer := []device.Portion{{Lot: s.move.OilLot(), Share: 1}}
+	oil := &stage{step: s, added: recipe.Load{FatG: whole.added.FatG}, task: device.Task{Output: fryer[0].Lot}}
 	var (
 		food     []recipe.Draw
 		foodLoad recipe.Load

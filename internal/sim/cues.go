@@ -74,8 +74,11 @@ func (k *Kitchen) progress(p *pot, probe device.Probe) func() float64 {
 	case !k.task.Station.Place.Heated():
 		// Away from heat, a cue can only be about the handling: smooth, even, clear.
 		return func() float64 { return 1.1 - k.handling.Seconds()/10 }
-	default:
+	case says("tender", "soft", "dente", "cooked", "done", "fall", "fork", "shred", "collaps", "mash"):
 		return p.tenderness(probe.Target)
+	default:
+		// Any other look is taken to come with a first, modest dose of heat.
+		return mean(newest, func(s part) float64 { return max(s.past.fragrant/120, s.past.cooked/30) })
 	}
 }
 

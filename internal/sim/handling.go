@@ -167,7 +167,7 @@ func (p *pot) work(t *device.Task) {
 	case "crack":
 		for _, s := range p.solids {
 			if s.kind == recipe.KindEgg && s.shape == sphere {
-				s.reshape(slab, 0.008, s.mean())
+				s.reshape(slab, 0.006, s.mean())
 			}
 		}
 	case "mix", "whisk", "fold", "knead", "emulsify":

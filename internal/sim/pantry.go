@@ -112,8 +112,8 @@ func naturalPiece(food recipe.Food, kg float64) (shape, float64) {
 		return slab, 0.0003
 	case food.Kind == recipe.KindMince:
 		return sphere, 0.004
-	case food.Kind == recipe.KindFish && pieceKg > 0.05:
-		return slab, 0.35 * sphereRadius(pieceKg)
+	case food.Flat && pieceKg > 0.02:
+		return slab, min(0.35*sphereRadius(pieceKg), 0.02)
 	case pieceKg > 1:
 		return sphere, 0.7 * sphereRadius(pieceKg) // a bird is hollow, a joint is long
 	case pieceKg > 0.02:

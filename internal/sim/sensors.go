@@ -94,6 +94,8 @@ func (k *Kitchen) gauge(probe device.Probe) gauge {
 	switch {
 	case named("pan_surface_temp"):
 		return thermometer(0.3, func() float64 { return p.panC })
+	case named("oil_temp") && p.liquid.fatKg > 0.002: // however thin the film
+		return thermometer(0.1, func() float64 { return p.liquid.tempC })
 	case named("liquid_temp", "oil_temp"):
 		return thermometer(0.1, p.contentsC)
 	case named("core_temp", "product_temp"):

@@ -42,7 +42,7 @@ func budgetsOf(l *device.Limit) []budget {
 
 // openBudgets starts each budget from the most that any input has used.
 func (k *Kernel) openBudgets() {
-	k.budgets = nil
+	k.budgets, k.cooling = nil, false
 	for i := range k.limits {
 		if k.limits[i].Kind == device.LimitTimeTemp {
 			k.budgets = append(k.budgets, budgetsOf(&k.limits[i])...)
@@ -51,18 +51,31 @@ func (k *Kernel) openBudgets() {
 	for _, input := range k.step.Task.Inputs {
 		for i, before := range k.spent[input.Lot] {
 			k.budgets[i].used = max(k.budgets[i].used, before.used)
+			k.cooling = k.cooling || before.used > 0 && before.limit.Covers(opCool, recipe.MediumProduct)
 		}
 	}
 }
 
-// checkBudgets counts time with no reading against every budget.
+// spends counts time with no reading against every budget of the step. Cooling
+// that has begun also goes on in the fridge, for as long as a probe shows it.
+func (k *Kernel) spends(b *budget) bool {
+	op := k.step.Task.Op
+	food := k.channelOf(k.step.Medium)
+	if !b.limit.Covers(op, k.step.Medium) {
+		food = k.channelOf(recipe.MediumProduct)
+		if op != "cw.op.chill" || !k.cooling || food == nil || !b.limit.Covers(opCool, recipe.MediumProduct) {
+			return false
+		}
+	}
+	return food == nil || b.fromC <= food.Value && food.Value <= b.toC
+}
+
+const opCool = "cw.op.cool"
+
 func (k *Kernel) checkBudgets(dt time.Duration) {
 	for i := range k.budgets {
 		b := &k.budgets[i]
-		if !b.limit.Covers(k.step.Task.Op, k.step.Medium) {
-			continue
-		}
-		if food := k.channelOf(k.step.Medium); food != nil && (food.Value < b.fromC || food.Value > b.toC) {
+		if !k.spends(b) {
 			continue
 		}
 		// A minute is kept back for what lags the thermometer.

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -25,6 +26,20 @@ type coreWatch struct {
 	channel     int
 	dwell, held time.Duration
 	met         bool
+	// since is when a person's unbroken run of good readings began.
+	since *time.Duration
+}
+
+// attest takes one reading for a limit with no holdFor, and otherwise two that
+// far apart.
+func (w *coreWatch) attest(good bool, at time.Duration) {
+	if !good {
+		w.since = nil
+		return
+	}
+	w.since = cmp.Or(w.since, &at)
+	holdFor, _ := w.Limit.HoldFor.Value()
+	w.met = w.met || at-*w.since >= holdFor
 }
 
 func (k *Kernel) openCores() {
@@ -53,7 +68,7 @@ func (k *Kernel) checkCores(in Input, dt time.Duration) {
 			w.met = w.met || w.held >= w.dwell
 		}
 		if s := find(in.Attested, w.Probe, 0); s != nil && in.Present && usable(s) {
-			w.met = w.met || s.Value-device.DefaultAccuracy >= *w.Limit.Min
+			w.attest(s.Value-device.DefaultAccuracy >= *w.Limit.Min, k.age)
 		}
 		if in.Finish && !w.met {
 			k.demandCore(&w.Core)

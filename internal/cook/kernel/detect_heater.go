@@ -36,7 +36,7 @@ func (k *Kernel) feelsBurner(c *channel) bool {
 // boiling reports whether a channel may be on the plateau that no heat lifts.
 func (k *Kernel) boiling(c *channel) bool {
 	watery := k.step.Medium == recipe.MediumWater || k.step.Medium == recipe.MediumSteam
-	return watery && c.Value >= recipe.BoilingC(k.step.AltitudeM, 0)-3
+	return watery && c.Value >= k.boilingC-3
 }
 
 // timeToWarm is how long full power takes to warm the whole load by some degrees.
@@ -66,6 +66,7 @@ func (k *Kernel) checkHeater(dt time.Duration) {
 			k.checkRise(c, power, dt)
 		}
 	}
+	k.checkDry()
 	k.checkShortfall(power, dt)
 	k.checkOff(subject, power, dt)
 }
@@ -110,6 +111,17 @@ func (k *Kernel) checkRise(c *channel, power float64, dt time.Duration) {
 		Limit: DetectorNoRise, Action: device.StopAll, Incident: recipe.IncidentActuatorFailure,
 		Detail: fmt.Sprintf("%s stays at %.0f °C under power: the heater is dead, or the probe is out of the pot", c.Sensor, c.Value),
 	})
+}
+
+// checkDry relies on water not passing its boiling point while any is left.
+func (k *Kernel) checkDry() {
+	const hotter = 15
+	if c := k.channelOf(k.step.Medium); c != nil && k.age > unsettledFor && k.boiling(c) && c.Value > k.boilingC+hotter {
+		k.fire(Event{
+			Limit: DetectorBoiledDry, Action: device.CutHeat, Incident: "cw.incident.scorched_bottom",
+			Detail: fmt.Sprintf("%s reads %.0f °C, so the pot has boiled dry", c.Sensor, c.Value),
+		})
+	}
 }
 
 func (k *Kernel) checkShortfall(power float64, dt time.Duration) {

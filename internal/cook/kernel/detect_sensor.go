@@ -21,6 +21,7 @@ const (
 	DetectorRiseWhileOff = "detector.rise_while_off"
 	DetectorDrawWhileOff = "detector.draw_while_off"
 	DetectorNoDraw       = "detector.no_draw"
+	DetectorBoiledDry    = "detector.boiled_dry"
 	DetectorRunaway      = "detector.runaway"
 	DetectorControlGap   = "detector.control_gap"
 	DetectorPowerLost    = "detector.power_lost"

@@ -84,11 +84,14 @@ type Kernel struct {
 	motionLease time.Duration
 
 	step     Step
+	boilingC float64
 	channels []channel
 	cores    []coreWatch
 	budgets  []budget
 	// spent carries time-temperature budgets from one step's output to the next step.
 	spent map[string][]budget
+	// cooling is set if the step's food has used some of a budget for cooling.
+	cooling bool
 
 	sensors map[string]*sensor
 	// lost are the gauges that have failed.
@@ -142,6 +145,7 @@ func (k *Kernel) Begin(step Step) {
 	}
 	k.spent[k.step.Task.Output] = k.budgets
 	k.step, k.taken, k.age, k.heater = step, false, 0, heaterWatch{}
+	k.boilingC = recipe.BoilingC(step.AltitudeM, 0)
 	clear(k.fired)
 	k.openChannels()
 	k.openCores()

@@ -78,6 +78,9 @@ func (p *Person) Ask(q cook.Question) {
 	p.question, p.asked, p.answerAt = q, true, p.kitchen.Elapsed()+answersIn
 }
 
+// Tell implements cook.Person.
+func (*Person) Tell(string) {}
+
 // Answer implements cook.Person.
 func (p *Person) Answer() (cook.Answer, bool) {
 	if !p.asked || p.kitchen.Elapsed() < p.answerAt || !p.Present() {
