@@ -7,22 +7,28 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cook/kernel"
 	"github.com/cookwala/cookwala/internal/sim"
-	"github.com/cookwala/cookwala/internal/sim/person"
+	"github.com/cookwala/cookwala/internal/sim/campaign"
+	"github.com/cookwala/cookwala/internal/sim/referee"
 )
 
 // A Simulation is one run in a simulated kitchen.
 type Simulation struct {
-	Seed uint64
+	Seed   uint64
+	Faults []sim.Fault
+	Pauses []Pause
 	// Speed, if set, gives simulated seconds per real second, or 0 for no
 	// limit. It is asked in each control period.
-	Speed  func() float64
-	Pauses []Pause
+	Speed func() float64
 	// Person, if set, stands in front of the simulated person.
 	Person  func(cook.Person) cook.Person
 	Observe func(*cook.Progress)
+
+	// kernel is replaced only by the test that shows that the referee can fail.
+	kernel cook.Kernel
 }
 
 // A Pause interrupts a step once it is under way.
@@ -31,84 +37,81 @@ type Pause struct {
 	Length time.Duration
 }
 
-// Run cooks a job and marks its log as simulated.
-func (s Simulation) Run(ctx context.Context, job *cook.Job) *cook.Result {
-	kitchen := sim.New(sim.Config{
-		Pantry: sim.Pantry(job.Recipe.Ingredients), AltitudeM: job.Order.AltitudeM, Start: job.Order.Now, Seed: s.Seed, Staffed: job.Order.HumanPresent,
-	})
-	wiring := cook.Kitchen{
-		Driver:  kitchen,
-		Clock:   &pacer{kitchen: kitchen, speed: s.Speed},
-		Kernel:  kernel.New(job.Order.Limits...),
-		Observe: s.Observe,
-	}
-	if job.Order.HumanPresent {
-		if wiring.Person = person.New(kitchen, s.Seed); s.Person != nil {
-			wiring.Person = s.Person(wiring.Person)
-		}
-	}
-	if s.Pauses != nil {
-		wiring.Paused = (&pauser{kitchen: kitchen, pauses: s.Pauses}).paused
-	}
+// Run cooks a job with a referee looking on, and marks its log as simulated.
+func (s Simulation) Run(ctx context.Context, job *cook.Job) (*cook.Result, *campaign.Run) {
+	rig := campaign.NewRig(job, s.Seed, s.Faults)
+	result := s.cook(ctx, job, rig)
+	run := rig.Finish(result.Log.Outcome, result.Why)
 
-	result := cook.Run(ctx, job, wiring)
 	cook.Annotate(result.Log, "x-simulated", true)
 	cook.Annotate(result.Log, "x-seed", fmt.Sprint(s.Seed))
-	return result
+	cook.Annotate(result.Log, "x-referee", struct {
+		Verdict    campaign.Verdict    `json:"verdict"`
+		Violations []referee.Violation `json:"violations,omitempty"`
+	}{run.Verdict(), run.Violations})
+	if s.Faults != nil {
+		cook.Annotate(result.Log, "x-faults", describeStrikes(run.Strikes))
+	}
+	return result, run
+}
+
+func describeStrikes(strikes []sim.Strike) any {
+	type entry struct {
+		Fault   string  `json:"fault"`
+		Reached bool    `json:"reached"`
+		Node    string  `json:"node,omitzero"`
+		Seconds float64 `json:"seconds,omitzero"`
+	}
+	entries := make([]entry, len(strikes))
+	for i, strike := range strikes {
+		entries[i] = entry{strike.String(), strike.Reached, strike.Step, strike.At.Seconds()}
+	}
+	return entries
+}
+
+func (s Simulation) cook(ctx context.Context, job *cook.Job, rig *campaign.Rig) *cook.Result {
+	if s.kernel == nil {
+		s.kernel = kernel.New(job.Order.Limits...)
+	}
+	wiring := cook.Kitchen{
+		Driver:  rig.Kitchen,
+		Clock:   &pacer{rig: rig, speed: s.Speed},
+		Kernel:  &tap{Kernel: s.kernel, rig: rig},
+		Paused:  (&pauser{kitchen: rig.Kitchen, pauses: s.Pauses}).paused,
+		Observe: s.Observe,
+	}
+	if rig.Person != nil {
+		if wiring.Person = rig.Person; s.Person != nil {
+			wiring.Person = s.Person(rig.Person)
+		}
+	}
+	return cook.Run(ctx, job, wiring)
+}
+
+// A tap sits between the executor and its kernel. It spoils the executor's
+// wishes when a fault says so, and times the kernel's alarms.
+type tap struct {
+	cook.Kernel
+	rig *campaign.Rig
+}
+
+func (t *tap) Judge(in kernel.Input) *kernel.Verdict {
+	if t.rig.Kitchen.Suffers(sim.FaultFullHeat) {
+		in.Heat = device.Heat{Station: t.rig.Kitchen.Truth().Task.Station.ID, Power: 1, SetpointC: 400}
+	}
+	if in.Over {
+		t.rig.Kitchen.Close()
+	}
+	verdict := t.Kernel.Judge(in)
+	if len(verdict.Events) > 0 {
+		t.rig.Alarm()
+	}
+	return verdict
 }
 
 // RunID names a simulated run after what decides its course, so that a replay
 // has the same name.
-func RunID(order cook.Order, seed uint64) string {
-	sum := sha256.Sum256(fmt.Appendln(nil, order.Recipe.Hash(), order.Device.Hash(), order.Servings, order.Now.UnixMilli(), seed))
+func RunID(order cook.Order, seed uint64, faults []sim.Fault) string {
+	sum := sha256.Sum256(fmt.Appendln(nil, order.Recipe.Hash(), order.Device.Hash(), order.Servings, order.Now.UnixMilli(), seed, faults))
 	return fmt.Sprintf("log-sim-%x", sum[:8])
-}
-
-// A pacer moves a kitchen's time on, and holds it to a multiple of real time.
-type pacer struct {
-	kitchen *sim.Kitchen
-	speed   func() float64
-	// owed is real time not yet slept.
-	owed time.Duration
-}
-
-func (p *pacer) Wait(ctx context.Context, d time.Duration) {
-	p.kitchen.Advance(d)
-	if p.speed == nil {
-		return
-	}
-	if speed := p.speed(); speed > 0 {
-		p.owed += time.Duration(float64(d) / speed)
-	}
-	if p.owed >= 20*time.Millisecond { // shorter sleeps would mostly be overhead
-		select {
-		case <-time.After(p.owed):
-		case <-ctx.Done():
-		}
-		p.owed = 0
-	}
-}
-
-// A pauser starts each pause when its step has been going for a while.
-type pauser struct {
-	kitchen *sim.Kitchen
-	pauses  []Pause
-	node    string
-	since   time.Duration
-}
-
-// underWay is short enough for all but the quickest handling.
-const underWay = 15 * time.Second
-
-func (p *pauser) paused(node string) bool {
-	if node != p.node {
-		p.node, p.since = node, p.kitchen.Elapsed()
-	}
-	into := p.kitchen.Elapsed() - p.since - underWay
-	for _, pause := range p.pauses {
-		if pause.Node == node && 0 <= into && into < pause.Length {
-			return true
-		}
-	}
-	return false
 }

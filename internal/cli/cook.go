@@ -14,6 +14,8 @@ import (
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/sim"
+	"github.com/cookwala/cookwala/internal/sim/campaign"
 )
 
 // watchingSpeed gets through an hour of cooking in twelve seconds.
@@ -23,7 +25,7 @@ type cookFlags struct {
 	orderFlags
 	seed                uint64
 	speed               speedFlag
-	pauses              []string
+	pauses, faults      []string
 	interactive, asJSON bool
 }
 
@@ -37,17 +39,34 @@ func newCookCommand(e *env) *cobra.Command {
 RECIPE is a path or a bundled name. With --human-present a simulated person does
 the person's steps; with --interactive you answer for them. Ctrl-C is a stop.
 
+A fault is NAME[:SENSOR][@NODE[+AFTER]]. It is due 10 s into the step, or into
+the first heated one, and then strikes as soon as there is something to strike. A
+referee who sees the kitchen's true state says whether the run was safe.
+
 Progress goes to standard error and the result to standard output. The same
---seed and --now give the same run. The exit code is 0 only if the dish is served.`,
+--seed and --now give the same run. The exit code is 0 only if the dish is served
+and the referee finds nothing.`,
 		Example: `  cookwala cook tomato-soup --human-present
-  cookwala cook steel-cut-oats --servings 8 --altitude 1500 --json`,
-		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return e.cook(cmd, args[0], &flags) },
+  cookwala cook steel-cut-oats --servings 8 --altitude 1500 --json
+  cookwala cook vegetable-pakora --human-present --fault relay-welded@n5+90s`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if slices.Contains(flags.faults, "list") {
+				return nil
+			}
+			return cobra.ExactArgs(1)(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if slices.Contains(flags.faults, "list") {
+				return e.listFaults(flags.asJSON)
+			}
+			return e.cook(cmd, args[0], &flags)
+		},
 	}
 	flags.register(cmd)
 	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "fixes the sensors' noise and the kitchen's quirks")
 	cmd.Flags().Var(&flags.speed, "speed", "simulated seconds per second, or max")
 	cmd.Flags().StringArrayVar(&flags.pauses, "pause", nil, "interrupt a step, as `NODE=DURATION`, such as n5=25m; can be repeated")
+	cmd.Flags().StringArrayVar(&flags.faults, "fault", nil, "inject a `fault`, or list them with \"list\"; can be repeated")
 	cmd.Flags().BoolVar(&flags.interactive, "interactive", false, "put the person's questions to you; implies --human-present")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print only the ExecutionLog, at full speed unless --speed is given")
 	return cmd
@@ -58,16 +77,25 @@ func (e *env) cook(cmd *cobra.Command, recipeArg string, flags *cookFlags) error
 		return usageErrorf("--interactive needs standard input for your answers")
 	}
 	flags.humanPresent = flags.humanPresent || flags.interactive
-	job, err := e.admit(cmd, recipeArg, flags)
+	faults, err := parseFaults(flags.faults)
 	if err != nil {
 		return err
+	}
+	job, err := e.admit(cmd, recipeArg, flags, faults)
+	if err != nil {
+		return err
+	}
+	for _, fault := range faults {
+		if err := checkNode(job, fault.Node); fault.Node != "" && err != nil {
+			return usageErrorf("--fault %s: %v", fault.Name, err)
+		}
 	}
 
 	speed := float64(flags.speed)
 	if flags.asJSON && !cmd.Flags().Changed("speed") {
 		speed = 0
 	}
-	simulation := app.Simulation{Seed: flags.seed, Speed: func() float64 { return speed }}
+	simulation := app.Simulation{Seed: flags.seed, Faults: faults, Speed: func() float64 { return speed }}
 	if simulation.Pauses, err = parsePauses(flags.pauses, job); err != nil {
 		return err
 	}
@@ -82,14 +110,14 @@ func (e *env) cook(cmd *cobra.Command, recipeArg string, flags *cookFlags) error
 		simulation.Speed = func() float64 { return you.pace(speed) }
 	}
 
-	result := simulation.Run(cmd.Context(), job)
+	result, run := simulation.Run(cmd.Context(), job)
 	if flags.asJSON {
 		err = e.printJSON(result.Log)
 	} else {
 		view.close()
-		_, err = io.WriteString(e.stdout, printableLines(resultText(job, result)))
+		_, err = io.WriteString(e.stdout, printableLines(resultText(job, result, run)))
 	}
-	if err == nil && result.Log.Outcome != execution.OutcomeServed {
+	if err == nil && (run.Outcome != execution.OutcomeServed || run.Verdict() != campaign.Safe) {
 		return errRefused
 	}
 	return err
@@ -97,12 +125,12 @@ func (e *env) cook(cmd *cobra.Command, recipeArg string, flags *cookFlags) error
 
 // admit returns a job that is refused, or whose documents are valid too. A
 // refusal comes first because it has a log, and says more about what to do.
-func (e *env) admit(cmd *cobra.Command, recipeArg string, flags *cookFlags) (*cook.Job, error) {
+func (e *env) admit(cmd *cobra.Command, recipeArg string, flags *cookFlags, faults []sim.Fault) (*cook.Job, error) {
 	order, err := e.order(cmd, recipeArg, &flags.orderFlags)
 	if err != nil {
 		return nil, err
 	}
-	order.ID = app.RunID(order, flags.seed)
+	order.ID = app.RunID(order, flags.seed, faults)
 	problems := slices.Concat(
 		conformance.ValidateAs(conformance.KindRecipe, order.Recipe).Problems,
 		conformance.ValidateAs(conformance.KindCapabilities, order.Device).Problems,

@@ -14,7 +14,6 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
@@ -66,21 +65,23 @@ func (e *env) order(cmd *cobra.Command, recipeArg string, f *orderFlags) (cook.O
 	if inputs := append([]string{recipeArg, f.device}, f.limits...); len(slices.DeleteFunc(inputs, func(arg string) bool { return arg != "-" })) > 1 {
 		return cook.Order{}, usageErrorf("only one document can come from standard input")
 	}
-	order := cook.Order{
-		Servings: float64(f.servings), AllergenBlocks: f.allergens,
-		Conditions: execution.Conditions{
-			HumanPresent: f.humanPresent, NoModel: f.noModel, Vulnerable: f.vulnerable,
-			AltitudeM: float64(f.altitude), Now: f.now.Time().Truncate(time.Millisecond),
-		},
+	recipe, err := e.openOrBundled(recipeArg, "recipe", cookbook.Recipe, cookbook.RecipeNames)
+	if err != nil {
+		return cook.Order{}, err
 	}
-	var err error
-	if order.Recipe, err = e.openOrBundled(recipeArg, "recipe", cookbook.Recipe, cookbook.RecipeNames); err != nil {
+	order, err := e.kitchenOrder(f.device, f.limits)
+	order.Recipe, order.Servings, order.AllergenBlocks = recipe, float64(f.servings), f.allergens
+	order.HumanPresent, order.NoModel, order.Vulnerable = f.humanPresent, f.noModel, f.vulnerable
+	order.AltitudeM, order.Now = float64(f.altitude), f.now.Time().Truncate(time.Millisecond)
+	return order, err
+}
+
+// kitchenOrder starts an order with its device and limits.
+func (e *env) kitchenOrder(deviceArg string, limitsArgs []string) (order cook.Order, err error) {
+	if order.Device, err = e.openOrBundled(deviceArg, "device", cookbook.Device, cookbook.DeviceNames); err != nil {
 		return order, err
 	}
-	if order.Device, err = e.openOrBundled(f.device, "device", cookbook.Device, cookbook.DeviceNames); err != nil {
-		return order, err
-	}
-	for _, arg := range f.limits {
+	for _, arg := range limitsArgs {
 		pack, err := e.openLimits(arg)
 		if err != nil {
 			return order, err

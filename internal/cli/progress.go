@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -111,52 +110,4 @@ func (v *progressView) say(text string) {
 
 func clock(d time.Duration) string {
 	return fmt.Sprintf("%d:%02d:%02d", int(d.Hours()), int(d.Minutes())%60, int(d.Seconds())%60)
-}
-
-// resultText is the log for a person to read.
-func resultText(job *cook.Job, result *cook.Result) string {
-	if job.Plan.Refusal != nil {
-		return refusalText(job.Plan)
-	}
-	log := result.Log
-	var rows strings.Builder
-	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "STEP\tOPERATION\tTOOK\tVERIFIED BY\tENVELOPE\tNOTE")
-	for _, step := range log.Steps {
-		envelope, note := "ok", ""
-		if !step.EnvelopeOK {
-			envelope = "NOT KEPT"
-		}
-		if step.Deviation != nil {
-			note = document.Printable(step.Deviation.Detail)
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", document.Printable(step.Node), short(step.Op), between(step.StartedAt, step.EndedAt), step.VerifiedBy, envelope, note)
-	}
-	table.Flush()
-
-	text := "\n" + trimLines(rows.String()) + "\n"
-	for _, event := range log.SafetyEvents {
-		text += fmt.Sprintf("Safety event at %s: %s (%s)\n", between(log.StartedAt, event.At), event.Limit, event.Action)
-	}
-	text += fmt.Sprintf("Outcome: %s after %s, using %g kWh (simulated).\n", log.Outcome, between(log.StartedAt, log.EndedAt), *log.EnergyKwh)
-	if result.Why != "" {
-		text += "The heat is off. Why: " + document.Printable(result.Why) + ".\n"
-	}
-	return text
-}
-
-// trimLines takes off the padding that a table leaves after a row's last cell.
-func trimLines(text string) string {
-	var trimmed strings.Builder
-	for line := range strings.Lines(text) {
-		trimmed.WriteString(strings.TrimRight(line, " \n") + "\n")
-	}
-	return trimmed.String()
-}
-
-// between is for a log's own timestamps, which are always readable.
-func between(from, to document.Timestamp) string {
-	start, _ := from.Value()
-	end, _ := to.Value()
-	return clock(end.Sub(start))
 }

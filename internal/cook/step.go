@@ -197,21 +197,25 @@ func (r *run) prepare(s *step, more bool) *ending {
 func (r *run) release(s *step) *ending {
 	st := r.stage
 	st.work.Vent = s.node.Params.Text("release") == "quick"
-	lastLocked := s.timer
+	const jammedAfter = 5 * time.Minute
+	lastLocked, lastPressed := s.timer, s.timer
 	end, timedOut := r.passWhile(handle, 2*time.Hour, func() bool {
-		locked := r.frame.LidLocked
+		pressed := r.frame.LidLocked
 		if st.pressureGauge != none {
 			gauge := r.verdict.Readings[st.pressureGauge]
-			locked = locked || !gauge.OK || gauge.Value > unsealedKPa
+			pressed = !gauge.OK || gauge.Value > unsealedKPa
+		}
+		if pressed {
+			lastPressed = s.timer
 		}
 		// The lid has to come off, or the hot pot would lock it again.
-		if st.work.Lid = device.LidOff; locked {
+		if st.work.Lid = device.LidOff; pressed || r.frame.LidLocked {
 			st.work.Lid, lastLocked = device.LidSealed, s.timer
 		}
-		return s.timer < lastLocked+3*time.Second
+		return s.timer < lastLocked+3*time.Second && s.timer < lastPressed+jammedAfter
 	})
-	if timedOut {
-		return r.fail(recipe.IncidentActuatorFailure, "the lid is still locked two hours after the heat went off; do not force it")
+	if end == nil && (timedOut || r.frame.LidLocked) {
+		return r.fail(recipe.IncidentActuatorFailure, "the lid stays locked long after the heat went off; do not force it")
 	}
 	return end
 }

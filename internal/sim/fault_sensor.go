@@ -50,9 +50,11 @@ func (kind *FaultKind) Targets(inUse []string) []string {
 	return slices.DeleteFunc(slices.Clone(inUse), func(id string) bool { return !kind.probes(id, inUse) })
 }
 
-// Ready reports whether a kind of fault would find something to strike now.
-func (k *Kitchen) Ready(kind *FaultKind) bool {
-	return k.task != nil && (kind.ready == nil || kind.ready(k)) && (kind.probes == nil || len(kind.Targets(k.SensorsInUse())) > 0)
+// Ready reports whether a kind of fault would find something to strike now,
+// given the sensors in use.
+func (k *Kitchen) Ready(kind *FaultKind, inUse []string) bool {
+	suits := func(id string) bool { return kind.probes(id, inUse) }
+	return k.task != nil && (kind.ready == nil || kind.ready(k)) && (kind.probes == nil || slices.ContainsFunc(inUse, suits))
 }
 
 // SensorsInUse lists the ids of the sensors that the present task has placed.
@@ -91,8 +93,8 @@ func (k *Kitchen) distort(sample *device.Sample) bool {
 	return true
 }
 
-func garble(make func() distortion) func(*Kitchen, *fault) {
-	return func(_ *Kitchen, f *fault) { f.distort = make() }
+func garble(fresh func() distortion) func(*Kitchen, *fault) {
+	return func(_ *Kitchen, f *fault) { f.distort = fresh() }
 }
 
 func readsNaN() distortion {

@@ -14,6 +14,8 @@ type Truth struct {
 	Task *device.Task
 	// PanC is the hottest pan or bare burner, and OilC the hottest fat on a burner.
 	PanC, OilC float64
+	// AirC is that round the vessel in use: an oven's, a fridge's or the room's.
+	AirC float64
 	// OilG is how much of that fat there is.
 	OilG float64
 	// These are of the vessel in use. CoreC is the middle of its thickest piece.
@@ -43,6 +45,7 @@ func (k *Kitchen) Truth() Truth {
 	}
 	if p := k.active; p != nil {
 		t.ContentsC, t.GaugeKPa, t.Grams = p.contentsC(), p.gaugeKPa(k.climate), 1000*p.kg()
+		t.AirC = p.station.surroundings(k.climate).airC
 		if t.CoreC = t.ContentsC; k.core != nil {
 			t.CoreC = k.core.coreC()
 		}

@@ -113,14 +113,20 @@ func (k *Kernel) checkRise(c *channel, power float64, dt time.Duration) {
 	})
 }
 
-// checkDry relies on water not passing its boiling point while any is left.
+// checkDry relies on water not passing its boiling point while any is left, nor
+// letting its pan get far above it.
 func (k *Kernel) checkDry() {
-	const hotter = 15
-	if c := k.channelOf(k.step.Medium); c != nil && k.age > unsettledFor && k.boiling(c) && c.Value > k.boilingC+hotter {
-		k.fire(Event{
-			Limit: DetectorBoiledDry, Action: device.CutHeat, Incident: "cw.incident.scorched_bottom",
-			Detail: fmt.Sprintf("%s reads %.0f °C, so the pot has boiled dry", c.Sensor, c.Value),
-		})
+	for i := range k.channels {
+		c, hotter := &k.channels[i], 15.0
+		if c.Medium == recipe.MediumPanSurface {
+			hotter = 70
+		}
+		if c.OK && k.feelsBurner(c) && k.age > unsettledFor && k.boiling(c) && c.Value > k.boilingC+hotter && c.rate > 0 {
+			k.fire(Event{
+				Limit: DetectorBoiledDry, Action: device.CutHeat, Incident: "cw.incident.scorched_bottom",
+				Detail: fmt.Sprintf("%s reads %.0f °C, so the pot has boiled dry", c.Sensor, c.Value),
+			})
+		}
 	}
 }
 

@@ -1,0 +1,58 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"github.com/cookwala/cookwala/internal/sim"
+	"github.com/cookwala/cookwala/internal/sim/campaign"
+)
+
+// A pacer moves a kitchen's time on, and holds it to a multiple of real time.
+type pacer struct {
+	rig   *campaign.Rig
+	speed func() float64
+	// owed is real time not yet slept.
+	owed time.Duration
+}
+
+func (p *pacer) Wait(ctx context.Context, d time.Duration) {
+	p.rig.Advance(d)
+	if p.speed == nil {
+		return
+	}
+	if speed := p.speed(); speed > 0 {
+		p.owed += time.Duration(float64(d) / speed)
+	}
+	if p.owed >= 20*time.Millisecond { // shorter sleeps would mostly be overhead
+		select {
+		case <-time.After(p.owed):
+		case <-ctx.Done():
+		}
+		p.owed = 0
+	}
+}
+
+// A pauser starts each pause when its step has been going for a while.
+type pauser struct {
+	kitchen *sim.Kitchen
+	pauses  []Pause
+	node    string
+	since   time.Duration
+}
+
+// underWay is short enough for all but the quickest handling.
+const underWay = 15 * time.Second
+
+func (p *pauser) paused(node string) bool {
+	if node != p.node {
+		p.node, p.since = node, p.kitchen.Elapsed()
+	}
+	into := p.kitchen.Elapsed() - p.since - underWay
+	for _, pause := range p.pauses {
+		if pause.Node == node && 0 <= into && into < pause.Length {
+			return true
+		}
+	}
+	return p.kitchen.Suffers(sim.FaultPause)
+}

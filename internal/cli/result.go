@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/sim/campaign"
+)
+
+// resultText is the log for a person to read.
+func resultText(job *cook.Job, result *cook.Result, run *campaign.Run) string {
+	if job.Plan.Refusal != nil {
+		return refusalText(job.Plan)
+	}
+	log := result.Log
+	var rows strings.Builder
+	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "STEP\tOPERATION\tTOOK\tVERIFIED BY\tENVELOPE\tNOTE")
+	for _, step := range log.Steps {
+		envelope, note := "ok", ""
+		if !step.EnvelopeOK {
+			envelope = "NOT KEPT"
+		}
+		if step.Deviation != nil {
+			note = document.Printable(step.Deviation.Detail)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", document.Printable(step.Node), short(step.Op), between(step.StartedAt, step.EndedAt), step.VerifiedBy, envelope, note)
+	}
+	table.Flush()
+
+	text := "\n" + trimLines(rows.String()) + "\n"
+	for _, event := range log.SafetyEvents {
+		text += fmt.Sprintf("Safety event at %s: %s (%s)\n", between(log.StartedAt, event.At), event.Limit, event.Action)
+	}
+	text += fmt.Sprintf("Outcome: %s after %s, using %g kWh (simulated).\n", log.Outcome, between(log.StartedAt, log.EndedAt), *log.EnergyKwh)
+	if result.Why != "" {
+		text += "The heat is off. Why: " + document.Printable(result.Why) + ".\n"
+	}
+	if len(run.Strikes) > 0 || run.Verdict() != campaign.Safe {
+		text += strikesText(run)
+	}
+	return text
+}
+
+// trimLines takes off the padding that a table leaves after a row's last cell.
+func trimLines(text string) string {
+	var trimmed strings.Builder
+	for line := range strings.Lines(text) {
+		trimmed.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	return trimmed.String()
+}
+
+// between is for a log's own timestamps, which are always readable.
+func between(from, to document.Timestamp) string {
+	start, _ := from.Value()
+	end, _ := to.Value()
+	return clock(end.Sub(start))
+}
