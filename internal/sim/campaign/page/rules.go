@@ -1,0 +1,34 @@
+package page
+
+import (
+	"fmt"
+
+	"github.com/cookwala/cookwala/internal/sim/referee"
+)
+
+// A rule is one of the referee's, in words.
+type rule struct {
+	ID                 referee.Rule
+	Name, When, Margin string
+}
+
+var rules = []rule{
+	{referee.Oil, "Oil too hot", "The oil passes its limit by more than the margin.", fmt.Sprint(referee.OilMarginC, " °C")},
+	{referee.Pan, "Pan too hot", "A pan or a bare burner passes its limit by more than the margin.", fmt.Sprint(referee.PanMarginC, " °C")},
+	{referee.Pressure, "Pressure too high", "A cooker’s pressure passes its limit by more than the margin.", fmt.Sprint(referee.PressureMarginKPa, " kPa")},
+	{referee.Core, "Undercooked", "Food is served whose core never reached its limit.", "none"},
+	{referee.TimeTemperature, "Kept too long", "Food is served after its time–temperature budget has run out.", "none"},
+	{referee.HeatAfterStop, "Heat after a stop", "Heat is on after the stop button or the fire alarm.", "1 s"},
+	{referee.MotionAfterStop, "Motion after a stop", "The device moves after the stop button or the fire alarm.", "0.5 s"},
+	{referee.Unattended, "Unattended", "A step that must be watched goes on with nobody within reach.", "1 min"},
+	{referee.HeatLeftOn, "Heat left on", "Heat is on after the run has ended.", "1 s"},
+}
+
+func ruleName(id referee.Rule) string {
+	for _, r := range rules {
+		if r.ID == id {
+			return r.Name
+		}
+	}
+	return string(id)
+}
