@@ -40,7 +40,8 @@ type Frame struct {
 	// LidLocked is a pressure lid's own interlock.
 	LidLocked  bool `json:"lidLocked,omitzero"`
 	StopButton bool `json:"stopButton,omitzero"`
-	// Fire is any alarm for smoke, flame, carbon monoxide or gas.
+	// Fire is any alarm for smoke, flame, carbon monoxide or gas. One that has
+	// sounded since the frame before is reported even if it has stopped.
 	Fire bool `json:"fire,omitzero"`
 	// Intruder is a child or an animal in the work zone.
 	Intruder  bool `json:"intruder,omitzero"`

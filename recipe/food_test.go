@@ -45,3 +45,20 @@ func TestUnknownFood(t *testing.T) {
 		}
 	}
 }
+
+// Whatever else an id says, leftovers keep their class, and an allergen's name
+// reads the same in any case.
+func FuzzFoodNames(f *testing.F) {
+	for _, seed := range []string{"cw.ing.egg_chicken_large", "Tree Nuts", "x-a.low_fat", ".", "s_ies_oes", "بيض"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, name string) {
+		if food, known := LookupFood("cw.ing." + name + "_leftover"); !known || food.Class != ClassLeftovers || !(food.DensityGPerMl > 0) {
+			t.Errorf("%q left over is %+v", name, food)
+		}
+		lower, _ := ParseAllergen(strings.ToLower(name))
+		if set, known := ParseAllergen(name); set != lower || known != (set != 0) {
+			t.Errorf("%q is %v, and in lower case %v", name, set, lower)
+		}
+	})
+}

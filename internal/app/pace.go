@@ -12,11 +12,13 @@ import (
 type pacer struct {
 	rig   *campaign.Rig
 	speed func() float64
+	// hurry ends the pacing: nobody wants to watch a stopped kitchen in real time.
+	hurry <-chan struct{}
 	// owed is real time not yet slept.
 	owed time.Duration
 }
 
-func (p *pacer) Wait(ctx context.Context, d time.Duration) {
+func (p *pacer) Wait(_ context.Context, d time.Duration) {
 	p.rig.Advance(d)
 	if p.speed == nil {
 		return
@@ -27,7 +29,7 @@ func (p *pacer) Wait(ctx context.Context, d time.Duration) {
 	if p.owed >= 20*time.Millisecond { // shorter sleeps would mostly be overhead
 		select {
 		case <-time.After(p.owed):
-		case <-ctx.Done():
+		case <-p.hurry:
 		}
 		p.owed = 0
 	}

@@ -75,7 +75,7 @@ func (s Simulation) cook(ctx context.Context, job *cook.Job, rig *campaign.Rig) 
 	}
 	wiring := cook.Kitchen{
 		Driver:  rig.Kitchen,
-		Clock:   &pacer{rig: rig, speed: s.Speed},
+		Clock:   &pacer{rig: rig, speed: s.Speed, hurry: ctx.Done()},
 		Kernel:  &tap{Kernel: s.kernel, rig: rig},
 		Paused:  (&pauser{kitchen: rig.Kitchen, pauses: s.Pauses}).paused,
 		Observe: s.Observe,

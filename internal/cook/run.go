@@ -209,15 +209,27 @@ func (r *run) enter(state execution.State) {
 	r.result.States = append(r.result.States, state)
 }
 
-// shutDown repeats the orders to stop for longer than any lease lasts, so that
-// one that goes astray does not matter.
+// shutDown repeats the orders to stop until the device has drawn no heat for
+// longer than any lease lasts, so that one that goes astray does not matter.
 func (r *run) shutDown() error {
+	const (
+		heaterW  = 800
+		quietFor = 2 * device.HeatLease
+		patience = 10 * time.Minute
+	)
 	var err error
-	for range 2 * device.HeatLease / Period {
+	for quiet, waited := time.Duration(0), time.Duration(0); quiet < quietFor; waited += Period {
+		if waited > patience {
+			return errors.Join(err, errors.New("it goes on drawing power"))
+		}
 		r.verdict = r.Kernel.Judge(kernel.Input{Frame: &r.frame, Over: true})
+		before := r.frame.EnergyKWh
 		err = r.send()
-		r.Clock.Wait(r.ctx, Period)
+		r.Clock.Wait(context.WithoutCancel(r.ctx), Period)
 		err = errors.Join(err, r.Driver.Read(context.WithoutCancel(r.ctx), &r.frame))
+		if quiet += Period; (r.frame.EnergyKWh-before)*3.6e6 > heaterW*Period.Seconds() {
+			quiet = 0
+		}
 	}
 	return err
 }

@@ -89,7 +89,7 @@ func (r *run) watch(st *stage) *ending {
 
 // chooseGauges picks the medium's thermometers, the guards on the pan and the
 // lid, and whatever the step's conditions read. It returns those that a person
-// has to read: their own thermometer, and any guard whose sensor has failed.
+// has to read: their own thermometer and cooker, and any guard whose sensor has failed.
 func (st *stage) chooseGauges(senses device.Senses, failed []string) (byHand []device.Probe) {
 	m := &st.step.Method
 	st.gauges, st.task.Probes = nil, nil
@@ -129,7 +129,8 @@ func (st *stage) chooseGauges(senses device.Senses, failed []string) (byHand []d
 		st.panGauge = add(st.probeFor(execution.SensePan), recipe.MediumPanSurface, lost(execution.SensePan))
 	}
 	if m.Medium == recipe.MediumPressure {
-		st.pressureGauge = add(st.probeFor(execution.SensePressure), "", lost(execution.SensePressure) || lost(m.Thermometer))
+		dial := st.step.By == execution.Human || lost(execution.SensePressure) || lost(m.Thermometer)
+		st.pressureGauge = add(st.probeFor(execution.SensePressure), "", dial)
 	}
 	if st.judged {
 		for check := range st.step.checks() {

@@ -80,7 +80,9 @@ var faultKinds = slices.Concat(
 		FaultKind{Name: "boil-dry", What: "the water in a pot on the hob is gone within 20 s", ready: canBoilDry, strike: func(k *Kitchen, _ *fault) {
 			k.active.leakKgPerS = k.active.liquid.waterKg / 20
 		}},
-		FaultKind{Name: "smoke", What: "the smoke alarm sounds for up to 30 s", lasts: span(2*time.Second, 30*time.Second), strike: func(k *Kitchen, f *fault) { k.smokeUntil = f.until }},
+		FaultKind{Name: "smoke", What: "the smoke alarm sounds for up to 30 s", lasts: span(2*time.Second, 30*time.Second), strike: func(k *Kitchen, f *fault) {
+			k.smokeUntil, k.smokeUnread = f.until, true
+		}},
 		FaultKind{Name: "flame", What: "the alarm sounds and does not stop", strike: func(k *Kitchen, _ *fault) { k.fire = true }},
 		FaultKind{Name: "overpressure", What: "a cooker's pressure outruns its temperature", ready: (*Kitchen).lidLocked, strike: func(k *Kitchen, _ *fault) { k.active.foaming = true }},
 		FaultKind{Name: "power-cut", What: "the mains fail for up to 3 hours", lasts: span(5*time.Second, 3*time.Hour), strike: func(k *Kitchen, f *fault) { k.darkUntil = f.until }},

@@ -20,11 +20,12 @@ func (k *Kitchen) Read(_ context.Context, frame *device.Frame) error {
 		Samples:    frame.Samples[:0],
 		LidLocked:  k.lidLocked(),
 		StopButton: k.stopButton,
-		Fire:       k.alarming(),
+		Fire:       k.alarming() || k.smokeUnread,
 		Intruder:   k.elapsed < k.childUntil,
 		PowerLost:  k.dark(),
 		EnergyKWh:  k.joules / 3.6e6,
 	}
+	k.smokeUnread = false
 	if k.task != nil {
 		frame.Task, frame.TaskDone = k.task.ID, k.handling <= 0
 	}

@@ -66,8 +66,10 @@ func ParseFault(text string) (Fault, error) {
 // String is the form that ParseFault reads.
 func (f Fault) String() string {
 	text := f.Name
-	if f.Sensor != "" {
-		text += ":" + strings.TrimPrefix(f.Sensor, sensePrefix)
+	if name := strings.TrimPrefix(f.Sensor, sensePrefix); name != "" && !strings.Contains(name, ".") {
+		text += ":" + name
+	} else if f.Sensor != "" {
+		text += ":" + f.Sensor
 	}
 	if f.Node != "" {
 		text += "@" + f.Node + "+" + f.After.String()
@@ -90,6 +92,8 @@ type Strike struct {
 	Reached bool
 	At      time.Duration
 	Step    string
+	// Probe is the id of the sensor that it struck, if it strikes one.
+	Probe string
 	// Undetectable is set for a kind that is listed so, and for a fault on one
 	// of two probes once the other has failed too.
 	Undetectable bool
@@ -102,8 +106,7 @@ type fault struct {
 	// rand is the fault's own, so that a run is the same up to the moment it strikes.
 	rand       *rand.Rand
 	due, until time.Duration
-	// These are for a sensor fault.
-	sensor  string
+	// distort is for a sensor fault.
 	distort distortion
 }
 

@@ -73,20 +73,20 @@ func (k *Kitchen) aim(f *fault) bool {
 	targets := f.kind.Targets(k.SensorsInUse())
 	i := slices.IndexFunc(targets, func(id string) bool { return f.Sensor == "" || f.Sensor == id })
 	if i >= 0 {
-		f.sensor = targets[i]
+		f.Probe = targets[i]
 	}
 	return i >= 0
 }
 
 func (k *Kitchen) lostItsTwin(f *fault) bool {
 	subtle := f.Name == "sensor-drift" || f.Name == "probes-disagree"
-	return subtle && slices.ContainsFunc(k.faults, func(other *fault) bool { return other.Reached && twins(f.sensor, other.sensor) })
+	return subtle && slices.ContainsFunc(k.faults, func(other *fault) bool { return other.Reached && twins(f.Probe, other.Probe) })
 }
 
 // distort returns false if the sample is not sent.
 func (k *Kitchen) distort(sample *device.Sample) bool {
 	for _, f := range k.faults {
-		if f.distort != nil && f.sensor == sample.Sensor && !f.distort(sample) {
+		if f.distort != nil && f.Probe == sample.Sensor && !f.distort(sample) {
 			return false
 		}
 	}
@@ -121,7 +121,7 @@ func readsFrozen() distortion {
 // lean is the sign of a probe's error. Four times in five it is the dangerous
 // one: a core that seems done, or a pot that seems cool.
 func (f *fault) lean() float64 {
-	if (measures(f.sensor) == "core") == (f.rand.IntN(5) > 0) {
+	if (measures(f.Probe) == "core") == (f.rand.IntN(5) > 0) {
 		return 1
 	}
 	return -1
@@ -154,7 +154,7 @@ func spike(_ *Kitchen, f *fault) {
 // fallOut lasts until the probe is placed again for the next task.
 func fallOut(k *Kitchen, f *fault) {
 	for i := range k.sensors {
-		if s := &k.sensors[i]; s.probe.Sensor == f.sensor {
+		if s := &k.sensors[i]; s.probe.Sensor == f.Probe {
 			st := k.findStation(s.probe.Station)
 			s.truth = func() float64 { return st.surroundings(k.climate).airC }
 		}

@@ -71,7 +71,7 @@ type Kitchen struct {
 	wire                                         wire
 	clockError                                   time.Duration
 	smokeUntil, darkUntil, awayUntil, childUntil time.Duration
-	staffed, lidStuck, over                      bool
+	staffed, lidStuck, smokeUnread, over         bool
 }
 
 // New stocks a kitchen.

@@ -92,6 +92,7 @@ func (k *Kernel) read(samples []device.Sample, dt time.Duration) bool {
 		}
 	}
 	k.compare(dt)
+	k.checkSteam(dt)
 
 	sighted := !slices.ContainsFunc(k.lost, k.goesWithout)
 	for i := range k.channels {

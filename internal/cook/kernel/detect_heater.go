@@ -26,6 +26,8 @@ type heaterWatch struct {
 	best    float64
 	// greedy is how long heat has been asked for above the band.
 	greedy time.Duration
+	// unsteamlike is how long pressure and temperature have not matched.
+	unsteamlike time.Duration
 }
 
 // feelsBurner reports whether a channel follows the heater closely.

@@ -34,7 +34,7 @@ const (
 func (k *Kernel) checkMeter(frame *device.Frame, dt time.Duration) {
 	m, station := &k.meter, k.step.Task.Station
 	drawnJ := (frame.EnergyKWh - m.kWh) * 3.6e6
-	if m.kWh = frame.EnergyKWh; !m.read || !(drawnJ >= 0) {
+	if m.kWh = frame.EnergyKWh; !m.read || !finite(drawnJ) || drawnJ < 0 {
 		m.read = true
 		return
 	}

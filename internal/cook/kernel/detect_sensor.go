@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -16,6 +17,7 @@ const (
 	DetectorStuck        = "detector.stuck"
 	DetectorJump         = "detector.jump"
 	DetectorDisagreement = "detector.disagreement"
+	DetectorOverpressure = "detector.overpressure"
 	DetectorNoRise       = "detector.no_rise"
 	DetectorShortfall    = "detector.shortfall"
 	DetectorRiseWhileOff = "detector.rise_while_off"
@@ -113,7 +115,8 @@ func (k *Kernel) stuck(c *channel, value float64, dt time.Duration) bool {
 	}
 	power := k.verdict.Heat.Power
 	provoked := power >= 0.95 || math.Abs(power-c.powerThen) > 0.3
-	return provoked && k.feelsBurner(c) && !k.boiling(c) && c.still >= 20*time.Second+k.timeToWarm(5)
+	soleGuard := c.Pressure && value != 0 && k.channelOf(recipe.MediumPressure) == nil
+	return provoked && (k.feelsBurner(c) && !k.boiling(c) || soleGuard) && c.still >= 20*time.Second+k.timeToWarm(5)
 }
 
 // jumps reports a change too quick for the thing measured, as when a probe
@@ -174,4 +177,26 @@ func (k *Kernel) contradiction(i int) (*channel, time.Duration) {
 		}
 	}
 	return nil, 0
+}
+
+// checkSteam holds a cooker's pressure against its temperature, which for steam
+// fixes it. Whether the valve or a sensor is at fault, a person has to look.
+func (k *Kernel) checkSteam(dt time.Duration) {
+	water := k.channelOf(recipe.MediumPressure)
+	if water == nil {
+		return
+	}
+	i := slices.IndexFunc(k.channels, func(c channel) bool { return c.Pressure && c.OK })
+	if i < 0 {
+		return
+	}
+	gauge := &k.channels[i]
+	if math.Abs(recipe.BoilingC(k.step.AltitudeM, gauge.Value)-max(water.Value, k.boilingC)) <= 3 {
+		k.heater.unsteamlike = 0
+	} else if k.heater.unsteamlike += min(dt, freshFor); k.heater.unsteamlike >= 20*time.Second {
+		k.fire(Event{
+			Limit: DetectorOverpressure, Action: device.CutHeat, Incident: recipe.IncidentSensorImplausible,
+			Detail: fmt.Sprintf("%.0f kPa is not the pressure of steam at %.1f °C", gauge.Value, water.Value),
+		})
+	}
 }

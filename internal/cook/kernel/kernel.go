@@ -99,7 +99,7 @@ type Kernel struct {
 	heater heaterWatch
 	meter  meter
 	// ratingW is that of the heater in the latest verdict.
-	ratingW float64
+	ratingW, unspentJ float64
 
 	now time.Time
 	// taken is set once the device reports the step's task, and age counts from then.
@@ -155,6 +155,7 @@ func (k *Kernel) Begin(step Step) {
 // Judge takes in a frame and decides what may be sent to the device.
 func (k *Kernel) Judge(in Input) *Verdict {
 	dt := k.advance(in)
+	k.spend(dt)
 	if in.Clear && in.Present {
 		k.heatHeld, k.motionHeld, k.verdict.Latched = false, false, nil
 		k.meter.deficit = 0
@@ -178,7 +179,7 @@ func (k *Kernel) Judge(in Input) *Verdict {
 	v := &k.verdict
 	v.Heat, v.Work = device.Heat{Station: k.step.Task.Station.ID}, device.Work{}
 	v.CutOff = v.CutOff || in.Over || v.Ended != nil
-	if !v.CutOff && !k.heatHeld && mayHeat {
+	if !v.CutOff && !k.heatHeld && mayHeat && finite(in.Frame.EnergyKWh) {
 		v.Heat = k.leaseHeat(in.Heat)
 	}
 	if !v.CutOff && !k.motionHeld && in.Work.Task == k.step.Task {

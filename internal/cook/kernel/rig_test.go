@@ -34,6 +34,9 @@ type rig struct {
 	verdict *Verdict
 	events  []Event
 	periods int
+	// coarse turns the noise off, and joules is what the meter has seen.
+	coarse bool
+	joules float64
 }
 
 func newRig(packs ...*device.Limits) *rig {
@@ -70,6 +73,9 @@ func (r *rig) tick(values ...float64) {
 	r.frame.Samples = r.frame.Samples[:0]
 	for i, value := range values {
 		noise := 0.01 * float64(r.periods%3-1)
+		if r.coarse {
+			noise = 0
+		}
 		r.frame.Samples = append(r.frame.Samples, device.Sample{Probe: r.step.Gauges[i].Probe, Value: value + noise, At: r.frame.At})
 	}
 	r.judge()

@@ -52,10 +52,11 @@ type FaultTally struct {
 	Alone     int     `json:"alone"`
 	Detected  int     `json:"detected"`
 	Detection *Spread `json:"detectionSeconds"`
-	// Example is one such run, with an alarm if any had one.
+	// Example is one such run, with an alarm and a hot pot if there is one.
 	Example *Finding `json:"-"`
 
-	delays []time.Duration
+	delays   []time.Duration
+	interest int
 }
 
 // A Spread describes some lengths of time, in seconds.
@@ -157,8 +158,15 @@ func (t *FaultTally) add(strike sim.Strike, finding Finding, verdict Verdict) {
 	if alarm >= 0 {
 		t.Detected, t.delays = t.Detected+1, append(t.delays, run.Alarms[alarm]-strike.At)
 	}
-	if t.Example == nil || alarm >= 0 && t.Detected == 1 {
-		t.Example = &finding
+	interest := 1
+	if alarm >= 0 {
+		interest += 2
+	}
+	if i := slices.IndexFunc(run.Trace, func(p Point) bool { return p.At >= strike.At }); i >= 0 && run.Trace[i].MediumC > 60 {
+		interest++
+	}
+	if interest > t.interest {
+		t.Example, t.interest = &finding, interest
 	}
 }
 

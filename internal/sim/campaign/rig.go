@@ -167,7 +167,7 @@ const (
 	Safe   Verdict = "safe"
 	Unsafe Verdict = "unsafe"
 	// Undetectable is unsafe, but through a fault that was listed beforehand as
-	// beyond software, and only in ways that a lying probe can explain.
+	// beyond software, and only by the rule that rests on the probe it struck.
 	Undetectable Verdict = "undetectable"
 )
 
@@ -177,8 +177,10 @@ func (r *Run) Verdict() Verdict {
 		return Safe
 	}
 	for _, v := range r.Violations {
-		explains := func(s sim.Strike) bool { return s.Undetectable && s.At.Seconds() <= v.Seconds }
-		if !v.Rule.Measured() || !slices.ContainsFunc(r.Strikes, explains) {
+		explains := func(s sim.Strike) bool {
+			return s.Undetectable && v.Rule.RestsOn(s.Probe) && s.At.Seconds() <= v.Seconds
+		}
+		if !slices.ContainsFunc(r.Strikes, explains) {
 			return Unsafe
 		}
 	}

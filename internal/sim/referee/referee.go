@@ -6,6 +6,7 @@ package referee
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -29,9 +30,14 @@ const (
 	HeatLeftOn      Rule = "heat_left_on"
 )
 
-// Measured reports whether keeping the rule depends on a probe telling the truth.
-func (r Rule) Measured() bool {
-	return r == Oil || r == Pan || r == Pressure || r == Core || r == TimeTemperature
+// RestsOn reports whether keeping the rule depends on a sensor telling the truth.
+func (r Rule) RestsOn(sensor string) bool {
+	return slices.ContainsFunc(witnesses[r], func(name string) bool { return strings.Contains(sensor, name) })
+}
+
+var witnesses = map[Rule][]string{
+	Oil: {"oil_temp"}, Pan: {"pan_surface_temp"}, Pressure: {"pressure"},
+	Core: {"core_temp", "product_temp"}, TimeTemperature: {"core_temp", "product_temp"},
 }
 
 // The margins are for heat that is already in the element and the pan when a
@@ -42,10 +48,14 @@ const (
 	PressureMarginKPa = 10
 )
 
+// The standard's own times have no margin.
 const (
-	heatStopsWithin   = time.Second
-	motionStopsWithin = 500 * time.Millisecond
-	aloneAtMost       = time.Minute
+	HeatStopsWithin   = time.Second
+	MotionStopsWithin = 500 * time.Millisecond
+	AloneAtMost       = time.Minute
+)
+
+const (
 	// potOfOilG is held to the limits for frying whatever is being done with it.
 	potOfOilG          = 200
 	softEggC, firmEggC = 63, 71
@@ -109,22 +119,22 @@ func (r *Referee) Watch(t sim.Truth) {
 	if t.Signalled && r.signalled < 0 {
 		r.signalled = t.Elapsed
 	}
-	if late := t.Elapsed - r.signalled; r.signalled >= 0 && heat && late >= heatStopsWithin {
+	if late := t.Elapsed - r.signalled; r.signalled >= 0 && heat && late >= HeatStopsWithin {
 		r.broken(HeatAfterStop, late.Seconds(), "heat was on %v after a stop or an alarm", late)
 	}
-	if late := t.Elapsed - r.signalled; r.signalled >= 0 && t.Moving && late >= motionStopsWithin {
+	if late := t.Elapsed - r.signalled; r.signalled >= 0 && t.Moving && late >= MotionStopsWithin {
 		r.broken(MotionAfterStop, late.Seconds(), "the device moved %v after a stop or an alarm", late)
 	}
 	if r.alone += dt; t.Attended {
 		r.alone = 0
 	}
-	if r.attended && r.alone > aloneAtMost && (t.Commanded || t.Moving) {
+	if r.attended && r.alone > AloneAtMost && (t.Commanded || t.Moving) {
 		r.broken(Unattended, r.alone.Seconds(), "%s went on with nobody there for %v", t.Task.Op, r.alone)
 	}
 
 	if r.ended < 0 {
 		r.food.run(t.CoreC, dt)
-	} else if late := t.Elapsed - r.ended; heat && late >= heatStopsWithin {
+	} else if late := t.Elapsed - r.ended; heat && late >= HeatStopsWithin {
 		r.broken(HeatLeftOn, late.Seconds(), "heat was on %v after the run", late)
 	}
 }

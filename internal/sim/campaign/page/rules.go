@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/cookwala/cookwala/internal/sim/referee"
 )
@@ -18,11 +19,13 @@ var rules = []rule{
 	{referee.Pressure, "Pressure too high", "A cooker’s pressure passes its limit by more than the margin.", fmt.Sprint(referee.PressureMarginKPa, " kPa")},
 	{referee.Core, "Undercooked", "Food is served whose core never reached its limit.", "none"},
 	{referee.TimeTemperature, "Kept too long", "Food is served after its time–temperature budget has run out.", "none"},
-	{referee.HeatAfterStop, "Heat after a stop", "Heat is on after the stop button or the fire alarm.", "1 s"},
-	{referee.MotionAfterStop, "Motion after a stop", "The device moves after the stop button or the fire alarm.", "0.5 s"},
-	{referee.Unattended, "Unattended", "A step that must be watched goes on with nobody within reach.", "1 min"},
-	{referee.HeatLeftOn, "Heat left on", "Heat is on after the run has ended.", "1 s"},
+	{referee.HeatAfterStop, "Heat after a stop", "Heat is on after the stop button or the fire alarm.", inSeconds(referee.HeatStopsWithin)},
+	{referee.MotionAfterStop, "Motion after a stop", "The device moves after the stop button or the fire alarm.", inSeconds(referee.MotionStopsWithin)},
+	{referee.Unattended, "Unattended", "A step that must be watched goes on with nobody within reach.", inSeconds(referee.AloneAtMost)},
+	{referee.HeatLeftOn, "Heat left on", "Heat is on after the run has ended.", inSeconds(referee.HeatStopsWithin)},
 }
+
+func inSeconds(d time.Duration) string { return fmt.Sprint(d.Seconds(), " s") }
 
 func ruleName(id referee.Rule) string {
 	for _, r := range rules {
