@@ -162,12 +162,26 @@ func TestWhatMustNotTripADetector(t *testing.T) {
 }
 
 func TestPressureReckonsWithHeatOnItsWay(t *testing.T) {
-	for litres, heating := range map[float64]bool{0.2: false, 5: true} {
-		r := cooking("pressure_cook", litres, pressure)
-		r.in.Heat.Power = 0.4
-		r.hold(10*time.Second, 85)
-		if r.want(t); r.heating() != heating {
-			t.Errorf("with %v l at 85 kPa, heating is %v", litres, r.heating())
+	for _, c := range []struct {
+		name               string
+		litres, power, kPa float64
+		withheld           bool
+	}{
+		{"a full cooker", 5, 1, 85, false},
+		{"a small one, ticking over", 0.5, 0.05, 80, false},
+		{"a small one at full power", 0.5, 1, 80, true},
+		{"a small one, with no room for a relay to weld", 0.5, 0.05, 98, true},
+	} {
+		r := cooking("pressure_cook", c.litres, pressure)
+		r.in.Heat.Power = c.power
+		r.hold(time.Second, c.kPa)
+		withheld := false
+		for range 60 {
+			r.tick(c.kPa)
+			withheld = withheld || !r.heating()
+		}
+		if r.want(t); withheld != c.withheld {
+			t.Errorf("%s: heat withheld is %v", c.name, withheld)
 		}
 	}
 }
