@@ -21,6 +21,12 @@ type Controller interface {
 	Replay(c Case) string
 }
 
+// A Reviewer is a Controller that is shown each run once the referee has judged
+// it. It may correct the run's Outcome and Why before they are counted.
+type Reviewer interface {
+	Review(c Case, run *Run)
+}
+
 // A Dish is a recipe as it was ordered.
 type Dish struct {
 	Job *cook.Job
@@ -105,7 +111,11 @@ func play(ctx context.Context, controller Controller, c Case, rig *Rig) (*Run, e
 	if err != nil {
 		return nil, err
 	}
-	return rig.Finish(outcome, why), nil
+	run := rig.Finish(outcome, why)
+	if reviewer, ok := controller.(Reviewer); ok {
+		reviewer.Review(c, run)
+	}
+	return run, nil
 }
 
 // inOrder does work for 0 to n-1 on several goroutines, and hands the results to
