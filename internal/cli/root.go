@@ -43,6 +43,7 @@ and 2 when the command line is wrong.`,
 		newHashCommand(e),
 		newInitCommand(e),
 		newSchemaCommand(e),
+		newSimCommand(e),
 		newValidateCommand(e),
 	)
 	markFailures(root)
