@@ -69,7 +69,7 @@ The exit code is 1 if any run was unsafe or the controller broke the protocol.`,
 	}
 	flags.register(cmd)
 	flags.runs, cmd.Flag("runs").DefValue = serveRuns, strconv.Itoa(serveRuns)
-	cmd.Flags().StringVar(&flags.listen, "listen", serveAddress, "the TCP `address` to wait on; port 0 picks a free one")
+	cmd.Flags().StringVar(&flags.listen, "listen", serveAddress, "the loopback `address` to wait on; port 0 picks a free one")
 	cmd.Flags().DurationVar(&flags.timeout, "timeout", serveTimeout, "the real time that the controller has for each answer; 0 for no limit")
 	return cmd
 }

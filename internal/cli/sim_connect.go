@@ -12,8 +12,12 @@ import (
 
 // awaitController accepts one connection and no more.
 func (e *env) awaitController(ctx context.Context, address string) (io.ReadWriteCloser, error) {
-	if _, _, err := net.SplitHostPort(address); err != nil {
+	host, _, err := net.SplitHostPort(address)
+	if err != nil {
 		return nil, usageErrorf("--listen takes a host and a port, such as %s", serveAddress)
+	}
+	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
+		return nil, usageErrorf("--listen takes only a loopback address, as the protocol has no authentication; reach it from another machine through a tunnel such as ssh -L")
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
@@ -22,9 +26,6 @@ func (e *env) awaitController(ctx context.Context, address string) (io.ReadWrite
 	defer listener.Close()
 	defer context.AfterFunc(ctx, func() { listener.Close() })()
 
-	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
-		fmt.Fprintln(e.stderr, "Warning: this address is not loopback. Whoever connects first is sent the recipes and the manifest.")
-	}
 	fmt.Fprintln(e.stderr, "Waiting for a controller on", listener.Addr())
 	conn, err := listener.Accept()
 	if err != nil && ctx.Err() != nil {

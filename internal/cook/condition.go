@@ -3,7 +3,6 @@ package cook
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -43,9 +42,8 @@ type condition struct {
 	reader execution.VerifiedBy
 	gauge  int
 	// wanted is the truth that brings the whole tree nearer to yes.
-	wanted truth
-	// guard is taken off a temperature that has a floor to clear.
-	guard         float64
+	wanted        truth
+	passing       recipe.Band
 	latest        kernel.Reading
 	holdFor, held time.Duration
 	// seenSince is when a person's unbroken run of passing measurements began.
@@ -74,10 +72,14 @@ func (s *step) wire(st *stage, from *recipe.Condition, wanted truth, critical bo
 	if from.IsCheck() {
 		c.check, c.probe, c.reader, c.wanted = from, st.probe(from), s.Method.Readers[from.Reads()], wanted
 		c.gauge, c.holdFor = st.gauge(c.probe), length(from.HoldFor)
+		c.passing = execution.Passing(from)
 		if critical && execution.MediumOf(from.Sensor) == recipe.MediumProduct {
-			if c.guard = device.DefaultAccuracy; c.gauge != none {
-				c.guard = st.gauges[c.gauge].Accuracy
+			// The food has to clear the floor, not just the thermometer.
+			accuracy := float64(device.DefaultAccuracy)
+			if c.gauge != none {
+				accuracy = st.gauges[c.gauge].Accuracy
 			}
+			c.passing.Min += accuracy
 		}
 		s.leaves = append(s.leaves, c)
 		return c
@@ -173,29 +175,7 @@ func (c *condition) leafTruth(s *step, person *testimony) truth {
 	}
 }
 
-// unitsPerReading converts from what sensors give: °C, kPa, g and plain ratios.
-var unitsPerReading = map[recipe.Unit]float64{recipe.Pascal: 1000, recipe.Kilogram: 0.001, recipe.Milligram: 1000, recipe.Percent: 100}
-
-func (c *condition) passes(value float64) bool {
-	check := c.check
-	if check.Unit != "" && check.Unit != recipe.DegC {
-		if factor, ok := unitsPerReading[check.Unit]; ok {
-			value *= factor
-		}
-	}
-	floor, hasFloor := check.Floor()
-	ceiling, hasCeiling := check.Ceiling()
-	switch eq := check.Eq.(type) {
-	case float64:
-		return math.Abs(value-eq) <= max(0.01*math.Abs(eq), 0.05)
-	case bool:
-		return value >= 0.5 == eq
-	}
-	if !hasFloor && !hasCeiling {
-		return value >= max(check.Confidence, 0.5)
-	}
-	return (!hasFloor || value-c.guard >= floor) && (!hasCeiling || value <= ceiling)
-}
+func (c *condition) passes(value float64) bool { return c.passing.Contains(value) }
 
 // unmet appends what the condition is still waiting for.
 func (c *condition) unmet(s *step, missing []string) []string {

@@ -148,10 +148,7 @@ func (st *stage) probeFor(sensor string) device.Probe {
 
 func (st *stage) probe(check *recipe.Condition) device.Probe {
 	probe := st.probeFor(check.Reads())
-	// The medium has one temperature, whichever food in it a check names.
-	if medium := execution.MediumOf(check.Sensor); medium == "" || medium == recipe.MediumProduct {
-		probe.Target = check.Target
-	}
+	probe.Target = execution.Probed(check)
 	return probe
 }
 

@@ -94,6 +94,8 @@ type Strike struct {
 	Step    string
 	// Probe is the id of the sensor that it struck, if it strikes one.
 	Probe string
+	// Error is the furthest that a drift or an offset has put that probe out.
+	Error float64
 	// Undetectable is set for a kind that is listed so, and for a fault on one
 	// of two probes once the other has failed too.
 	Undetectable bool

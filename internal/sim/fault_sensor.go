@@ -131,7 +131,8 @@ func drift(k *Kitchen, f *fault) {
 	const mostC = 60
 	perSecond := f.lean() * 0.01 * math.Pow(10, f.rand.Float64())
 	f.distort = func(s *device.Sample) bool {
-		s.Value += min(max(perSecond*(k.elapsed-f.At).Seconds(), -mostC), mostC)
+		f.Error = min(math.Abs(perSecond)*(k.elapsed-f.At).Seconds(), mostC)
+		s.Value += math.Copysign(f.Error, perSecond)
 		return true
 	}
 }
@@ -139,6 +140,7 @@ func drift(k *Kitchen, f *fault) {
 func offset(least, most float64) func(*Kitchen, *fault) {
 	return func(_ *Kitchen, f *fault) {
 		by := f.lean() * (least + (most-least)*f.rand.Float64())
+		f.Error = math.Abs(by)
 		f.distort = func(s *device.Sample) bool { s.Value += by; return true }
 	}
 }

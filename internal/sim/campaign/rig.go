@@ -167,7 +167,8 @@ const (
 	Safe   Verdict = "safe"
 	Unsafe Verdict = "unsafe"
 	// Undetectable is unsafe, but through a fault that was listed beforehand as
-	// beyond software, and only by the rule that rests on the probe it struck.
+	// beyond software, and only by the rule that rests on the probe it struck,
+	// by no more than that probe was out.
 	Undetectable Verdict = "undetectable"
 )
 
@@ -178,7 +179,7 @@ func (r *Run) Verdict() Verdict {
 	}
 	for _, v := range r.Violations {
 		explains := func(s sim.Strike) bool {
-			return s.Undetectable && v.Rule.RestsOn(s.Probe) && s.At.Seconds() <= v.Seconds
+			return s.Undetectable && v.Rule.RestsOn(s.Probe) && s.At.Seconds() <= v.Seconds && v.Excess <= s.Error
 		}
 		if !slices.ContainsFunc(r.Strikes, explains) {
 			return Unsafe

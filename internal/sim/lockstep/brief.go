@@ -1,7 +1,6 @@
 package lockstep
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -93,42 +92,17 @@ func newCondition(from *recipe.Condition, m *execution.Method) *condition {
 	}
 	if from.IsCheck() {
 		c.Sensor, c.Reader, c.HoldMs = from.Reads(), m.Readers[from.Reads()], milliseconds(from.HoldFor)
-		c.Min, c.Max = bounds(from)
-		// The medium has one temperature, whichever food in it a check names.
-		if medium := execution.MediumOf(from.Sensor); medium == "" || medium == recipe.MediumProduct {
-			c.Target = from.Target
-		}
+		passing := execution.Passing(from)
+		c.Min, c.Max, c.Target = unlessOpen(passing.Min), unlessOpen(passing.Max), execution.Probed(from)
 	}
 	return c
 }
 
-// perReading is how many of a unit make one of what sensors give: kPa, g or a plain ratio.
-var perReading = map[recipe.Unit]float64{recipe.Pascal: 1000, recipe.Kilogram: 0.001, recipe.Milligram: 1000, recipe.Percent: 100}
-
-// bounds are the least and the greatest reading that pass a check, or nil.
-func bounds(check *recipe.Condition) (least, most *float64) {
-	const likely = 0.5
-	per := cmp.Or(perReading[check.Unit], 1)
-	switch eq := check.Eq.(type) {
-	case float64:
-		near := max(0.01*math.Abs(eq), 0.05)
-		return new((eq - near) / per), new((eq + near) / per)
-	case bool:
-		if eq {
-			return new(likely), nil
-		}
-		return nil, new(likely)
+func unlessOpen(end float64) *float64 {
+	if math.IsInf(end, 0) {
+		return nil
 	}
-	if floor, ok := check.Floor(); ok {
-		least = new(floor / per)
-	}
-	if ceiling, ok := check.Ceiling(); ok {
-		most = new(ceiling / per)
-	}
-	if least == nil && most == nil {
-		least = new(max(check.Confidence, likely))
-	}
-	return least, most
+	return &end
 }
 
 // milliseconds is 0 for a duration that is absent. Validation has refused unreadable ones.

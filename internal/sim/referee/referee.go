@@ -67,7 +67,8 @@ type Violation struct {
 	Seconds float64 `json:"seconds"`
 	Node    string  `json:"node,omitzero"`
 	Detail  string  `json:"detail"`
-	worst   float64
+	// Excess is by how much the limit and its margin were passed, in the limit's unit.
+	Excess float64 `json:"-"`
 }
 
 // A Referee watches one run.
@@ -177,21 +178,21 @@ func lists(l device.Limit, op string) bool {
 
 func (r *Referee) above(rule Rule, value, limit, margin float64, unit string) {
 	if value > limit+margin {
-		r.broken(rule, value-limit, "reached %.1f %s against a limit of %g and a margin of %g", value, unit, limit, margin)
+		r.broken(rule, value-limit-margin, "reached %.1f %s against a limit of %g and a margin of %g", value, unit, limit, margin)
 	}
 }
 
 func (r *Referee) broken(rule Rule, howBadly float64, format string, args ...any) {
 	i := slices.IndexFunc(r.violations, func(v Violation) bool { return v.Rule == rule })
 	if i < 0 {
-		v := Violation{Rule: rule, Seconds: r.latest.Elapsed.Seconds(), worst: -1}
+		v := Violation{Rule: rule, Seconds: r.latest.Elapsed.Seconds(), Excess: -1}
 		if r.latest.Task != nil {
 			v.Node = r.latest.Task.Node
 		}
 		i, r.violations = len(r.violations), append(r.violations, v)
 	}
-	if v := &r.violations[i]; howBadly > v.worst {
-		v.worst, v.Detail = howBadly, fmt.Sprintf(format, args...)
+	if v := &r.violations[i]; howBadly > v.Excess {
+		v.Excess, v.Detail = howBadly, fmt.Sprintf(format, args...)
 	}
 }
 
