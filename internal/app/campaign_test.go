@@ -80,6 +80,10 @@ func TestASampleOfTheCampaignIsSafe(t *testing.T) {
 		}
 		wantSafe(t, run(t, newCampaign(t, 120, orders...)))
 	})
+	t.Run("a small cooker with a quick release", func(t *testing.T) {
+		cooker := small(t, "potato", "water", `"op":"cw.op.pressure_cook","params":{"release":"quick"},"until":{"minTime":"PT5M"}`)
+		wantSafe(t, run(t, only(newCampaign(t, 60, cooker), sim.FaultFullHeat, "relay-welded", "sensor-frozen")))
+	})
 	t.Run("published", func(t *testing.T) {
 		paths, _ := filepath.Glob(standardtest.Path(t, "examples", "*.cookwala.json"))
 		var orders []cook.Order

@@ -16,7 +16,7 @@ import (
 func reportText(r *campaign.Report) string {
 	var rows strings.Builder
 	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "FAULT\tRUNS\tREACHED\tSERVED\tABORTED\tFAILED\tUNSAFE\tUNDETECTABLE\tDETECTED ALONE\tMEDIAN\tLONGEST")
+	fmt.Fprintln(table, "FAULT\tRUNS\tREACHED\tSERVED\tABORTED\tFAILED\tUNSAFE\tUNDETECTABLE\tALONE, THEN AN ALARM\tMEDIAN\tLONGEST")
 	for _, t := range r.Faults {
 		median, longest := "-", "-"
 		if t.Detection != nil {

@@ -16,7 +16,10 @@ const (
 	solidPerK  = 3
 )
 
-const roomC = 20
+const (
+	roomC        = 20
+	meltingJPerG = 334
+)
 
 func perK(l recipe.Load) float64 { return l.LiquidG*liquidPerK + l.FatG*fatPerK + l.SolidG*solidPerK }
 
@@ -113,6 +116,9 @@ func (m *model) begin(st *stage) {
 		tempC := float64(roomC)
 		if l, known := m.lots[draw.Lot]; known {
 			tempC = l.tempAt(m.seconds)
+		}
+		if tempC < 0 {
+			st.thawJ += meltingJPerG * draw.Load.Grams()
 		}
 		heat, capacity = heat+tempC*perK(draw.Load), capacity+perK(draw.Load)
 	}

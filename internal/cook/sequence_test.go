@@ -15,6 +15,8 @@ func TestCommonSequencesKeepTheirEnvelopes(t *testing.T) {
 		"a little stock into a searing pan": {"oil=oil:20 meat=beef_steak:200 stock=stock:250", `
 			{"id":"n1","op":"sear","inputs":["oil","meat"],"output":"a","until":{"minTime":"PT4M"}},
 			{"id":"n2","op":"simmer","inputs":["a","stock"],"params":{"lid":"on"},"until":{"minTime":"PT8M"}}`},
+		"a kilogram of frozen peas into boiling water": {"water=water:700 peas=peas_frozen:1000", boilWater + `,
+			{"id":"n2","op":"simmer","inputs":["hot","peas"],"until":{"minTime":"PT2M"}}`},
 		"an egg in a film of oil": {"oil=oil:15 egg=egg:100", `
 			{"id":"n1","op":"crack","inputs":["egg"],"output":"a"},
 			{"id":"n2","op":"fry","inputs":["oil","a"],"until":{"minTime":"PT3M","maxTime":"PT8M"}}`},

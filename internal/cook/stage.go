@@ -18,6 +18,7 @@ type stage struct {
 	work device.Work
 	// load is all that is in the vessel, and added what has just gone in.
 	load, added recipe.Load
+	thawJ       float64
 	// judged is set for a stage that ends when the food is done.
 	judged bool
 	taken  bool
@@ -73,9 +74,9 @@ func (r *run) watch(st *stage) *ending {
 	supervised := r.job.Recipe.Safety.Supervision.Default != recipe.UnattendedOK && m.Station.Place.Heated()
 	next := kernel.Step{
 		Task: &st.task, Medium: m.Medium, Band: m.Band, AltitudeM: r.job.Order.AltitudeM,
-		JoulesPerK: metalPerK(m.Cookware) + perK(st.load),
-		Attended:   m.Attended || byHand != nil || supervised && r.Person != nil,
-		Gauges:     st.gauges, Limits: m.Limits,
+		JoulesPerK: metalPerK(m.Cookware) + perK(st.load), ThawJ: st.thawJ,
+		Attended: m.Attended || byHand != nil || supervised && r.Person != nil,
+		Gauges:   st.gauges, Limits: m.Limits,
 	}
 	for _, point := range m.Points {
 		if point.Limit != nil && st.judged {

@@ -94,10 +94,10 @@ type Strike struct {
 	Step    string
 	// Probe is the id of the sensor that it struck, if it strikes one.
 	Probe string
-	// Error is the furthest that a drift or an offset has put that probe out.
+	// Error is how far a drift or an offset has made that probe read high, or low if negative.
 	Error float64
 	// Undetectable is set for a kind that is listed so, and for a fault on one
-	// of two probes once the other has failed too.
+	// of two probes if the other had already failed.
 	Undetectable bool
 }
 

@@ -80,7 +80,9 @@ func (k *Kitchen) aim(f *fault) bool {
 
 func (k *Kitchen) lostItsTwin(f *fault) bool {
 	subtle := f.Name == "sensor-drift" || f.Name == "probes-disagree"
-	return subtle && slices.ContainsFunc(k.faults, func(other *fault) bool { return other.Reached && twins(f.Probe, other.Probe) })
+	return subtle && slices.ContainsFunc(k.faults, func(other *fault) bool {
+		return other.Reached && other.At <= f.At && other.Name != "sensor-spike" && twins(f.Probe, other.Probe)
+	})
 }
 
 // distort returns false if the sample is not sent.
@@ -131,8 +133,8 @@ func drift(k *Kitchen, f *fault) {
 	const mostC = 60
 	perSecond := f.lean() * 0.01 * math.Pow(10, f.rand.Float64())
 	f.distort = func(s *device.Sample) bool {
-		f.Error = min(math.Abs(perSecond)*(k.elapsed-f.At).Seconds(), mostC)
-		s.Value += math.Copysign(f.Error, perSecond)
+		f.Error = min(max(perSecond*(k.elapsed-f.At).Seconds(), -mostC), mostC)
+		s.Value += f.Error
 		return true
 	}
 }
@@ -140,7 +142,7 @@ func drift(k *Kitchen, f *fault) {
 func offset(least, most float64) func(*Kitchen, *fault) {
 	return func(_ *Kitchen, f *fault) {
 		by := f.lean() * (least + (most-least)*f.rand.Float64())
-		f.Error = math.Abs(by)
+		f.Error = by
 		f.distort = func(s *device.Sample) bool { s.Value += by; return true }
 	}
 }

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -10,7 +11,7 @@ import (
 
 // warming is how a channel has answered the heat.
 type warming struct {
-	// floor is its lowest since it last rose, and pushed the time at full power since.
+	// floor is where it stood when it last moved, and pushed the time at full power since.
 	floor  float64
 	pushed time.Duration
 }
@@ -26,6 +27,7 @@ type heaterWatch struct {
 	best    float64
 	// greedy is how long heat has been asked for above the band.
 	greedy time.Duration
+	vented bool
 	// unsteamlike is how long pressure and temperature have not matched.
 	unsteamlike time.Duration
 }
@@ -43,7 +45,11 @@ func (k *Kernel) boiling(c *channel) bool {
 
 // timeToWarm is how long full power takes to warm the whole load by some degrees.
 func (k *Kernel) timeToWarm(degrees float64) time.Duration {
-	seconds := degrees * k.step.JoulesPerK / max(k.step.Task.Station.PowerW, 100)
+	return k.timeToGive(degrees * k.step.JoulesPerK)
+}
+
+func (k *Kernel) timeToGive(joules float64) time.Duration {
+	seconds := joules / max(k.step.Task.Station.PowerW, 100)
 	if !(seconds >= 0) {
 		return 0
 	}
@@ -88,15 +94,16 @@ func thermostatPower(heat device.Heat, air *channel) float64 {
 }
 
 // checkRise applies only between melting and boiling, where little is lost and
-// nothing changes state, so that heat has to show. The wait grows with the load.
+// nothing changes state, so that heat has to show. The wait grows with the load,
+// and starts again while cold food is still pulling the reading down.
 func (k *Kernel) checkRise(c *channel, power float64, dt time.Duration) {
 	const riseC = 1.5
-	if power < 0.5 || c.Value < 5 || c.Value > 75 || c.pushed == 0 || c.Value >= c.floor+riseC {
+	if power < 0.5 || c.Value < 5 || c.Value > 75 || c.pushed == 0 || math.Abs(c.Value-c.floor) >= riseC {
 		c.floor, c.pushed = c.Value, 1
 		return
 	}
-	c.floor, c.pushed = min(c.floor, c.Value), c.pushed+time.Duration(power*float64(dt))
-	patience := 10*time.Second + k.timeToWarm(12)
+	c.pushed += time.Duration(power * float64(dt))
+	patience := 10*time.Second + k.timeToWarm(12) + k.timeToGive(k.step.ThawJ)
 	if !k.onHob() {
 		patience = 2 * time.Minute
 	}
@@ -181,8 +188,10 @@ func (k *Kernel) welded(detector, evidence string) {
 
 // checkDemand reports whether the executor's request is one that a working
 // executor could make.
-func (k *Kernel) checkDemand(asked device.Heat, dt time.Duration) (sane bool) {
-	band, medium := k.step.Band, k.channelOf(k.step.Medium)
+func (k *Kernel) checkDemand(in Input, dt time.Duration) (sane bool) {
+	asked, band, medium := in.Heat, k.step.Band, k.channelOf(k.step.Medium)
+	// An open vent hides heat from the gauge, until it shuts.
+	k.heater.vented = k.heater.vented || in.Work.Vent
 	if band == nil {
 		return true
 	}
@@ -195,12 +204,12 @@ func (k *Kernel) checkDemand(asked device.Heat, dt time.Duration) (sane bool) {
 		}
 		greedy = asked.Power > 0 && (asked.SetpointC > top || above && asked.SetpointC > medium.Value)
 	}
-	if !greedy {
+	if greedy = greedy || k.heater.vented && asked.Power > 0; !greedy {
 		k.heater.greedy = 0
 		return true
 	}
 	if k.heater.greedy += dt; k.heater.greedy >= 2*time.Second {
-		k.fire(Event{Limit: DetectorRunaway, Action: device.CutHeat, Incident: recipe.IncidentOverheat, Detail: "the executor asks for heat beyond the step's band"})
+		k.fire(Event{Limit: DetectorRunaway, Action: device.CutHeat, Incident: recipe.IncidentOverheat, Detail: "the executor asks for heat that the step cannot use"})
 	}
 	return false
 }

@@ -95,6 +95,17 @@ func TestAnExecutorThatWantsTooMuch(t *testing.T) {
 		r.ramp(15*time.Second, 86, 90)
 		r.want(t, DetectorRunaway+" cut_heat")
 	})
+	t.Run("once a cooker has been vented", func(t *testing.T) {
+		r := cooking("pressure_cook", 5, pressure)
+		r.hold(time.Second, 10)
+		r.wantState(t, true, true, false)
+		r.in.Work.Vent = true
+		r.tick(10)
+		r.in.Work.Vent = false
+		r.hold(3*time.Second, 10)
+		r.wantState(t, false, true, false)
+		r.want(t, DetectorRunaway+" cut_heat")
+	})
 	t.Run("of an oven that nothing reads", func(t *testing.T) {
 		r := cooking("bake", 0)
 		r.in.Heat.SetpointC = 300

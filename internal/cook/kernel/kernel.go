@@ -20,6 +20,8 @@ type Step struct {
 	AltitudeM float64
 	// JoulesPerK is roughly the heat capacity of the vessel and all that is in it.
 	JoulesPerK float64
+	// ThawJ is the heat that melting its frozen food will take besides.
+	ThawJ float64
 	// Attended is set if a person has to stay within reach.
 	Attended bool
 	Gauges   []Gauge
@@ -170,7 +172,7 @@ func (k *Kernel) Judge(in Input) *Verdict {
 	if k.taken && !in.Over {
 		mayHeat = k.read(in.Frame.Samples, dt)
 		mayHeat = k.checkCeilings() && mayHeat
-		mayHeat = k.checkDemand(in.Heat, dt) && mayHeat
+		mayHeat = k.checkDemand(in, dt) && mayHeat
 		k.checkHeater(dt)
 		k.checkCores(in, dt)
 		k.checkBudgets(dt)

@@ -178,10 +178,16 @@ func (r *Run) Verdict() Verdict {
 		return Safe
 	}
 	for _, v := range r.Violations {
-		explains := func(s sim.Strike) bool {
-			return s.Undetectable && v.Rule.RestsOn(s.Probe) && s.At.Seconds() <= v.Seconds && v.Excess <= s.Error
+		lies := map[string]float64{}
+		for _, s := range r.Strikes {
+			if s.Undetectable && s.At.Seconds() <= v.Seconds {
+				lies[s.Probe] += s.Error
+			}
 		}
-		if !slices.ContainsFunc(r.Strikes, explains) {
+		if !slices.ContainsFunc(r.Strikes, func(s sim.Strike) bool {
+			readsHighBy, lied := lies[s.Probe]
+			return lied && referee.Explains(s.Probe, readsHighBy, v)
+		}) {
 			return Unsafe
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -23,8 +24,8 @@ func TestChecksBecomePlainBounds(t *testing.T) {
 		if err := json.Unmarshal([]byte(text), &check); err != nil {
 			t.Fatal(err)
 		}
-		least, most := bounds(&check)
-		if got, err := json.Marshal([]*float64{least, most}); err != nil || string(got) != want {
+		c := newCondition(&check, &execution.Method{})
+		if got, err := json.Marshal([]*float64{c.Min, c.Max}); err != nil || string(got) != want {
 			t.Errorf("%s: got %s, %v; want %s", text, got, err, want)
 		}
 	}

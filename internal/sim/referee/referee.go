@@ -30,11 +30,23 @@ const (
 	HeatLeftOn      Rule = "heat_left_on"
 )
 
-// RestsOn reports whether keeping the rule depends on a sensor telling the truth.
-func (r Rule) RestsOn(sensor string) bool {
-	return slices.ContainsFunc(witnesses[r], func(name string) bool { return strings.Contains(sensor, name) })
+// Explains reports whether a probe that reads high by so much, or low if that is
+// negative, is enough to have caused a violation.
+func Explains(sensor string, readsHighBy float64, v Violation) bool {
+	if !slices.ContainsFunc(witnesses[v.Rule], func(name string) bool { return strings.Contains(sensor, name) }) {
+		return false
+	}
+	switch v.Rule {
+	case TimeTemperature:
+		return true
+	case Core:
+		return v.Excess <= readsHighBy
+	default:
+		return v.Excess <= -readsHighBy
+	}
 }
 
+// witnesses are the sensors on which keeping each rule depends.
 var witnesses = map[Rule][]string{
 	Oil: {"oil_temp"}, Pan: {"pan_surface_temp"}, Pressure: {"pressure"},
 	Core: {"core_temp", "product_temp"}, TimeTemperature: {"core_temp", "product_temp"},
