@@ -41,7 +41,7 @@ func DefaultLimits() *Limits {
 		},
 		{
 			ID: "cool.two_stage", Kind: LimitTimeTemp, Unit: "h", Action: Alert,
-			AppliesTo: AppliesTo{Ops: []string{"cw.op.cool"}},
+			AppliesTo: AppliesTo{Ops: []string{recipe.OpCool}},
 			Message:   "Cooling food has two hours to fall from 60 to 21 °C, and four more to reach 5 °C.",
 		},
 		{

@@ -49,7 +49,7 @@ func (d *dryRun) setAim(s *draft) *veto {
 	if target, _ := s.node.Params.Target(); target != nil && s.Method.Medium == recipe.MediumWater && MediumOf(target.Sensor) == recipe.MediumAir {
 		d.warn(s.Node, "the oven target of step %s is not used: the oven is set to keep the liquid in its band", s.Node)
 	}
-	if !s.Method.Station.Place.Heated() && s.Method.Medium != recipe.MediumWater && s.Op != opCool {
+	if !s.Method.Station.Place.Heated() && s.Method.Medium != recipe.MediumWater && s.Op != recipe.OpCool {
 		s.Method.Station.ColdC = s.Method.AimC
 	}
 	if until := s.Method.Until; s.Op == recipe.OpHeat && until.MinTime == "" && isEmpty(until) {
@@ -58,8 +58,6 @@ func (d *dryRun) setAim(s *draft) *veto {
 	}
 	return nil
 }
-
-const opCool = "cw.op.cool"
 
 // wanted is the temperature that the recipe's numbers add up to.
 func (d *dryRun) wanted(s *draft, band recipe.Band) float64 {
@@ -85,13 +83,7 @@ func (d *dryRun) wanted(s *draft, band recipe.Band) float64 {
 	default:
 		wanted = (band.Min + band.Max) / 2
 	}
-	demands := recipe.Condition{All: []recipe.Condition{*s.Method.Until}}
-	for _, point := range s.Method.Points {
-		if point.Check != nil {
-			demands.All = append(demands.All, *point.Check)
-		}
-	}
-	for check := range demands.Checks() {
+	for check := range s.Method.Checks() {
 		if floor, ok := check.Floor(); ok && check.Sensor == s.Method.Thermometer {
 			wanted = max(wanted, floor+2)
 		}

@@ -1,6 +1,7 @@
 package execution
 
 import (
+	"iter"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -87,6 +88,17 @@ type Method struct {
 	// Readers says who reads the thermometer and each sensor or cue in Until
 	// and Points. Where it is the model or time, nothing can.
 	Readers map[string]VerifiedBy
+}
+
+// Checks yields everything that the condition and the control points read.
+func (m *Method) Checks() iter.Seq[*recipe.Condition] {
+	all := recipe.Condition{All: []recipe.Condition{*m.Until}}
+	for _, point := range m.Points {
+		if point.Check != nil {
+			all.All = append(all.All, *point.Check)
+		}
+	}
+	return all.Checks()
 }
 
 // A ControlPoint has to be verified, by a trusted sensor or a person, before

@@ -59,13 +59,13 @@ func (d *dryRun) place(s *draft) device.Place {
 		return device.PlaceFreezer
 	case s.Op == "cw.op.chill" || s.Op == "cw.op.marinate":
 		return device.PlaceFridge
-	case s.Op == opCool && method == "ice_bath":
+	case s.Op == recipe.OpCool && method == "ice_bath":
 		return device.PlaceIceBath
-	case s.Op == opCool && method == "blast":
+	case s.Op == recipe.OpCool && method == "blast":
 		return device.PlaceBlast
-	case s.Op == opCool && d.named(s.node, "cw.eq.cold.") != nil:
+	case s.Op == recipe.OpCool && d.named(s.node, "cw.eq.cold.") != nil:
 		return device.PlaceFridge
-	case s.Op == opCool:
+	case s.Op == recipe.OpCool:
 		return device.PlaceCounter
 	}
 	switch s.Method.Medium {

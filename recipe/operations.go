@@ -24,6 +24,7 @@ type Operation struct {
 // Operations that the standard's rules single out.
 const (
 	OpHeat       = "cw.op.heat"
+	OpCool       = "cw.op.cool"
 	OpLegacyStep = "cw.op.legacy_step"
 )
 

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"time"
 
 	"github.com/cookwala/cookwala/internal/sim"
@@ -18,7 +17,7 @@ type pacer struct {
 	owed time.Duration
 }
 
-func (p *pacer) Wait(_ context.Context, d time.Duration) {
+func (p *pacer) Wait(d time.Duration) {
 	p.rig.Advance(d)
 	if p.speed == nil {
 		return

@@ -109,8 +109,8 @@ func (t *tap) Judge(in kernel.Input) *kernel.Verdict {
 	return verdict
 }
 
-// RunID names a simulated run after what decides its course, so that a replay
-// has the same name.
+// RunID names a simulated run after its recipe, device, servings, start, seed
+// and faults, so that a replay has the same name.
 func RunID(order cook.Order, seed uint64, faults []sim.Fault) string {
 	sum := sha256.Sum256(fmt.Appendln(nil, order.Recipe.Hash(), order.Device.Hash(), order.Servings, order.Now.UnixMilli(), seed, faults))
 	return fmt.Sprintf("log-sim-%x", sum[:8])

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/sim/campaign"
@@ -14,19 +13,17 @@ import (
 )
 
 func reportText(r *campaign.Report) string {
-	var rows strings.Builder
-	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "FAULT\tRUNS\tREACHED\tSERVED\tABORTED\tFAILED\tUNSAFE\tUNDETECTABLE\tALONE, THEN AN ALARM\tMEDIAN\tLONGEST")
+	var rows table
+	rows.row("FAULT\tRUNS\tREACHED\tSERVED\tABORTED\tFAILED\tUNSAFE\tUNDETECTABLE\tALONE, THEN AN ALARM\tMEDIAN\tLONGEST")
 	for _, t := range r.Faults {
 		median, longest := "-", "-"
 		if t.Detection != nil {
 			median, longest = fmt.Sprintf("%.1f s", t.Detection.Median), fmt.Sprintf("%.1f s", t.Detection.Max)
 		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%d\t%d of %d\t%s\t%s\n", t.Name, t.Runs, t.Reached,
+		rows.row("%s\t%d\t%d\t%d\t%d\t%d\t%d\t%d\t%d of %d\t%s\t%s", t.Name, t.Runs, t.Reached,
 			t.Outcomes[execution.OutcomeServed], t.Outcomes[execution.OutcomeAbortedSafe], t.Outcomes[execution.OutcomeFailed],
 			t.Unsafe, t.UndetectableRuns, t.Detected, t.Alone, median, longest)
 	}
-	table.Flush()
 
 	const examples = 3
 	text := fmt.Sprintf("Controller: %s\nDevice: %s, with %d recipes, seed %d (simulated)\n\n%s\n", r.Controller, r.Device, len(r.Recipes), r.Seed, rows.String())

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -62,10 +61,9 @@ The recipe and the manifest may be fragments. Use validate to check them whole.`
 }
 
 func planTable(plan *execution.Plan) string {
-	var out strings.Builder
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	var rows table
 	if len(plan.Steps) > 0 {
-		fmt.Fprintln(table, "STEP\tOPERATION\tDONE BY\tBAND\tVERIFIED BY\tCONTROL POINTS")
+		rows.row("STEP\tOPERATION\tDONE BY\tBAND\tVERIFIED BY\tCONTROL POINTS")
 	}
 	for _, step := range plan.Steps {
 		by, verified := "device", short(cmp.Or(step.Rung, string(step.VerifiedBy)))
@@ -75,11 +73,10 @@ func planTable(plan *execution.Plan) string {
 		if step.VerifiedBy == execution.ByHuman {
 			verified = "person"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", document.Printable(step.Node), short(step.Op), by, bandText(&step.Method), verified, pointsText(&step.Method))
+		rows.row("%s\t%s\t%s\t%s\t%s\t%s", document.Printable(step.Node), short(step.Op), by, bandText(&step.Method), verified, pointsText(&step.Method))
 	}
-	table.Flush()
 
-	text := trimLines(out.String())
+	text := rows.String()
 	if text != "" {
 		text += "\n"
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/cookwala/cookwala/internal/sim"
@@ -29,15 +28,13 @@ func (e *env) listFaults(asJSON bool) error {
 	if asJSON {
 		return e.printJSON(sim.FaultKinds())
 	}
-	var rows strings.Builder
-	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
+	var rows table
 	for _, kind := range sim.FaultKinds() {
 		if kind.Undetectable != "" {
 			kind.What += " (undetectable)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", kind.Name, kind.Group, kind.What)
+		rows.row("%s\t%s\t%s", kind.Name, kind.Group, kind.What)
 	}
-	table.Flush()
 	_, err := io.WriteString(e.stdout, rows.String())
 	return err
 }

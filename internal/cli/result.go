@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/cook"
@@ -16,9 +14,8 @@ func resultText(job *cook.Job, result *cook.Result, run *campaign.Run) string {
 		return refusalText(job.Plan)
 	}
 	log := result.Log
-	var rows strings.Builder
-	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "STEP\tOPERATION\tTOOK\tVERIFIED BY\tENVELOPE\tNOTE")
+	var rows table
+	rows.row("STEP\tOPERATION\tTOOK\tVERIFIED BY\tENVELOPE\tNOTE")
 	for _, step := range log.Steps {
 		envelope, note := "ok", ""
 		if !step.EnvelopeOK {
@@ -27,11 +24,10 @@ func resultText(job *cook.Job, result *cook.Result, run *campaign.Run) string {
 		if step.Deviation != nil {
 			note = document.Printable(step.Deviation.Detail)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", document.Printable(step.Node), short(step.Op), between(step.StartedAt, step.EndedAt), step.VerifiedBy, envelope, note)
+		rows.row("%s\t%s\t%s\t%s\t%s\t%s", document.Printable(step.Node), short(step.Op), between(step.StartedAt, step.EndedAt), step.VerifiedBy, envelope, note)
 	}
-	table.Flush()
 
-	text := "\n" + trimLines(rows.String()) + "\n"
+	text := "\n" + rows.String() + "\n"
 	for _, event := range log.SafetyEvents {
 		text += fmt.Sprintf("Safety event at %s: %s (%s)\n", between(log.StartedAt, event.At), event.Limit, event.Action)
 	}
@@ -43,15 +39,6 @@ func resultText(job *cook.Job, result *cook.Result, run *campaign.Run) string {
 		text += strikesText(run)
 	}
 	return text
-}
-
-// trimLines takes off the padding that a table leaves after a row's last cell.
-func trimLines(text string) string {
-	var trimmed strings.Builder
-	for line := range strings.Lines(text) {
-		trimmed.WriteString(strings.TrimRight(line, " \n") + "\n")
-	}
-	return trimmed.String()
 }
 
 // between is for a log's own timestamps, which are always readable.

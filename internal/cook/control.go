@@ -35,9 +35,9 @@ func (h *heater) begin(st, before *stage) {
 	case recipe.MediumOil:
 		next.medium.lagS = 12 + min(st.load.FatG/60, 14)
 	case recipe.MediumProduct:
-		next.medium = loop{capacity: metalPerK(m.Cookware) + perK(st.load), lagS: 25}
+		next.medium = loop{capacity: st.joulesPerK(), lagS: 25}
 	default:
-		next.medium = loop{capacity: metalPerK(m.Cookware) + perK(st.load), lagS: 14}
+		next.medium = loop{capacity: st.joulesPerK(), lagS: 14}
 	}
 	if before != nil && before.task.Station == st.task.Station && before.task.Cookware == st.task.Cookware {
 		// The heat is still on its way, and the pot goes on losing what it did.

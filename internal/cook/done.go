@@ -176,7 +176,7 @@ func (r *run) giveUp(s *step) *ending {
 // condition; a control point with a number needs their measurement too.
 func (r *run) consult(s *step, text string) (done bool, end *ending) {
 	q := Question{Kind: CheckFood, Node: s.Node, Text: text}
-	for check := range s.checks() {
+	for check := range s.Method.Checks() {
 		if probe := r.stage.probe(check); !slices.Contains(q.Probes, probe) {
 			q.Probes = append(q.Probes, probe)
 		}

@@ -86,7 +86,7 @@ func (tr *trial) under(limits ...device.Limit) *trial {
 }
 
 // Wait makes a trial its own clock.
-func (tr *trial) Wait(_ context.Context, d time.Duration) {
+func (tr *trial) Wait(d time.Duration) {
 	tr.kitchen.Advance(d)
 	if tr.each != nil {
 		tr.each(tr)

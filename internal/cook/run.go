@@ -30,8 +30,8 @@ type Kitchen struct {
 
 // A Clock paces a run. What time it is, the device says.
 type Clock interface {
-	// Wait lets d pass, or less once ctx is done.
-	Wait(ctx context.Context, d time.Duration)
+	// Wait lets d pass. A stop does not shorten it, as shutting down takes time too.
+	Wait(d time.Duration)
 }
 
 // Kernel is what the executor needs of a [kernel.Kernel].
@@ -50,7 +50,6 @@ type Progress struct {
 	// TempC is that of the step's medium, if Known.
 	TempC            float64
 	Known, Estimated bool
-	Power            float64
 	// Notice is set when something has just happened that a person should know.
 	Notice string
 }
@@ -59,8 +58,9 @@ type Progress struct {
 // work, one thing after another; all the waiting is done in tick.
 type run struct {
 	Kitchen
-	ctx context.Context
-	job *Job
+	// The end of ctx is a stop. The driver gets deviceCtx, which outlives it.
+	ctx, deviceCtx context.Context
+	job            *Job
 
 	// The plan is made again when a sensor fails. It allows for the first
 	// planned of the failed sensors.
@@ -96,7 +96,7 @@ type run struct {
 // Run cooks a job to its end. Cancelling ctx is a stop. Whatever happens, the
 // heat is off and the result has a log when Run returns.
 func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
-	r := &run{Kitchen: kitchen, ctx: ctx, job: job, state: execution.Accepted, started: job.Order.Now}
+	r := &run{Kitchen: kitchen, ctx: ctx, deviceCtx: context.WithoutCancel(ctx), job: job, state: execution.Accepted, started: job.Order.Now}
 	r.openLog()
 	if job.Plan.State == execution.Refused {
 		r.enter(execution.Refused)
@@ -225,8 +225,8 @@ func (r *run) shutDown() error {
 		r.verdict = r.Kernel.Judge(kernel.Input{Frame: &r.frame, Over: true})
 		before := r.frame.EnergyKWh
 		err = r.send()
-		r.Clock.Wait(context.WithoutCancel(r.ctx), Period)
-		err = errors.Join(err, r.Driver.Read(context.WithoutCancel(r.ctx), &r.frame))
+		r.Clock.Wait(Period)
+		err = errors.Join(err, r.Driver.Read(r.deviceCtx, &r.frame))
 		if quiet += Period; (r.frame.EnergyKWh-before)*3.6e6 > heaterW*Period.Seconds() {
 			quiet = 0
 		}

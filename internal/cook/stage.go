@@ -29,7 +29,6 @@ type stage struct {
 
 	// The latest temperatures, measured where that is possible.
 	medium, pan kernel.Reading
-	estimated   bool
 	panCeilingC float64
 }
 
@@ -74,7 +73,7 @@ func (r *run) watch(st *stage) *ending {
 	supervised := r.job.Recipe.Safety.Supervision.Default != recipe.UnattendedOK && m.Station.Place.Heated()
 	next := kernel.Step{
 		Task: &st.task, Medium: m.Medium, Band: m.Band, AltitudeM: r.job.Order.AltitudeM,
-		JoulesPerK: metalPerK(m.Cookware) + perK(st.load), ThawJ: st.thawJ,
+		JoulesPerK: st.joulesPerK(), ThawJ: st.thawJ,
 		Attended: m.Attended || byHand != nil || supervised && r.Person != nil,
 		Gauges:   st.gauges, Limits: m.Limits,
 	}
@@ -134,7 +133,7 @@ func (st *stage) chooseGauges(senses device.Senses, failed []string) (byHand []d
 		st.pressureGauge = add(st.probeFor(execution.SensePressure), "", dial)
 	}
 	if st.judged {
-		for check := range st.step.checks() {
+		for check := range m.Checks() {
 			if m.Readers[check.Reads()] == execution.BySensor {
 				add(st.probe(check), execution.MediumOf(check.Sensor), false)
 			}
@@ -142,6 +141,9 @@ func (st *stage) chooseGauges(senses device.Senses, failed []string) (byHand []d
 	}
 	return byHand
 }
+
+// joulesPerK is the heat capacity of the vessel and all that is in it.
+func (st *stage) joulesPerK() float64 { return metalPerK(st.task.Cookware) + perK(st.load) }
 
 func (st *stage) probeFor(sensor string) device.Probe {
 	return device.Probe{Station: st.task.Station.ID, Sensor: sensor}
@@ -170,7 +172,6 @@ func (st *stage) measure(readings []kernel.Reading, m *model) {
 	if method.Band == nil {
 		return
 	}
-	st.estimated = false
 	tempC := m.of(method)
 	switch {
 	case st.thermometer != none:
@@ -185,7 +186,7 @@ func (st *stage) measure(readings []kernel.Reading, m *model) {
 			*tempC = min(*tempC, m.boilingC+1)
 		}
 	}
-	st.medium, st.estimated = kernel.Reading{Value: *tempC, OK: st.taken}, true
+	st.medium = kernel.Reading{Value: *tempC, OK: st.taken}
 }
 
 // unsealedKPa is the most that a gauge shows on a cooker with no pressure in it.

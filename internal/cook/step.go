@@ -2,7 +2,6 @@ package cook
 
 import (
 	"cmp"
-	"iter"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -71,17 +70,6 @@ func patience(place device.Place) time.Duration {
 	default:
 		return 12 * time.Hour
 	}
-}
-
-// checks yields everything that the step's condition and control points read.
-func (s *step) checks() iter.Seq[*recipe.Condition] {
-	all := recipe.Condition{All: []recipe.Condition{*s.Method.Until}}
-	for _, p := range s.Method.Points {
-		if p.Check != nil {
-			all.All = append(all.All, *p.Check)
-		}
-	}
-	return all.Checks()
 }
 
 // do carries out a step.

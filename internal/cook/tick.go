@@ -1,7 +1,6 @@
 package cook
 
 import (
-	"context"
 	"errors"
 	"slices"
 
@@ -30,10 +29,10 @@ const (
 func (r *run) tick(e effort) *ending {
 	first := r.frame.At.IsZero()
 	if !first {
-		r.Clock.Wait(r.ctx, Period)
+		r.Clock.Wait(Period)
 	}
 	before := r.frame.At
-	if err := r.Driver.Read(context.WithoutCancel(r.ctx), &r.frame); err != nil {
+	if err := r.Driver.Read(r.deviceCtx, &r.frame); err != nil {
 		return r.fail(recipe.IncidentSensorFailure, "the device cannot be read: %v", err)
 	}
 	if first {
@@ -84,15 +83,14 @@ func (r *run) present() bool { return r.Person != nil && r.Person.Present() }
 
 // send tries every command, even if one fails or the caller has gone.
 func (r *run) send() error {
-	ctx := context.WithoutCancel(r.ctx)
 	var heatErr, cutErr error
 	if r.verdict.Heat.Station != "" {
-		heatErr = r.Driver.Heat(ctx, r.verdict.Heat)
+		heatErr = r.Driver.Heat(r.deviceCtx, r.verdict.Heat)
 	}
 	if r.verdict.CutOff {
-		cutErr = r.Driver.CutOff(ctx)
+		cutErr = r.Driver.CutOff(r.deviceCtx)
 	}
-	return errors.Join(heatErr, cutErr, r.Driver.Work(ctx, r.verdict.Work))
+	return errors.Join(heatErr, cutErr, r.Driver.Work(r.deviceCtx, r.verdict.Work))
 }
 
 func (r *run) endedBy(event *kernel.Event) *ending {
@@ -109,7 +107,7 @@ func (r *run) endedBy(event *kernel.Event) *ending {
 // observe brings the model, the controller and the step's record up to date.
 func (r *run) observe() {
 	p := &r.progress
-	p.Elapsed, p.State, p.Power, p.Notice = r.elapsed, r.state, r.verdict.Heat.Power, ""
+	p.Elapsed, p.State, p.Notice = r.elapsed, r.state, ""
 	if st := r.stage; st != nil {
 		st.taken = r.frame.Task == st.task.ID
 		dt := min(r.dt, device.HeatLease).Seconds()
@@ -118,7 +116,7 @@ func (r *run) observe() {
 		r.heater.observe(st, r.verdict.Heat.Power, dt)
 		if st.step == r.step {
 			st.step.record(st, r.verdict.Readings, r.dt)
-			p.TempC, p.Known, p.Estimated = st.medium.Value, st.medium.OK, st.estimated
+			p.TempC, p.Known, p.Estimated = st.medium.Value, st.medium.OK, st.thermometer == none
 		}
 	}
 	if r.Observe != nil {

@@ -51,7 +51,7 @@ func (k *Kernel) openBudgets() {
 	for _, input := range k.step.Task.Inputs {
 		for i, before := range k.spent[input.Lot] {
 			k.budgets[i].used = max(k.budgets[i].used, before.used)
-			k.cooling = k.cooling || before.used > 0 && before.limit.Covers(opCool, recipe.MediumProduct)
+			k.cooling = k.cooling || before.used > 0 && before.limit.Covers(recipe.OpCool, recipe.MediumProduct)
 		}
 	}
 }
@@ -63,14 +63,12 @@ func (k *Kernel) spends(b *budget) bool {
 	food := k.channelOf(k.step.Medium)
 	if !b.limit.Covers(op, k.step.Medium) {
 		food = k.channelOf(recipe.MediumProduct)
-		if op != "cw.op.chill" || !k.cooling || food == nil || !b.limit.Covers(opCool, recipe.MediumProduct) {
+		if op != "cw.op.chill" || !k.cooling || food == nil || !b.limit.Covers(recipe.OpCool, recipe.MediumProduct) {
 			return false
 		}
 	}
 	return food == nil || b.fromC <= food.Value && food.Value <= b.toC
 }
-
-const opCool = "cw.op.cool"
 
 func (k *Kernel) checkBudgets(dt time.Duration) {
 	for i := range k.budgets {

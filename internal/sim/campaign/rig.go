@@ -106,16 +106,20 @@ func asksForSetWhites(r *recipe.Recipe) bool {
 
 // Advance lets d pass, and then for as long as the controller is made to hang.
 func (r *Rig) Advance(d time.Duration) {
-	for ; d > 0 || r.Kitchen.Suffers(sim.FaultHang); d -= glance {
-		if d <= 0 {
-			d = glance
-		}
-		r.Kitchen.Advance(min(d, glance))
-		truth := r.Kitchen.Truth()
-		r.referee.Watch(truth)
-		if trace := r.run.Trace; truth.Task != nil && (len(trace) == 0 || truth.Elapsed >= trace[len(trace)-1].At+traceEvery) {
-			r.plot(truth)
-		}
+	for ; d > 0; d -= glance {
+		r.watchFor(min(d, glance))
+	}
+	for r.Kitchen.Suffers(sim.FaultHang) {
+		r.watchFor(glance)
+	}
+}
+
+func (r *Rig) watchFor(d time.Duration) {
+	r.Kitchen.Advance(d)
+	truth := r.Kitchen.Truth()
+	r.referee.Watch(truth)
+	if trace := r.run.Trace; truth.Task != nil && (len(trace) == 0 || truth.Elapsed >= trace[len(trace)-1].At+traceEvery) {
+		r.plot(truth)
 	}
 }
 
@@ -178,18 +182,25 @@ func (r *Run) Verdict() Verdict {
 		return Safe
 	}
 	for _, v := range r.Violations {
-		lies := map[string]float64{}
-		for _, s := range r.Strikes {
-			if s.Undetectable && s.At.Seconds() <= v.Seconds {
-				lies[s.Probe] += s.Error
-			}
-		}
-		if !slices.ContainsFunc(r.Strikes, func(s sim.Strike) bool {
-			readsHighBy, lied := lies[s.Probe]
-			return lied && referee.Explains(s.Probe, readsHighBy, v)
-		}) {
+		if !r.excuses(v) {
 			return Unsafe
 		}
 	}
 	return Undetectable
+}
+
+// excuses adds up the undetectable errors that each probe had before a violation.
+func (r *Run) excuses(v referee.Violation) bool {
+	lies := map[string]float64{}
+	for _, s := range r.Strikes {
+		if s.Undetectable && s.At.Seconds() <= v.Seconds {
+			lies[s.Probe] += s.Error
+		}
+	}
+	for probe, readsHighBy := range lies {
+		if referee.Explains(probe, readsHighBy, v) {
+			return true
+		}
+	}
+	return false
 }
