@@ -52,6 +52,15 @@ func Read(name string, r io.Reader) (*Document, error) {
 	return Parse(name, data)
 }
 
+// Of returns the document that v is written as by [Marshal].
+func Of(name string, v any) (*Document, error) {
+	data, err := Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(name, data)
+}
+
 // Name returns the name that the document was parsed under.
 func (d *Document) Name() string { return d.name }
 

@@ -7,8 +7,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/datadir"
 )
+
+// dataFlag gives a command --data.
+func dataFlag(cmd *cobra.Command, dir *string) {
+	cmd.Flags().StringVar(dir, "data", datadir.Default(), "the data `folder`; COOKWALA_DATA sets the default")
+}
 
 // A nowFlag is the value of --now, which stands in for the clock.
 type nowFlag struct {

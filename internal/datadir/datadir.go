@@ -1,0 +1,66 @@
+// Package datadir names the files of a data folder, and writes files so that a
+// crash leaves either the old contents or the new.
+package datadir
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// The files of a data folder.
+const (
+	Database  = "hub.db"
+	HubKey    = "hub.key"
+	TrustList = "trust.json"
+	// Lock is held by the one hub that may run on the folder.
+	Lock = "hub.lock"
+)
+
+// Default is COOKWALA_DATA, or else the platform's usual place for a program's data.
+func Default() string {
+	if dir := os.Getenv("COOKWALA_DATA"); dir != "" {
+		return dir
+	}
+	base := os.Getenv("XDG_DATA_HOME")
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		base, _ = os.UserConfigDir()
+	} else if home, err := os.UserHomeDir(); err == nil {
+		base = cmp.Or(base, filepath.Join(home, ".local", "share"))
+	}
+	if base == "" {
+		return "cookwala-data"
+	}
+	return filepath.Join(base, "cookwala")
+}
+
+// WriteFile replaces the file at path, and returns once that is on disk.
+func WriteFile(path string, data []byte, perm os.FileMode) error {
+	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	_, err = f.Write(data)
+	if err := errors.Join(err, f.Chmod(perm), f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(f.Name(), path); err != nil {
+		return err
+	}
+	return Sync(filepath.Dir(path))
+}
+
+// Sync puts a folder's list of files on disk. Windows has no such call.
+func Sync(dir string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	f, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
+}
