@@ -61,6 +61,12 @@ type place struct {
 
 // locate returns the offset of what pointer names, or of its nearest parent.
 func (d *Document) locate(pointer string) int {
+	at, _ := d.find(pointer)
+	return at.offset
+}
+
+// find returns the place that pointer names, or else its nearest parent.
+func (d *Document) find(pointer string) (at *place, found bool) {
 	ix := &d.index
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
@@ -69,15 +75,15 @@ func (d *Document) locate(pointer string) int {
 		start := skip(d.text, 0, whitespace)
 		ix.root = &place{offset: start, value: start}
 	}
-	at := ix.root
+	at = ix.root
 	for token := range jsontext.Pointer(pointer).Tokens() {
 		child := at.child(d.text, token)
 		if child == nil {
-			break
+			return at, false
 		}
 		at = child
 	}
-	return at.offset
+	return at, true
 }
 
 func (p *place) child(text []byte, token string) *place {
@@ -87,7 +93,7 @@ func (p *place) child(text []byte, token string) *place {
 	i, ok := p.names[token]
 	if p.names == nil {
 		n, err := strconv.Atoi(token)
-		i, ok = n, err == nil && 0 <= n && n < len(p.children)
+		i, ok = n, err == nil && 0 <= n && n < len(p.children) && token == strconv.Itoa(n)
 	}
 	if !ok {
 		return nil

@@ -1,5 +1,3 @@
-// Package trust holds the documents that say who may act: keys and the
-// mandates that people give to agents.
 package trust
 
 import "github.com/cookwala/cookwala/document"
@@ -51,18 +49,4 @@ func (Scope) Values() []Scope {
 		ScopePlanMeals, ScopeSearchRecipes, ScopeStartCooking, ScopeStopCooking, ScopeOrderGroceries,
 		ScopeAcceptDeliveries, ScopeOfferSurplus, ScopeClaimSurplus, ScopeShareData, ScopeChangeSettings,
 	}
-}
-
-// A KeyRecord ties a public key to its owner for a period.
-type KeyRecord struct {
-	Kid              string              `json:"kid"`
-	Alg              document.Algorithm  `json:"alg"`
-	PublicKey        string              `json:"publicKey" is:"base64url"`
-	Actor            string              `json:"actor,omitzero"`
-	ValidFrom        document.Timestamp  `json:"validFrom"`
-	ValidTo          document.Timestamp  `json:"validTo,omitzero"`
-	RevokedAt        document.Timestamp  `json:"revokedAt,omitzero"`
-	RevocationReason string              `json:"revocationReason,omitzero" enum:"compromised,superseded,retired"`
-	HardwareBacked   bool                `json:"hardwareBacked,omitzero"`
-	Extensions       document.Extensions `json:",embed"`
 }
