@@ -78,6 +78,6 @@ func text(value document.Raw) string {
 
 // raw returns v as JSON. It is for strings and for values that came from JSON.
 func raw(v any) document.Raw {
-	data, _ := json.Marshal(v, jsontext.AllowInvalidUTF8(true))
+	data, _ := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	return data
 }

@@ -30,6 +30,8 @@ const (
 	KindRecall         Kind = "recall"
 	KindIncidentReport Kind = "incident-report"
 	KindMandate        Kind = "agent-mandate"
+	KindCertification  Kind = "certification"
+	KindKeyRecord      Kind = "key-record"
 )
 
 // definitions has a line for each kind. After adding one, run go generate.
@@ -44,6 +46,8 @@ var definitions = []*definition{
 	define(KindRecall, "issuer targets", noRules[execution.Recall]),
 	define(KindIncidentReport, "category severity", checkIncidentReport),
 	define(KindMandate, "principal agent scopes", noRules[trust.AgentMandate]),
+	define(KindCertification, "scheme subject authority", noRules[trust.Certification]),
+	define(KindKeyRecord, "kid alg publicKey", noRules[trust.KeyRecord]),
 }
 
 // A definition says how to recognise and check one kind of document.

@@ -28,6 +28,10 @@ func publishedRef(kind Kind) string {
 		return string(kind) + ".schema.json"
 	case KindMandate:
 		return "common.schema.json#/$defs/AgentMandate"
+	case KindCertification:
+		return "common.schema.json#/$defs/Certification"
+	case KindKeyRecord:
+		return "common.schema.json#/$defs/KeyRecord"
 	}
 	name := ""
 	for word := range strings.SplitSeq(string(kind), "-") {
@@ -46,7 +50,7 @@ type specimen struct {
 // isOfKnownKind goes by the place of a published file, so as not to rely on detect.
 func isOfKnownKind(name string) bool {
 	dir := filepath.Base(filepath.Dir(name))
-	return strings.HasSuffix(name, RecipeSuffix) || dir == "capabilities" || dir == "core"
+	return strings.HasSuffix(name, RecipeSuffix) || dir == "capabilities" || dir == "core" || dir == "certifications"
 }
 
 // publishedExamples returns those of the kinds that can be validated, and checks

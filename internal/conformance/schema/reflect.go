@@ -146,6 +146,17 @@ func relations(name string, tag reflect.StructTag) []*Schema {
 		}
 		rules = append(rules, rule)
 	}
+	for _, condition := range list(tag, "requiredIf") {
+		other, value, _ := strings.Cut(condition, "=")
+		rules = append(rules, &Schema{
+			Description: fmt.Sprintf("needs %q when %q is %q", name, other, value),
+			Not: &Schema{
+				Required:   []string{other},
+				Properties: map[string]*Schema{other: {Const: value}},
+				Not:        &Schema{Required: []string{name}},
+			},
+		})
+	}
 	return rules
 }
 

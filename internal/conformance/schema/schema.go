@@ -19,6 +19,7 @@
 //	or:"a"                this string may stand in for the whole list
 //	xor:"b"               either this member or b must be present
 //	excludes:"b,c=x"      this member rules out b, and c having the value x
+//	requiredIf:"b=x,c=y"  this member is required if b is x, and if c is y
 //	shape:"Tree"          the member belongs to one of a struct's alternatives
 //	as:"Tree"             only this alternative of the field's struct will do
 package schema
