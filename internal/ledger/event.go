@@ -1,0 +1,111 @@
+// Package ledger writes and checks signed, hash-chained logs of events.
+//
+// One sequencer numbers a log's events, links each to the one before and signs
+// it. That shows any edit but the sequencer's own. Against that there are
+// checkpoints: signed statements of the log's head, which witnesses countersign.
+//
+// The package stores nothing, and knows nothing of what the events mean.
+package ledger
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/document"
+)
+
+// genesis stands for the hash of the event before the first.
+const genesis = "genesis"
+
+// The kinds that signing headers name.
+const (
+	kindEvent      = "Event"
+	kindCheckpoint = "Checkpoint"
+)
+
+const typeClosed = "closed"
+
+// types are those that an event may have.
+var types = []string{
+	"created", "state_changed", "progress", typeClosed, "custom",
+	"facet_added", "view_granted",
+	"contribution_offered", "contribution_accepted", "contribution_rejected",
+	"committed", "fulfilled", "failed", "withdrawn", "compensated",
+	"decision", "escalated", "approved", "assessment", "reconciled",
+}
+
+// An event is the part of the standard's MissionEvent that makes the chain.
+type event struct {
+	Log           string              `json:"mission"`
+	Seq           int                 `json:"seq"`
+	At            document.Timestamp  `json:"at"`
+	Actor         string              `json:"actor"`
+	Type          string              `json:"type"`
+	Payload       document.Raw        `json:"payload,omitzero"`
+	PayloadDigest string              `json:"payloadDigest,omitzero"`
+	Prev          string              `json:"prev"`
+	Hash          string              `json:"hash"`
+	Signature     *document.Signature `json:"signature,omitzero"`
+}
+
+// readEvent returns an event and the hash that it ought to have.
+func readEvent(raw document.Raw) (*event, string, error) {
+	e := &event{Seq: -1} // so that none is not taken for 0
+	m, err := read(raw, e)
+	if err != nil {
+		return nil, "", err
+	}
+	hash, err := m.hashWithout("hash", "signature", "proposedBy")
+	return e, hash, err
+}
+
+// A kept payload is what hash-only mode stores apart from its event. Payloads
+// are short and regular, so without the salt a digest would give one away to
+// anyone who tried the likely values.
+type kept struct {
+	Salt    string       `json:"salt"`
+	Payload document.Raw `json:"payload"`
+}
+
+// members is an object as it was received, whatever a Go type makes of it.
+type members map[string]document.Raw
+
+// read decodes an object strictly into v, and returns all its members.
+func read(raw document.Raw, v any) (members, error) {
+	doc, err := document.Parse("", raw)
+	if err != nil {
+		return nil, err
+	}
+	if err := doc.Decode(v); err != nil {
+		return nil, err
+	}
+	var m members
+	return m, json.Unmarshal(doc.Bytes(), &m)
+}
+
+// hashWithout exists because events and checkpoints each leave other members
+// out of their hash than documents do.
+func (m members) hashWithout(names ...string) (string, error) {
+	m = maps.Clone(m)
+	for _, name := range names {
+		delete(m, name)
+	}
+	_, doc, err := encode(m)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(doc.Canonical())), nil
+}
+
+// encode returns v as JSON on one line, and as a document.
+func encode(v any) ([]byte, *document.Document, error) {
+	data, err := json.Marshal(v, json.Deterministic(true))
+	if err != nil {
+		return nil, nil, err
+	}
+	doc, err := document.Parse("", data)
+	return data, doc, err
+}
