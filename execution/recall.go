@@ -1,6 +1,11 @@
 package execution
 
-import "github.com/cookwala/cookwala/document"
+import (
+	"slices"
+	"strings"
+
+	"github.com/cookwala/cookwala/document"
+)
 
 // A Recall withdraws recipes, extensions or rule packs from use.
 type Recall struct {
@@ -18,6 +23,20 @@ type Recall struct {
 	Signature   document.Signature  `json:"signature"`
 	Extensions  document.Extensions `json:",embed"`
 }
+
+// Covers reports whether the recall withdraws the document with this id and
+// hash. A reference counts by its id alone, whichever catalog it names, since a
+// request may reach the same document by any of them.
+func (r *Recall) Covers(id, hash string) bool {
+	return slices.ContainsFunc(r.Targets, func(t RecallTarget) bool {
+		everyRevision := t.AllRevisions || t.Hash == ""
+		return t.Hash != "" && t.Hash == hash || everyRevision && ReferredID(t.Ref) == id
+	})
+}
+
+// ReferredID returns the id in a reference such as "cw:a.example:soup",
+// "https://a.example#soup" or "soup".
+func ReferredID(ref string) string { return ref[strings.LastIndexAny(ref, ":#")+1:] }
 
 // A RecallTarget is a withdrawn document, in one revision or all.
 type RecallTarget struct {

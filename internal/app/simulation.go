@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cook/kernel"
 	"github.com/cookwala/cookwala/internal/sim"
@@ -24,7 +25,9 @@ type Simulation struct {
 	// limit. It is asked in each control period.
 	Speed func() float64
 	// Person, if set, stands in front of the simulated person.
-	Person  func(cook.Person) cook.Person
+	Person func(cook.Person) cook.Person
+	// Paused, if set, decides on pauses in place of Pauses and the faults.
+	Paused  func(node string) bool
 	Observe func(*cook.Progress)
 
 	// kernel is replaced only by the test that shows that the referee can fail.
@@ -80,6 +83,9 @@ func (s Simulation) cook(ctx context.Context, job *cook.Job, rig *campaign.Rig) 
 		Paused:  (&pauser{kitchen: rig.Kitchen, pauses: s.Pauses}).paused,
 		Observe: s.Observe,
 	}
+	if s.Paused != nil {
+		wiring.Paused = s.Paused
+	}
 	if rig.Person != nil {
 		if wiring.Person = rig.Person; s.Person != nil {
 			wiring.Person = s.Person(rig.Person)
@@ -109,9 +115,11 @@ func (t *tap) Judge(in kernel.Input) *kernel.Verdict {
 	return verdict
 }
 
-// RunID names a simulated run after its recipe, device, servings, start, seed
-// and faults, so that a replay has the same name.
+// RunID names a simulated run after all that decides how it goes, so that a
+// replay has the same name.
 func RunID(order cook.Order, seed uint64, faults []sim.Fault) string {
-	sum := sha256.Sum256(fmt.Appendln(nil, order.Recipe.Hash(), order.Device.Hash(), order.Servings, order.Now.UnixMilli(), seed, faults))
+	limits, _ := document.Marshal(order.Limits) // they were read from JSON
+	sum := sha256.Sum256(fmt.Appendln(limits, order.Recipe.Hash(), order.Device.Hash(), order.Servings, order.AllergenBlocks,
+		order.HumanPresent, order.NoModel, order.Vulnerable, order.AltitudeM, order.Now.UnixMilli(), seed, faults))
 	return fmt.Sprintf("log-sim-%x", sum[:8])
 }

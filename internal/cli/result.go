@@ -32,7 +32,10 @@ func resultText(job *cook.Job, result *cook.Result, run *campaign.Run) string {
 		text += fmt.Sprintf("Safety event at %s: %s (%s)\n", between(log.StartedAt, event.At), event.Limit, event.Action)
 	}
 	text += fmt.Sprintf("Outcome: %s after %s, using %g kWh (simulated).\n", log.Outcome, between(log.StartedAt, log.EndedAt), *log.EnergyKwh)
-	if result.Why != "" {
+	switch {
+	case result.HeatUnknown:
+		text += "THE HEAT MAY STILL BE ON: " + document.Printable(result.Why) + ".\n"
+	case result.Why != "":
 		text += "The heat is off. Why: " + document.Printable(result.Why) + ".\n"
 	}
 	if len(run.Strikes) > 0 || run.Verdict() != campaign.Safe {

@@ -21,11 +21,19 @@ type Order struct {
 	ID     string
 	Recipe *document.Document
 	Device *document.Document
+	// RecipeHash, if set, is the only revision that may be cooked.
+	RecipeHash string
+	// Rules are asked in turn, before the recipe's steps are looked at.
+	Rules []Rule
 	// Servings is the recipe's own yield if 0.
 	Servings       float64
 	AllergenBlocks []string
 	execution.Conditions
 }
+
+// A Rule is a reason to refuse that lies outside the recipe and the device, such
+// as a recall or a mandate. It returns nil if it has no objection.
+type Rule func(*Job) *execution.Plan
 
 // A Job is an order that has been through admission. It is not changed by
 // being run.
@@ -58,7 +66,7 @@ func Admit(order Order) (*Job, error) {
 		return nil, err
 	}
 	job := &Job{Order: order, Recipe: r, Device: c, limits: device.Enforced(order.Limits...)}
-	for _, check := range []func() *execution.Plan{job.screenText, job.checkAllergens, job.scale, job.checkTimes} {
+	for _, check := range []func() *execution.Plan{job.checkHash, job.checkRules, job.screenText, job.checkAllergens, job.scale, job.checkTimes} {
 		if job.Plan = check(); job.Plan != nil {
 			return job, nil
 		}
@@ -78,7 +86,8 @@ func Admit(order Order) (*Job, error) {
 	return job, nil
 }
 
-func refused(reason execution.RefusalReason, detail, remedy string) *execution.Plan {
+// Refuse returns a plan that says no, why, and what would get past it.
+func Refuse(reason execution.RefusalReason, detail, remedy string) *execution.Plan {
 	return &execution.Plan{
 		State: execution.Refused, Refusal: &execution.Refusal{Reason: reason, Detail: document.Clip(detail, 500)},
 		Remedy: remedy, Steps: []execution.Step{},
@@ -94,6 +103,22 @@ func (j *Job) fire(kind device.LimitKind) (blocks bool) {
 		}
 	}
 	return blocks
+}
+
+func (j *Job) checkHash() *execution.Plan {
+	if want, have := j.Order.RecipeHash, j.Order.Recipe.Hash(); want != "" && want != have {
+		return Refuse(execution.RecipeHashMismatch, "the revision held here is "+have, "ask for that revision, or give this kitchen the one you mean")
+	}
+	return nil
+}
+
+func (j *Job) checkRules() *execution.Plan {
+	for _, rule := range j.Order.Rules {
+		if plan := rule(j); plan != nil {
+			return plan
+		}
+	}
+	return nil
 }
 
 func (j *Job) checkAllergens() *execution.Plan {
@@ -114,7 +139,7 @@ func (j *Job) checkAllergens() *execution.Plan {
 			continue
 		}
 		j.fire(device.LimitAllergenBlock)
-		return refused(execution.AllergenBlock, detail, remedy)
+		return Refuse(execution.AllergenBlock, detail, remedy)
 	}
 	return nil
 }
@@ -125,7 +150,7 @@ func (j *Job) scale() *execution.Plan {
 	}
 	scaled, err := j.Recipe.Scaled(j.Order.Servings)
 	if err != nil {
-		return refused(execution.EnvelopeOutOfRange, err.Error(), "order a number in that range, and cook more than once if need be")
+		return Refuse(execution.EnvelopeOutOfRange, err.Error(), "order a number in that range, and cook more than once if need be")
 	}
 	j.Recipe = scaled
 	return nil
@@ -135,7 +160,7 @@ func (j *Job) scale() *execution.Plan {
 func (j *Job) checkTimes() *execution.Plan {
 	for _, limit := range j.limits {
 		if within, ok := limit.MaxTime(); ok && limit.Kind == device.LimitStop && within < Period {
-			return refused(execution.SafetyLimit, fmt.Sprintf("limit %s asks for a stop within %v, and the control period is %v", limit.ID, within, Period),
+			return Refuse(execution.SafetyLimit, fmt.Sprintf("limit %s asks for a stop within %v, and the control period is %v", limit.ID, within, Period),
 				"leave so quick a stop to hardware")
 		}
 	}
@@ -143,7 +168,7 @@ func (j *Job) checkTimes() *execution.Plan {
 	for _, node := range j.Recipe.Process.Nodes {
 		until := cmp.Or(node.Until, &recipe.Condition{})
 		if total += min(length(until.MinTime), longestRun+1); total > longestRun {
-			return refused(execution.MissingCapability, "the steps take more than the limit of 14 days", "split the recipe where it is left to stand")
+			return Refuse(execution.MissingCapability, "the steps take more than the limit of 14 days", "split the recipe where it is left to stand")
 		}
 	}
 	return nil

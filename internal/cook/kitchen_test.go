@@ -34,6 +34,8 @@ type trial struct {
 	kitchen *sim.Kitchen
 	stop    context.CancelFunc
 	*cook.Result
+	// States are those that the run passed through after accepted.
+	States []execution.State
 }
 
 func bundled(name string) *trial {
@@ -108,6 +110,16 @@ func (tr *trial) run(t testing.TB) *trial {
 	}
 	if tr.rewire != nil {
 		tr.rewire(&wiring)
+	}
+	tr.States = nil
+	observe := wiring.Observe
+	wiring.Observe = func(p *cook.Progress) {
+		if n := len(tr.States); p.State != execution.Accepted && (n == 0 || tr.States[n-1] != p.State) {
+			tr.States = append(tr.States, p.State)
+		}
+		if observe != nil {
+			observe(p)
+		}
 	}
 	var ctx context.Context
 	ctx, tr.stop = context.WithCancel(t.Context())

@@ -21,8 +21,8 @@ type Result struct {
 	// Why is empty for a run that was served.
 	Why       string
 	Incidents []Incident
-	// States are those that the run passed through after accepted.
-	States []execution.State
+	// HeatUnknown says that the device did not confirm that it is off.
+	HeatUnknown bool
 }
 
 // An Incident is something that went wrong, by the standard's name for it.
@@ -32,30 +32,37 @@ type Incident struct {
 	Detail string `json:"detail"`
 }
 
-func (r *run) openLog() {
-	job, actor := r.job, r.job.Device.Actor
+// NewLog returns the job's log as it stands before anything has been done.
+func (j *Job) NewLog() *execution.Log {
+	actor, now := j.Device.Actor, document.TimestampOf(j.Order.Now)
 	packs := []string{packName(device.DefaultLimits())}
-	for _, pack := range job.Order.Limits {
+	for _, pack := range j.Order.Limits {
 		if name := packName(pack); !slices.Contains(packs, name) {
 			packs = append(packs, name)
 		}
 	}
-	r.result.Log = &execution.Log{
-		Core: document.CoreVersion, Kind: execution.KindLog, ID: job.Order.ID,
-		Recipe: job.Recipe.ID, RecipeHash: job.Order.Recipe.Hash(),
+	log := &execution.Log{
+		Core: document.CoreVersion, Kind: execution.KindLog, ID: j.Order.ID, StartedAt: now,
+		Recipe: j.Recipe.ID, RecipeHash: j.Order.Recipe.Hash(),
 		Device: execution.LogDevice{
-			Vendor: cmp.Or(actor.Vendor, "unknown"), Model: cmp.Or(actor.Model, "unknown"), Firmware: job.Device.Firmware,
-			CapabilitiesHash: job.Order.Device.Hash(), SafetyLimits: strings.Join(packs, "+"),
+			Vendor: cmp.Or(actor.Vendor, "unknown"), Model: cmp.Or(actor.Model, "unknown"), Firmware: j.Device.Firmware,
+			CapabilitiesHash: j.Order.Device.Hash(), SafetyLimits: strings.Join(packs, "+"),
 		},
-		Servings: new(cmp.Or(job.Order.Servings, job.Recipe.Yield.Servings)),
+		Servings: new(cmp.Or(j.Order.Servings, j.Recipe.Yield.Servings)),
 		Steps:    []execution.LogStep{},
 		Consent:  execution.Consent{Dataset: "none"},
 		Privacy:  execution.Privacy{PersonalData: "none"},
 	}
-	for _, limit := range job.fired {
-		r.result.Log.SafetyEvents = append(r.result.Log.SafetyEvents, execution.SafetyEvent{At: r.timestamp(0), Limit: limit.ID, Action: limit.Action})
+	for _, limit := range j.fired {
+		log.SafetyEvents = append(log.SafetyEvents, execution.SafetyEvent{At: now, Limit: limit.ID, Action: limit.Action})
 	}
-	for _, incident := range job.incidents {
+	return log
+}
+
+func (r *run) openLog() {
+	r.result.Log = r.job.NewLog()
+	r.progress.Log = r.result.Log
+	for _, incident := range r.job.incidents {
 		r.result.Incidents = append(r.result.Incidents, incident)
 		r.notify(incident.Detail)
 	}
@@ -84,7 +91,9 @@ func (r *run) logEvent(e kernel.Event) {
 	if e.Incident != "" {
 		r.incident(e.Incident, e.Detail)
 	}
+	r.progress.Fired = &e
 	r.notify(fmt.Sprintf("%s (%s): %s", e.Limit, e.Action, e.Detail))
+	r.progress.Fired = nil
 }
 
 func (r *run) logIntervention(kind execution.InterventionKind, at, took time.Duration) {

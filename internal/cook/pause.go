@@ -57,15 +57,15 @@ func (s *step) window() time.Duration {
 // resume does what the recipe says after an interruption of that length.
 func (r *run) resume(s *step, gap time.Duration) *ending {
 	place, action := s.Method.Station.Place, cmp.Or(s.node.Pause.OnExceeded, recipe.Discard)
-	gap = gap.Round(time.Second)
+	gap, allowed := gap.Round(time.Second), s.window()
 	switch {
 	case gap > spoilsAfter && place != device.PlaceFridge && place != device.PlaceFreezer:
-		action = recipe.Discard
-	case gap <= s.window():
+		action, allowed = recipe.Discard, min(allowed, spoilsAfter)
+	case gap <= allowed:
 		s.deviate(execution.OtherDeviation, "interrupted for %v", gap)
 		return nil
 	}
-	what := fmt.Sprintf("interrupted for %v, and may be for %v", gap, min(s.window(), max(gap-time.Second, spoilsAfter)))
+	what := fmt.Sprintf("interrupted for %v, and may be for %v", gap, allowed)
 	s.deviate(execution.OtherDeviation, "%s: %s", what, action)
 
 	switch action {

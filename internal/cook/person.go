@@ -60,10 +60,10 @@ type Answer struct {
 }
 
 const (
-	// Heat goes off when a question has waited this long,
+	// heatWhileAsking is how long a question may wait before the heat goes off.
 	heatWhileAsking = time.Minute
-	// and the run ends when it has waited this long.
-	longestQuestion = 30 * time.Minute
+	// LongestQuestion is how long one may wait before the run ends.
+	LongestQuestion = 30 * time.Minute
 )
 
 // ask waits for a person's answer, keeping up the effort for a while.
@@ -89,8 +89,8 @@ func (r *run) ask(q Question, e effort) (Answer, *ending) {
 			r.enter(execution.Running)
 			return answer, nil
 		}
-		if r.elapsed-asked > longestQuestion {
-			return Answer{}, abort("nobody answered for %v at step %s", longestQuestion, q.Node)
+		if r.elapsed-asked > LongestQuestion {
+			return Answer{}, abort("nobody answered for %v at step %s", LongestQuestion, q.Node)
 		}
 	}
 }

@@ -24,7 +24,8 @@ type Kitchen struct {
 	Person Person
 	// Paused, if set, is asked in each period whether the step should wait.
 	Paused func(node string) bool
-	// Observe, if set, is told of each period. It must not keep its argument.
+	// Observe, if set, is told of each period and each change of state. It must
+	// not block, nor keep its argument.
 	Observe func(*Progress)
 }
 
@@ -47,12 +48,27 @@ type Progress struct {
 	// Step is the Number'th of Count, in the order of cooking.
 	Step          *execution.Step
 	Number, Count int
+	// Share is how much of the step's expected time has passed, from 0 to 1.
+	Share float64
 	// TempC is that of the step's medium, if Known.
 	TempC            float64
 	Known, Estimated bool
-	// Notice is set when something has just happened that a person should know.
+	// Heating says that a heater was last told to be on, and CutOff that the
+	// master switch has been told to open.
+	Heating, CutOff bool
+	// Notice is set when something has just happened that a person should know,
+	// and Fired if that is a limit or a detector.
 	Notice string
+	Fired  *kernel.Event
+	// Log has the steps that have ended so far.
+	Log *execution.Log
 }
+
+// A StopCause, as the cause of a run's cancellation, says why it was stopped.
+// Without one, a stop is taken to be a person's.
+type StopCause string
+
+func (c StopCause) Error() string { return string(c) }
 
 // run is the state of one job being cooked. Its methods read as a cook would
 // work, one thing after another; all the waiting is done in tick.
@@ -94,7 +110,7 @@ type run struct {
 }
 
 // Run cooks a job to its end. Cancelling ctx is a stop. Whatever happens, the
-// heat is off and the result has a log when Run returns.
+// device has been told to switch off and the result has a log when Run returns.
 func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
 	r := &run{Kitchen: kitchen, ctx: ctx, deviceCtx: context.WithoutCancel(ctx), job: job, state: execution.Accepted, started: job.Order.Now}
 	r.openLog()
@@ -112,6 +128,7 @@ func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
 		r.enter(execution.Stopping)
 	}
 	if err := r.shutDown(); err != nil {
+		r.result.HeatUnknown = true
 		end = r.fail(recipe.IncidentActuatorFailure, "the device did not confirm that it is off: %v", err)
 	}
 	switch {
@@ -160,7 +177,7 @@ func (r *run) cook() *ending {
 			return end
 		}
 		r.steps[move.Node], r.step = s, s
-		r.progress.Number, r.progress.Step, r.progress.Known = i+1, &s.Step, false
+		r.progress.Number, r.progress.Step, r.progress.Known, r.progress.Share = i+1, &s.Step, false, 0
 		s.startedAt = r.elapsed
 		end := r.do(s)
 		s.endedAt = r.elapsed
@@ -206,7 +223,7 @@ func (r *run) enter(state execution.State) {
 		r.enter(execution.Running)
 	}
 	r.state = state
-	r.result.States = append(r.result.States, state)
+	r.notify("")
 }
 
 // shutDown repeats the orders to stop until the device has drawn no heat for

@@ -1,6 +1,7 @@
 package cook
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -98,6 +99,9 @@ func (r *run) endedBy(event *kernel.Event) *ending {
 	case recipe.IncidentCCPFailed, recipe.IncidentTimeTempAbuse, recipe.IncidentActuatorFailure:
 		return &ending{execution.OutcomeFailed, event.Detail}
 	}
+	if cause, given := errors.AsType[StopCause](context.Cause(r.ctx)); given {
+		return abort("%s", cause)
+	}
 	if r.frame.StopButton || r.ctx.Err() != nil {
 		r.logIntervention(execution.InterventionStop, r.elapsed, 0)
 	}
@@ -108,6 +112,7 @@ func (r *run) endedBy(event *kernel.Event) *ending {
 func (r *run) observe() {
 	p := &r.progress
 	p.Elapsed, p.State, p.Notice = r.elapsed, r.state, ""
+	p.Heating, p.CutOff = r.verdict.Heat.Power > 0, r.verdict.CutOff
 	if st := r.stage; st != nil {
 		st.taken = r.frame.Task == st.task.ID
 		dt := min(r.dt, device.HeatLease).Seconds()
@@ -116,6 +121,7 @@ func (r *run) observe() {
 		r.heater.observe(st, r.verdict.Heat.Power, dt)
 		if st.step == r.step {
 			st.step.record(st, r.verdict.Readings, r.dt)
+			p.Share = min(float64(st.step.timer)/float64(st.step.nominal), 1)
 			p.TempC, p.Known, p.Estimated = st.medium.Value, st.medium.OK, st.thermometer == none
 		}
 	}

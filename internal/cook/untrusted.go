@@ -57,7 +57,7 @@ func (j *Job) screenText() *execution.Plan {
 	visit(j.Order.Recipe.Value(), nil)
 
 	if len(j.incidents) > before && j.fire(device.LimitUntrustedInput) {
-		return refused(execution.SafetyLimit, j.incidents[before].Detail+"; these limits refuse such a recipe", "remove that text")
+		return Refuse(execution.SafetyLimit, j.incidents[before].Detail+"; these limits refuse such a recipe", "remove that text")
 	}
 	return nil
 }
