@@ -6,11 +6,7 @@
 // mend. Hashes and signatures are not verified here.
 package conformance
 
-import (
-	"slices"
-
-	"github.com/cookwala/cookwala/document"
-)
+import "github.com/cookwala/cookwala/document"
 
 // A Report is the verdict on one document.
 type Report struct {
@@ -21,10 +17,16 @@ type Report struct {
 }
 
 // OK reports whether the document is valid, which it is despite warnings.
-func (r Report) OK() bool {
-	return !slices.ContainsFunc(r.Problems, func(p document.Problem) bool {
-		return p.Severity == document.SeverityError
-	})
+func (r Report) OK() bool { return r.Err() == nil }
+
+// Err returns the first problem that is an error, as a *[document.Problem], or nil.
+func (r Report) Err() error {
+	for i, p := range r.Problems {
+		if p.Severity == document.SeverityError {
+			return &r.Problems[i]
+		}
+	}
+	return nil
 }
 
 // Validate works out what kind of document doc is, and checks it as that.

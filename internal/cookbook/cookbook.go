@@ -1,4 +1,5 @@
-// Package cookbook holds the recipes and devices that come with the program.
+// Package cookbook holds the recipes and devices at hand: those that come with
+// the program, and those read from a folder.
 package cookbook
 
 import (
@@ -15,12 +16,12 @@ const DefaultDevice = "kitchen-robot"
 //go:embed recipes devices
 var files embed.FS
 
-// A shelf is one folder of documents, which go by their file's stem.
-type shelf struct{ dir, suffix string }
+// A bundle is one embedded folder of documents, which go by their file's stem.
+type bundle struct{ dir, suffix string }
 
 var (
-	recipes = shelf{"recipes", ".cookwala.json"}
-	devices = shelf{"devices", ".json"}
+	recipes = bundle{"recipes", ".cookwala.json"}
+	devices = bundle{"devices", ".json"}
 )
 
 // Recipe returns the bundled recipe with a name such as "tomato-soup".
@@ -35,8 +36,8 @@ func RecipeNames() []string { return recipes.names() }
 // DeviceNames lists the bundled devices in alphabetical order.
 func DeviceNames() []string { return devices.names() }
 
-func (s shelf) open(name string) (*document.Document, bool) {
-	data, err := files.ReadFile(s.dir + "/" + name + s.suffix)
+func (b bundle) open(name string) (*document.Document, bool) {
+	data, err := files.ReadFile(b.dir + "/" + name + b.suffix)
 	if err != nil {
 		return nil, false
 	}
@@ -47,11 +48,11 @@ func (s shelf) open(name string) (*document.Document, bool) {
 	return doc, true
 }
 
-func (s shelf) names() []string {
-	entries, _ := fs.ReadDir(files, s.dir) // an embedded folder cannot fail to be read
+func (b bundle) names() []string {
+	entries, _ := fs.ReadDir(files, b.dir) // an embedded folder cannot fail to be read
 	names := make([]string, len(entries))
 	for i, entry := range entries {
-		names[i] = strings.TrimSuffix(entry.Name(), s.suffix)
+		names[i] = strings.TrimSuffix(entry.Name(), b.suffix)
 	}
 	return names
 }

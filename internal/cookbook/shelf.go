@@ -1,0 +1,130 @@
+package cookbook
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/conformance"
+)
+
+// A Shelf holds valid documents of one kind, each under its file's stem. It
+// does not change, and is safe for concurrent use.
+type Shelf struct {
+	byName map[string]*document.Document
+	// byID has every revision that is held of a recipe.
+	byID map[string][]*document.Document
+}
+
+// Recipes returns the bundled recipes.
+func Recipes() *Shelf { return recipes.all() }
+
+// Devices returns the bundled manifests.
+func Devices() *Shelf { return devices.all() }
+
+func newShelf() *Shelf {
+	return &Shelf{byName: map[string]*document.Document{}, byID: map[string][]*document.Document{}}
+}
+
+func (b bundle) all() *Shelf {
+	s := newShelf()
+	for _, name := range b.names() {
+		doc, _ := b.open(name)
+		s.add(name, doc)
+	}
+	return s
+}
+
+func (s *Shelf) add(name string, doc *document.Document) {
+	s.byName[name] = doc
+	var head struct {
+		ID string `json:"id"`
+	}
+	if doc.Decode(&head) == nil && head.ID != "" {
+		s.byID[head.ID] = append(s.byID[head.ID], doc)
+	}
+}
+
+// ReadShelf reads the documents of one kind in a folder and below it. Those of
+// other kinds are passed over; one that is broken is left out and reported.
+func ReadShelf(dir string, kind conformance.Kind) (s *Shelf, leftOut []error, err error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, nil, fmt.Errorf("%s: no such folder", dir)
+	}
+	s = newShelf()
+	// The separator makes a link to a folder count as the folder.
+	err = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			leftOut = append(leftOut, err)
+		case strings.HasPrefix(entry.Name(), ".") && filepath.Clean(path) != filepath.Clean(dir):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".json"):
+			if err := s.read(path, kind); err != nil {
+				leftOut = append(leftOut, err)
+			}
+		}
+		return nil
+	})
+	if err == nil && len(s.byName) == 0 {
+		err = fmt.Errorf("%s: the folder holds no valid %s document", dir, kind)
+	}
+	return s, leftOut, err
+}
+
+func (s *Shelf) read(path string, kind conformance.Kind) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return cmp.Or(err, fmt.Errorf("%s: not a regular file", path))
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	doc, err := document.Read(path, f)
+	if err != nil {
+		return err
+	}
+	report := conformance.Validate(doc)
+	if report.Kind != kind {
+		return nil
+	}
+	if err := report.Err(); err != nil {
+		return err
+	}
+	name := filepath.Base(path)
+	name = strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".cookwala")
+	if first, taken := s.byName[name]; taken {
+		return errors.New(path + ": its name is taken by " + first.Name())
+	}
+	s.add(name, doc)
+	return nil
+}
+
+// Names lists the stems in alphabetical order.
+func (s *Shelf) Names() []string { return slices.Sorted(maps.Keys(s.byName)) }
+
+// Named returns the document with this stem. The name is never used as a path.
+func (s *Shelf) Named(name string) (*document.Document, bool) {
+	doc, ok := s.byName[name]
+	return doc, ok
+}
+
+// Revision returns the document with this id and hash or, failing that, another
+// revision of it.
+func (s *Shelf) Revision(id, hash string) (*document.Document, bool) {
+	revisions := s.byID[id]
+	if len(revisions) == 0 {
+		return nil, false
+	}
+	return revisions[max(slices.IndexFunc(revisions, func(doc *document.Document) bool { return doc.Hash() == hash }), 0)], true
+}
