@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+)
+
+// A released migration is never edited: a change is a new file.
+//
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+func migrator(db *sql.DB) (*goose.Provider, error) {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return nil, err
+	}
+	return goose.NewProvider(goose.DialectSQLite3, db, files, goose.WithDisableGlobalRegistry(true))
+}
+
+// migrate applies each missing migration in a transaction of its own.
+func (s *Store) migrate(ctx context.Context, path string) error {
+	// Two commands may meet a new or an old database at the same moment.
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	provider, err := migrator(s.writer)
+	if err != nil {
+		return err
+	}
+	current, latest, err := provider.GetVersions(ctx)
+	switch {
+	case err != nil:
+		return err
+	case current > latest:
+		return fmt.Errorf("the data is in format %d and this program knows up to %d; use the newer cookwala that wrote it", current, latest)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
