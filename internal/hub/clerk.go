@@ -1,0 +1,98 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"time"
+
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
+)
+
+// clerk sets a run going, and writes down what happens to it until it ends.
+func (h *Hub) clerk(r *run) {
+	h.write(r, func(d *draft) {
+		if r.ctx.Err() == nil {
+			d.move(execution.Preparing)
+		} else if cause, given := errors.AsType[cook.StopCause](context.Cause(r.ctx)); given {
+			d.abandon(string(cause))
+		} else {
+			d.abandon("the run was stopped before it began")
+		}
+	})
+	if !r.state().Final() {
+		go h.cook(r)
+	}
+	for !r.state().Final() {
+		<-r.queued
+		if queue := r.takeQueue(); queue != nil {
+			h.write(r, queue...)
+		}
+	}
+	r.cancel(nil)
+}
+
+func (h *Hub) cook(r *run) {
+	defer func() {
+		r.gauge.Store(new(gauge))
+		// With the loop gone, the leases lapse. The hub stays up to say so.
+		if cause := recover(); cause != nil {
+			stack := debug.Stack()
+			r.post(func(d *draft) {
+				h.Log.Error("the executor crashed", "error", cause, "stack", string(stack))
+				d.abandon("the executor crashed, and its leases on heat and motion were left to lapse")
+			})
+		}
+	}()
+	w := &watcher{run: r}
+	result := h.Kitchen.Cook(r.ctx, r.job, w.watch())
+	h.counts.heatUnknown.Store(result.HeatUnknown)
+	r.gauge.Store(new(gauge))
+	r.post(func(d *draft) { d.end(w.state, result.Log, result.Why) })
+}
+
+// write records what has happened to a run. It has happened whether or not the
+// disk takes it, so it is shown either way; but cooking does not go on unrecorded.
+func (h *Hub) write(r *run, happenings ...func(*draft)) {
+	_ = h.atDesk(context.Background(), func() error { // this wait has no end, so it cannot fail
+		d := h.draft(r.view.Load().record)
+		for _, happened := range happenings {
+			happened(d)
+		}
+		change, err := d.finish()
+		if err != nil {
+			h.Log.Error("a record could not be made", "error", err)
+		}
+		if !h.insist(change) || err != nil {
+			d.status.Unsaved = true
+			r.stop(cook.StopCause("the hub could not record the run"))
+		}
+		r.show(d.record)
+		h.announce(d)
+		return nil
+	})
+}
+
+// announce tells the world of a draft that has been committed.
+func (h *Hub) announce(d *draft) {
+	h.feed.add(d.change.Events)
+	for _, state := range d.reached {
+		h.counts.reach(state)
+		h.Log.Info("execution", "ref", logRef(d.status.ID), "state", state)
+	}
+	if d.change.Checkpoint != nil {
+		nudge(h.sealed)
+	}
+}
+
+func (h *Hub) noteCutOff(r *run, at time.Time) {
+	if asked := r.stoppedAt.Load(); asked != nil && !at.Before(*asked) {
+		h.counts.lastStop.Store(int64(at.Sub(*asked)))
+	}
+	h.Log.Info("heat cut off", "ref", logRef(r.id), "at", at)
+}
+
+// logRef stands for an execution in the process's log. A caller chose its id,
+// and may have put a name in it.
+func logRef(id string) string { return digest(id)[:12] }

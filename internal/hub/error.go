@@ -1,0 +1,36 @@
+package hub
+
+import (
+	"fmt"
+
+	"github.com/cookwala/cookwala/document"
+)
+
+// A Code names a kind of request that the hub turns down. A refusal to cook is
+// not one: that is an execution like any other.
+type Code string
+
+// The codes, which are also the titles of problems on the wire.
+const (
+	Invalid            Code = "invalid-request"
+	UnsupportedVersion Code = "unsupported-version"
+	Forbidden          Code = "forbidden"
+	NotFound           Code = "not-found"
+	Conflict           Code = "conflict"
+	Stale              Code = "precondition-failed"
+	KeyReused          Code = "idempotency-key-reused"
+	Unavailable        Code = "unavailable"
+)
+
+// An Error is safe to show to the caller.
+type Error struct {
+	Code   Code
+	Detail string
+}
+
+func (e *Error) Error() string { return e.Detail }
+
+// Errorf returns an *Error.
+func Errorf(code Code, format string, args ...any) error {
+	return &Error{Code: code, Detail: document.Clip(fmt.Sprintf(format, args...), 2000)}
+}

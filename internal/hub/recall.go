@@ -1,0 +1,142 @@
+package hub
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/trust"
+)
+
+// A recall was verified when it arrived. It is never forgotten, even if its
+// issuer's key is later withdrawn.
+type recall struct {
+	execution.Recall
+	hash     string
+	issuedAt time.Time
+	json     []byte
+}
+
+func readRecall(doc *document.Document) (r recall, err error) {
+	if err := doc.Decode(&r.Recall); err != nil {
+		return r, err
+	}
+	r.hash, r.json = doc.Hash(), doc.Canonical()
+	r.issuedAt, err = r.IssuedAt.Value()
+	return r, err
+}
+
+func (r *recall) words() string {
+	return document.Clip(fmt.Sprintf("%s has issued recall %s of this recipe (%s, %s)", r.Issuer, r.ID, r.Reason, r.Severity), 400)
+}
+
+func (h *Hub) loadRecalls(ctx context.Context) error {
+	stored, err := h.Store.Recalls(ctx)
+	if err != nil {
+		return err
+	}
+	recalls := make([]recall, len(stored))
+	for i, data := range stored {
+		doc, err := document.Parse("a stored recall", data)
+		if err != nil {
+			return err
+		}
+		if recalls[i], err = readRecall(doc); err != nil {
+			return err
+		}
+	}
+	h.setRecalls(recalls)
+	return nil
+}
+
+func (h *Hub) setRecalls(recalls []recall) {
+	slices.SortStableFunc(recalls, func(a, b recall) int { return a.issuedAt.Compare(b.issuedAt) })
+	h.recalls.Store(&recalls)
+}
+
+// Recalls returns those issued at or after a time, oldest first.
+func (h *Hub) Recalls(since time.Time) []document.Raw {
+	feed := []document.Raw{}
+	for _, r := range *h.recalls.Load() {
+		if !r.issuedAt.Before(since) {
+			feed = append(feed, r.json)
+		}
+	}
+	return feed
+}
+
+// AddRecall takes a recall that a trusted issuer has signed, and stops a run if
+// it says to. Adding one again changes nothing.
+func (h *Hub) AddRecall(ctx context.Context, doc *document.Document) error {
+	if err := validate(conformance.KindRecall, doc); err != nil {
+		return err
+	}
+	added, err := readRecall(doc)
+	if err != nil {
+		return Errorf(Invalid, "%v", err)
+	}
+	keys, err := h.Keys()
+	if err != nil {
+		return err
+	}
+	if reason := keys.For(trust.ForRecalls).Verify(doc, added.Issuer); reason != trust.OK || added.Issuer == "" {
+		return Errorf(Forbidden, "the recall is not signed by a key of its issuer that this hub trusts for recalls (%s)", reason)
+	}
+
+	h.stopRecalled(&added)
+	return h.atDesk(context.WithoutCancel(ctx), func() error {
+		h.stopRecalled(&added) // a run may have started while this waited
+		held := *h.recalls.Load()
+		if slices.ContainsFunc(held, func(r recall) bool { return r.hash == added.hash }) {
+			return h.saveUnsaved()
+		}
+		h.setRecalls(append(slices.Clone(held), added))
+		change := &Change{
+			Recall: &Filed{Hash: added.hash, JSON: added.json},
+			Events: []Event{h.number(CloudEvent{Type: EventRecall, Priority: "high", Data: added.json})},
+		}
+		saved := h.insist(change)
+		h.feed.add(change.Events)
+		if !saved {
+			return Errorf(Unavailable, "the recall is in force, but the hub cannot write to its disk; send it again later")
+		}
+		return nil
+	})
+}
+
+func (h *Hub) stopRecalled(by *recall) {
+	if r := h.latest.Load(); r != nil && by.Action == execution.RecallBlockAndStopRunning && by.Covers(r.job.Recipe.ID, r.job.Order.Recipe.Hash()) {
+		r.stop(cook.StopCause(by.words()))
+	}
+}
+
+func (h *Hub) recallsOf(job *cook.Job) iter.Seq[*recall] {
+	return func(yield func(*recall) bool) {
+		recalls, hash := *h.recalls.Load(), job.Order.Recipe.Hash()
+		for i := range recalls {
+			if recalls[i].Covers(job.Recipe.ID, hash) && !yield(&recalls[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (h *Hub) checkRecalls(job *cook.Job) *execution.Plan {
+	for r := range h.recallsOf(job) {
+		if r.Action == execution.RecallWarn {
+			continue
+		}
+		remedy := "choose another recipe"
+		if r.Replacement != "" {
+			remedy += "; the issuer suggests " + r.Replacement
+		}
+		return cook.Refuse(execution.RecipeRecalled, r.words(), remedy)
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package hub
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/cookwala/cookwala/execution"
+)
+
+// Resume ends a pause or answers a question, for a caller who last saw the
+// status with this seq. A repeated call gets the first result.
+func (h *Hub) Resume(ctx context.Context, call Call, id string, seq int, yes bool) (s Snapshot, err error) {
+	err = h.atDesk(ctx, func() error {
+		receipt, repeated, err := h.receipt(ctx, call, "resume", id, strconv.FormatBool(yes))
+		if repeated {
+			s = Snapshot{ID: id, Status: receipt.Reply}
+			first, err := s.Decode()
+			s.State, s.Seq = first.State, first.Seq
+			return err
+		} else if err == nil {
+			s, err = h.resume(ctx, receipt, id, seq, yes)
+		}
+		return err
+	})
+	return s, err
+}
+
+func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, yes bool) (Snapshot, error) {
+	now, err := h.Execution(ctx, id)
+	r := h.running(id)
+	switch {
+	case err != nil:
+		return Snapshot{}, err
+	case now.Seq != seq:
+		return Snapshot{}, Errorf(Stale, "the status is at seq %d; read it again before you answer", now.Seq)
+	case r == nil || now.State != execution.NeedsHuman && now.State != execution.Paused:
+		return Snapshot{}, Errorf(Conflict, "the run is %s, and is not waiting for anyone", now.State)
+	case now.State == execution.Paused && !yes:
+		return Snapshot{}, Errorf(Conflict, "the run is paused and has asked nothing; resume it or stop it")
+	}
+
+	d := h.draft(r.view.Load().record)
+	d.move(execution.Running)
+	change, err := d.finish()
+	if err != nil {
+		return Snapshot{}, err
+	}
+	receipt.Reply, change.Receipt = change.Execution.Status, receipt
+	if err := h.commit(change); err != nil {
+		return Snapshot{}, err
+	}
+	r.show(d.record)
+	if now.State == execution.Paused {
+		r.pause.Store(0)
+	} else {
+		r.answer.Store(&yes)
+	}
+	h.announce(d)
+	return change.Execution.Snapshot, nil
+}
+
+// Pause asks a running execution to put its step in a safe state and wait. It
+// returns when that has happened, or soon after if the run is between steps.
+func (h *Hub) Pause(ctx context.Context, call Call, id string) (Snapshot, error) {
+	var paused *run
+	err := h.atDesk(ctx, func() error {
+		receipt, repeated, err := h.receipt(ctx, call, "pause", id)
+		if err != nil || repeated {
+			return err
+		}
+		now, err := h.Execution(ctx, id)
+		r := h.running(id)
+		switch {
+		case err != nil:
+			return err
+		case r == nil || now.State != execution.Running:
+			return Errorf(Conflict, "the run is %s; only one that is running can be paused", now.State)
+		}
+		if err := h.commit(&Change{Receipt: receipt}); err != nil {
+			return err
+		}
+		paused = r
+		r.pause.CompareAndSwap(0, r.pauses.Add(1))
+		return nil
+	})
+	if err != nil {
+		return Snapshot{}, err
+	}
+	if paused != nil {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_, _ = paused.await(ctx, func(s execution.State) bool { return s != execution.Running }) // the status says which
+	}
+	return h.Execution(ctx, id)
+}

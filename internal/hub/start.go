@@ -1,0 +1,192 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/ledger"
+)
+
+// A request is an ExecuteRequest, with the members that its Go type does not keep as they came.
+type request struct {
+	execution.Request
+	present bool
+	mandate *document.Document
+}
+
+func readRequest(doc *document.Document) (*request, error) {
+	if err := validate(conformance.KindRequest, doc); err != nil {
+		return nil, err
+	}
+	var (
+		req   request
+		extra struct {
+			Present bool         `json:"x-hub-human-present"`
+			Mandate document.Raw `json:"mandate"`
+		}
+	)
+	err := cmp.Or(doc.Decode(&req.Request), doc.Decode(&extra))
+	if req.present = extra.Present; err == nil && extra.Mandate != nil {
+		req.mandate, err = document.Parse("mandate", extra.Mandate)
+	}
+	if err != nil {
+		return nil, Errorf(Invalid, "%v", err)
+	}
+	return &req, nil
+}
+
+// validate judges the version first: the rest of another version's document is not ours to judge.
+func validate(kind conformance.Kind, doc *document.Document) error {
+	err := conformance.ValidateAs(kind, doc).Err()
+	if err == nil {
+		return nil
+	}
+	var head struct {
+		Core string `json:"core"`
+	}
+	if doc.Decode(&head) == nil && head.Core != "" && !strings.HasPrefix(head.Core, "0.2.") {
+		return Errorf(UnsupportedVersion, "this hub speaks Core 0.2.x, not %.40q", head.Core)
+	}
+	return Errorf(Invalid, "%v", err)
+}
+
+// Start answers an ExecuteRequest with an execution that is accepted or refused.
+// A repeated call gets that execution as it is now.
+func (h *Hub) Start(ctx context.Context, call Call, doc *document.Document) (s Snapshot, err error) {
+	req, err := readRequest(doc)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	h.letStopFinish(ctx)
+	err = h.atDesk(ctx, func() error {
+		receipt, repeated, err := h.receipt(ctx, call, "start", string(doc.Canonical()))
+		if repeated {
+			s, err = h.Execution(ctx, req.ID)
+		} else if err == nil {
+			s, err = h.start(ctx, call, req, receipt)
+		}
+		return err
+	})
+	return s, err
+}
+
+// letStopFinish spares someone who stops one run and starts another from being told "busy".
+func (h *Hub) letStopFinish(ctx context.Context) {
+	if r := h.latest.Load(); r != nil && r.ctx.Err() != nil {
+		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+		defer cancel()
+		_, _ = r.await(ctx, final) // if it takes longer, busy is the truth
+	}
+}
+
+func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Receipt) (Snapshot, error) {
+	if h.closed {
+		return Snapshot{}, Errorf(Unavailable, "the hub is shutting down")
+	}
+	switch used, err := h.Store.Execution(ctx, req.ID); {
+	case err != nil:
+		return Snapshot{}, err
+	case used != nil:
+		return Snapshot{}, Errorf(Conflict, "there is already an execution %q; give the request a new id", req.ID)
+	}
+	job, plan, err := h.admit(ctx, call, req)
+	if err != nil {
+		return Snapshot{}, err
+	}
+
+	d := h.draft(record{head: ledger.Head{Log: req.ID}, status: Status{
+		Status: execution.Status{Core: document.CoreVersion, Kind: execution.KindStatus, ID: req.ID, Request: req.ID, Refusal: plan.Refusal},
+		Recipe: req.Recipe, CreatedAt: document.TimestampOf(h.Now()), Simulated: h.Kitchen.Simulated(), Remedy: plan.Remedy,
+	}})
+	d.set(plan.State)
+	d.change.Receipt = receipt
+	if plan.Refusal != nil {
+		d.note(EventRefused, "closed", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash, Refusal: plan.Refusal.Reason})
+	} else {
+		d.status.Plan, d.status.Warnings, d.log = plan.Steps, plan.Warnings, encode(job.NewLog())
+		d.note(EventAccepted, "created", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash})
+	}
+	change, err := d.finish()
+	if err == nil {
+		err = h.commit(change)
+	}
+	if err != nil {
+		return Snapshot{}, err
+	}
+	if plan.Refusal == nil {
+		r := newRun(job, d.record)
+		h.latest.Store(r)
+		go h.clerk(r)
+	}
+	h.announce(d)
+	return change.Execution.Snapshot, nil
+}
+
+// admit returns the plan, and the job if that is accepted.
+func (h *Hub) admit(ctx context.Context, call Call, req *request) (*cook.Job, *execution.Plan, error) {
+	id := execution.ReferredID(req.Recipe)
+	if call.Role == access.Agent && req.RequestedBy != call.Actor {
+		return nil, cook.Refuse(execution.NotAuthorized, "the token belongs to another agent than the one in requestedBy", "send the token's own actor as requestedBy"), nil
+	}
+	recipe, held := h.Recipes.Revision(id, req.RecipeHash)
+	if !held {
+		return nil, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes"), nil
+	}
+	unmandated, err := h.checkMandate(ctx, call, req)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	order := h.Order(recipe, h.Device)
+	order.ID, order.RecipeHash, order.Servings, order.AllergenBlocks = logID(req.ID), req.RecipeHash, req.Servings, req.AllergenBlocks
+	// Only in a simulation is a caller's word that someone is there enough.
+	order.HumanPresent = req.present && h.Kitchen.Simulated()
+	order.Rules = append(order.Rules, func(*cook.Job) *execution.Plan { return unmandated })
+	job, err := h.Admit(order)
+	if err != nil {
+		return nil, nil, err
+	}
+	// Busy comes last, as the only reason that waiting will cure.
+	if r := h.latest.Load(); job.Plan.Refusal == nil && r != nil && !r.state().Final() {
+		return nil, cook.Refuse(execution.Busy, "the kitchen is cooking something else", "wait for that run to end, or stop it, and ask again with a new id and key"), nil
+	}
+	return job, job.Plan, nil
+}
+
+// Order starts an order under this hub's limits and recalls.
+func (h *Hub) Order(recipe, manifest *document.Document) cook.Order {
+	return cook.Order{
+		Recipe: recipe, Device: manifest, Rules: []cook.Rule{h.checkRecalls},
+		Conditions: execution.Conditions{Limits: h.Limits, AltitudeM: h.AltitudeM, Now: h.Now().Truncate(time.Millisecond)},
+	}
+}
+
+// Admit is [cook.Admit], with a warning for each recall that only warns.
+func (h *Hub) Admit(order cook.Order) (*cook.Job, error) {
+	job, err := cook.Admit(order)
+	if err != nil {
+		return nil, err
+	}
+	for r := range h.recallsOf(job) {
+		if r.Action == execution.RecallWarn {
+			job.Plan.Warnings = append(job.Plan.Warnings, execution.Warning{Message: r.words()})
+		}
+	}
+	return job, nil
+}
+
+// logID stays within the 128 characters of an id.
+func logID(id string) string {
+	if len(id) > 124 {
+		id = digest(id)
+	}
+	return "log-" + id
+}

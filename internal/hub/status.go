@@ -1,0 +1,154 @@
+package hub
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+)
+
+// A Status is the standard's, with what this hub adds to it.
+type Status struct {
+	execution.Status
+	// Recipe is the reference that was asked for.
+	Recipe    string              `json:"x-hub-recipe,omitzero"`
+	CreatedAt document.Timestamp  `json:"x-hub-createdAt,omitzero"`
+	Simulated bool                `json:"x-hub-simulated,omitzero"`
+	Plan      []execution.Step    `json:"x-hub-plan,omitzero"`
+	Warnings  []execution.Warning `json:"x-hub-warnings,omitzero"`
+	// Remedy says what would get past a refusal.
+	Remedy      string   `json:"x-hub-remedy,omitzero"`
+	MediumTempC *float64 `json:"x-hub-mediumTempC,omitzero"`
+	// Alerts are the latest limits and detectors to have fired.
+	Alerts []Alert `json:"x-hub-alerts,omitzero"`
+	// Reason says why a run ended without being served.
+	Reason string `json:"x-hub-reason,omitzero"`
+	// Unsaved marks a status that the disk had not taken when it was made.
+	Unsaved bool `json:"x-hub-unsaved,omitzero"`
+}
+
+// An Alert is a safety event in words.
+type Alert struct {
+	At     document.Timestamp `json:"at"`
+	Limit  string             `json:"limit"`
+	Action device.LimitAction `json:"action"`
+	Node   string             `json:"node,omitzero"`
+	Detail string             `json:"detail"`
+}
+
+func encode(v any) []byte {
+	data, err := json.Marshal(v, json.Deterministic(true))
+	if err != nil {
+		panic(err) // every string came from JSON or from this program, and every number is checked
+	}
+	return data
+}
+
+// Decode returns the status as a value.
+func (s Snapshot) Decode() (status Status, err error) {
+	err = json.Unmarshal(s.Status, &status)
+	return status, err
+}
+
+// ForStranger keeps only the state. Anyone may stop a run, but not learn what
+// was cooking.
+func (s Snapshot) ForStranger() Snapshot {
+	full, _ := s.Decode() // an unreadable one shows less still
+	s.Log, s.Status = nil, encode(execution.Status{
+		Core: full.Core, Kind: full.Kind, ID: full.ID, Request: full.Request, State: full.State, Seq: full.Seq, UpdatedAt: full.UpdatedAt,
+	})
+	return s
+}
+
+// Execution returns the latest that is known of one.
+func (h *Hub) Execution(ctx context.Context, id string) (Snapshot, error) {
+	if r := h.running(id); r != nil {
+		return r.snapshot(), nil
+	}
+	if s, ok := h.ended.get(id); ok {
+		return s, nil
+	}
+	stored, err := h.Store.Execution(ctx, id)
+	switch r := h.running(id); {
+	case r != nil: // it has just begun, and the store may be ahead of what others are shown
+		return r.snapshot(), nil
+	case err != nil:
+		return Snapshot{}, err
+	case stored == nil:
+		return Snapshot{}, Errorf(NotFound, "there is no execution %.140q", id)
+	case stored.State.Final():
+		h.ended.put(stored.Snapshot)
+	}
+	return stored.Snapshot, nil
+}
+
+// running returns the latest run, if it has this id. It may have ended.
+func (h *Hub) running(id string) *run {
+	if r := h.latest.Load(); r != nil && r.id == id {
+		return r
+	}
+	return nil
+}
+
+// ExecutionLog returns the signed log of a run that has ended.
+func (h *Hub) ExecutionLog(ctx context.Context, id string) ([]byte, error) {
+	switch s, err := h.Execution(ctx, id); {
+	case err != nil:
+		return nil, err
+	case s.State == execution.Refused:
+		return nil, Errorf(NotFound, "the request was refused, so there is no log")
+	case !s.State.Final():
+		return nil, Errorf(NotFound, "there is no log until the run has ended; it is %s", s.State)
+	default:
+		return s.Log, nil
+	}
+}
+
+// Executions returns a page of statuses, newest first, and the cursor of the
+// next page, or 0. The first page has the cursor 0, and an empty state is any.
+func (h *Hub) Executions(ctx context.Context, state execution.State, cursor int64, limit int) (page []Snapshot, next int64, err error) {
+	if cursor == 0 {
+		cursor = math.MaxInt64
+	}
+	stored, err := h.Store.Executions(ctx, state, cursor, limit+1)
+	if len(stored) > limit {
+		stored, next = stored[:limit], stored[limit-1].Place
+	}
+	for _, e := range stored {
+		if r := h.running(e.ID); r != nil {
+			e.Snapshot = r.snapshot()
+		}
+		if state == "" || e.State == state {
+			page = append(page, e.Snapshot)
+		}
+	}
+	return page, next, err
+}
+
+// An endedCache spares the store from clients that go on polling a run that is over.
+type endedCache struct {
+	mu   sync.RWMutex
+	byID map[string]Snapshot
+}
+
+func (c *endedCache) get(id string) (Snapshot, bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	s, ok := c.byID[id]
+	return s, ok
+}
+
+func (c *endedCache) put(s Snapshot) {
+	const most = 256
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byID == nil || len(c.byID) == most {
+		c.byID = make(map[string]Snapshot)
+	}
+	c.byID[s.ID] = s
+}

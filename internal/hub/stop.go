@@ -1,0 +1,106 @@
+package hub
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/ledger"
+)
+
+// stopPatience is how long the reply to a stop waits for the disk. The stop
+// itself never does.
+const stopPatience = 3 * time.Second
+
+// Stop stops an execution, unless it has ended. Nobody is refused, and a caller
+// who has gone away still counts.
+func (h *Hub) Stop(ctx context.Context, id string) (Snapshot, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
+	defer cancel()
+	if h.running(id) == nil {
+		s, err := h.Execution(ctx, id)
+		if err != nil || s.State.Final() {
+			return s, err
+		}
+	}
+	if h.running(id) == nil {
+		// Its start is still at the desk or, if the disk wrote what it said it
+		// had not, it is on record and nobody is cooking it.
+		if err := h.atDesk(ctx, func() error { return h.endOrphan(ctx, id, "the run was stopped before it began") }); err != nil {
+			return Snapshot{}, err
+		}
+	}
+	if r := h.running(id); r != nil {
+		return stop(ctx, r), nil
+	}
+	return h.Execution(ctx, id)
+}
+
+// StopAll stops whatever is running, and reports whether anything was.
+func (h *Hub) StopAll(ctx context.Context) (Snapshot, bool) {
+	r := h.latest.Load()
+	if r == nil || r.state().Final() {
+		return Snapshot{}, false
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
+	defer cancel()
+	return stop(ctx, r), true
+}
+
+func stop(ctx context.Context, r *run) Snapshot {
+	r.stop(nil)
+	s, err := r.await(ctx, func(s execution.State) bool { return s == execution.Stopping || s.Final() })
+	if err != nil {
+		unsaved := r.view.Load().record
+		unsaved.status.State, unsaved.status.HumanNeeded, unsaved.status.Unsaved = execution.Stopping, nil, true
+		return unsaved.snapshot()
+	}
+	return s
+}
+
+func (h *Hub) endUnfinished(ctx context.Context) error {
+	for _, state := range execution.State("").Values() {
+		if state.Final() {
+			continue
+		}
+		unfinished, err := h.Store.Executions(ctx, state, math.MaxInt64, math.MaxInt32)
+		if err != nil {
+			return err
+		}
+		for _, e := range unfinished {
+			if err := h.endOrphan(ctx, e.ID, "the hub went down during the run, and a restart never restarts heat; check the food before using it"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// endOrphan ends an execution that the store has as unfinished and no run is cooking.
+func (h *Hub) endOrphan(ctx context.Context, id, why string) error {
+	if h.running(id) != nil {
+		return nil
+	}
+	stored, err := h.Store.Execution(ctx, id)
+	if err != nil || stored == nil || stored.State.Final() {
+		return err
+	}
+	status, err := stored.Decode()
+	if err != nil {
+		return err
+	}
+	d := h.draft(record{status: status, log: stored.Log, head: ledger.Head{Log: id, Next: stored.Seq + 1, Hash: stored.Head}})
+	d.abandon(why)
+	change, err := d.finish()
+	if err != nil {
+		return err
+	}
+	// On a full disk the hub still has to come up, and say that the run is over.
+	if !h.insist(change) {
+		d.status.Unsaved = true
+		h.ended.put(d.snapshot())
+	}
+	h.announce(d)
+	return nil
+}

@@ -1,0 +1,116 @@
+package hub
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
+)
+
+// A watcher lives in a run's control loop, and turns what happens there into
+// work for the clerk. It also stands in for the person: callers give the
+// answers, and the embedded Person still takes the measurements.
+type watcher struct {
+	cook.Person
+	run *run
+
+	state  execution.State
+	step   *execution.Step
+	cutOff bool
+	// pause is the last that was reported.
+	pause  int64
+	asking bool
+	// told is why the last answer was not enough.
+	told string
+}
+
+func (w *watcher) watch() Watch {
+	return Watch{
+		Person:  func(hands cook.Person) cook.Person { w.Person = hands; return w },
+		Paused:  w.paused,
+		Observe: w.observe,
+		Waiting: func() bool { return w.asking && w.run.answer.Load() == nil || w.pause != 0 },
+	}
+}
+
+func (w *watcher) observe(p *cook.Progress) {
+	r := w.run
+	if p.CutOff && !w.cutOff {
+		at := time.Now()
+		w.cutOff = true
+		r.post(func(d *draft) { d.hub.noteCutOff(r, at) })
+	}
+	// Waiting for a person is reported where it begins, and a caller records its end.
+	if p.State != w.state && (p.State == execution.Stopping || p.State == execution.Running && w.state == execution.Preparing) {
+		state := p.State
+		r.post(func(d *draft) { d.move(state) })
+	}
+	w.state = p.State
+
+	if p.Step != w.step {
+		w.step = p.Step
+		step, log := execution.CurrentStep{Node: p.Step.Node, Op: p.Step.Op, VerifiedBy: p.Step.VerifiedBy}, encode(p.Log)
+		r.post(func(d *draft) { d.log = log; d.beginStep(step) })
+	}
+	if e := p.Fired; e != nil {
+		alert, log := Alert{Limit: e.Limit, Action: e.Action, Detail: e.Detail}, encode(p.Log)
+		if p.Step != nil {
+			alert.Node = p.Step.Node
+		}
+		r.post(func(d *draft) { d.log = log; d.alert(alert) })
+	}
+	w.measure(p)
+}
+
+func (w *watcher) measure(p *cook.Progress) {
+	old := w.run.gauge.Load()
+	g := gauge{step: old.step, share: math.Floor(100*p.Share) / 100, heating: p.Heating}
+	if p.Step != nil && (g.step == nil || g.step.Node != p.Step.Node) {
+		g.step = new(*p.Step) // the executor rewrites its own when it plans again
+	}
+	if p.Known && !math.IsNaN(p.TempC) && !math.IsInf(p.TempC, 0) {
+		g.tempC, g.known, g.estimated = math.Round(10*p.TempC)/10, true, p.Estimated
+	}
+	if g != *old {
+		w.run.gauge.Store(new(g))
+	}
+}
+
+func (w *watcher) paused(string) bool {
+	pause := w.run.pause.Load()
+	if pause != 0 && pause != w.pause {
+		w.run.post(func(d *draft) { d.move(execution.Paused) })
+	}
+	w.pause = pause
+	return pause != 0
+}
+
+// Ask implements cook.Person.
+func (w *watcher) Ask(q cook.Question) {
+	w.Person.Ask(q)
+	w.run.answer.Store(nil)
+	why := q.Text
+	if q.Wanted != nil {
+		why += " Look for: " + strings.Join(q.Wanted, "; ") + "."
+	}
+	why = document.Clip(strings.TrimSpace(why+" "+w.told), 300)
+	w.asking, w.told = true, ""
+	w.run.post(func(d *draft) { d.ask(why) })
+}
+
+// Tell implements cook.Person.
+func (w *watcher) Tell(text string) { w.told = text }
+
+// Answer implements cook.Person.
+func (w *watcher) Answer() (cook.Answer, bool) {
+	yes := w.run.answer.Load()
+	if yes == nil {
+		return cook.Answer{}, false
+	}
+	measured, ready := w.Person.Answer()
+	w.asking = !ready
+	return cook.Answer{Yes: *yes, Samples: measured.Samples}, ready
+}

@@ -1,0 +1,106 @@
+// Package personal looks for personal data in text that is meant to be
+// anonymous. It knows the forms that such data takes, in English and Arabic. It
+// cannot know a bare name, so finding nothing proves nothing.
+package personal
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/cookwala/cookwala/document"
+)
+
+var forms = []struct {
+	what    string
+	pattern *regexp.Regexp
+}{
+	{"an email address", regexp.MustCompile(`[\pL\d._%+-]+ ?(@|\[at\]|\(at\)) ?[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}`)},
+	{"an account", regexp.MustCompile(`(?i)\b(household|person|human|user|account|customer):[\w-]|\bdid:(web|key):|(^|\s)@\w{3,}[a-z_]\b|\b(account|customer|serial|member) ?(id|no\.?|number|#):? ?\w*\d`)},
+	{"a network address", regexp.MustCompile(`(?i)\b(\d{1,3}\.){3}\d{1,3}\b|\b([\da-f]{2}:){5}[\da-f]{2}\b`)},
+	{"a place", regexp.MustCompile(`-?\d{1,2}\.\d{4,}, ?-?\d{1,3}\.\d{4,}`)},
+	{"a time of day", regexp.MustCompile(`(?i)\d[T ]([01]\d|2[0-3]):[0-5]\d|(\b(at|around|about|before|until)|الساعة) ([01]?\d|2[0-3]):[0-5]\d|\b(1[0-2]|0?[1-9])([:.][0-5]\d)? ?[ap]\.?m\b`)},
+	{"a street address", regexp.MustCompile(`\b\d{1,5}[a-zA-Z]?,? (\p{Lu}[\pL'-]+ ){1,3}(?i:street|st|road|rd|avenue|ave|lane|drive|boulevard|blvd|square)\b|(?i:\b(apartment|apt\.?|p\.?o\.? box) #?\d)|\d+ شارع|شارع \pL+`)},
+	{"a name", regexp.MustCompile(`\b(Mr|Mrs|Ms|Miss|Dr)\.? \p{Lu}|(?i:\b(my|his|her|their) name(?: is|'s) )|(?i:\bmy (son|daughter|wife|husband|mother|father|neighbou?r|child|friend)),? \p{Lu}\p{Ll}|(^|\s)(اسمي|السيد|السيدة) \pL`)},
+}
+
+var (
+	// notNumbers are runs of digits that mean something else: dates, hashes and UUIDs.
+	notNumbers = regexp.MustCompile(`\b(19|20)\d\d-?[01]\d-?[0-3]\d\b(-\d{1,6}\b)?|\b\d\d?[./]\d\d?[./](19|20)\d\d\b|\b[\da-f]{32,}\b|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b`)
+	digitRun   = regexp.MustCompile(`\d{3}\.\d{3}\.\d{4}|\+?\(?\d+\)?([ -]\(?\d+\)?)*`)
+	longGroup  = regexp.MustCompile(`^[+(0]|\d{4}`)
+)
+
+// Find names the kind of personal data that text seems to hold, or returns "".
+func Find(text string) string {
+	text = plain(text)
+	for _, form := range forms {
+		if form.pattern.MatchString(text) {
+			return form.what
+		}
+	}
+	// A row of readings such as "180 190 205" has as many digits as a phone number, but not its look.
+	for _, run := range digitRun.FindAllString(notNumbers.ReplaceAllString(text, ";"), -1) {
+		digits := len(run) - len(strings.Map(dropDigit, run))
+		if digits >= 9 && longGroup.MatchString(run) {
+			return "a phone or card number"
+		}
+	}
+	return ""
+}
+
+func dropDigit(r rune) rune {
+	if unicode.IsDigit(r) {
+		return -1
+	}
+	return r
+}
+
+// plain undoes full-width letters, invisible characters and Arabic digits.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Cf, r):
+			return -1
+		case '٠' <= r && r <= '٩':
+			return r - '٠' + '0'
+		case '۰' <= r && r <= '۹':
+			return r - '۰' + '0'
+		}
+		return r
+	}, norm.NFKC.String(text))
+}
+
+// FindIn is like Find for every string and member name in a JSON value, and
+// says where. The digits of a top-level id are a machine's, and do not count.
+func FindIn(value any) (pointer, what string) { return findIn(value, nil) }
+
+func findIn(value any, path []any) (pointer, what string) {
+	switch value := value.(type) {
+	case string:
+		if len(path) == 1 && path[0] == "id" {
+			value = strings.Map(dropDigit, value)
+		}
+		return document.Pointer(path...), Find(value)
+	case []any:
+		for i, item := range value {
+			if pointer, what = findIn(item, append(path, i)); what != "" {
+				return pointer, what
+			}
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if what = Find(name); what != "" {
+				return document.Pointer(append(path, "…")...), what
+			}
+			if pointer, what = findIn(value[name], append(path, name)); what != "" {
+				return pointer, what
+			}
+		}
+	}
+	return "", ""
+}

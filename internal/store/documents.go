@@ -1,0 +1,38 @@
+package store
+
+import "context"
+
+// Recalls implements hub.Store.
+func (s *Store) Recalls(ctx context.Context) ([][]byte, error) {
+	return all(ctx, s.reader, itself[[]byte], `SELECT recall FROM recalls ORDER BY rowid`)
+}
+
+// Incidents implements hub.Store.
+func (s *Store) Incidents(ctx context.Context, skip, limit int) ([][]byte, error) {
+	return all(ctx, s.reader, itself[[]byte], `SELECT report FROM incidents ORDER BY date DESC, hash DESC LIMIT ? OFFSET ?`, limit, skip)
+}
+
+// Devices implements hub.Store.
+func (s *Store) Devices(ctx context.Context) (map[string][]byte, error) {
+	type row struct {
+		id       string
+		manifest []byte
+	}
+	rows, err := all(ctx, s.reader, func(r *row) []any { return []any{&r.id, &r.manifest} }, `SELECT id, manifest FROM devices`)
+	manifests := make(map[string][]byte, len(rows))
+	for _, r := range rows {
+		manifests[r.id] = r.manifest
+	}
+	return manifests, err
+}
+
+// PutDevice implements hub.Store.
+func (s *Store) PutDevice(ctx context.Context, id string, manifest []byte) error {
+	_, err := s.writer.ExecContext(ctx, `INSERT OR REPLACE INTO devices (id, manifest) VALUES (?, ?)`, id, manifest)
+	return err
+}
+
+// DeleteDevice implements hub.Store.
+func (s *Store) DeleteDevice(ctx context.Context, id string) (bool, error) {
+	return s.affects(ctx, `DELETE FROM devices WHERE id = ?`, id)
+}
