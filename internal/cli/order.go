@@ -49,10 +49,15 @@ func (f *orderFlags) check(cmd *cobra.Command) error {
 	switch {
 	case cmd.Flags().Changed("servings") && f.servings <= 0:
 		return usageErrorf("--servings must be above 0")
-	case f.altitude < lowestM || f.altitude > highestM:
-		return usageErrorf("--altitude must be from %d to %d metres", lowestM, highestM)
 	case cmd.Flags().Changed("block-allergen") && len(f.allergens) == 0:
 		return usageErrorf("--block-allergen needs the name of an allergen")
+	}
+	return checkAltitude(f.altitude)
+}
+
+func checkAltitude(m floatFlag) error {
+	if m < lowestM || m > highestM {
+		return usageErrorf("--altitude must be from %d to %d metres", lowestM, highestM)
 	}
 	return nil
 }

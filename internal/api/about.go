@@ -1,0 +1,72 @@
+package api
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/hub"
+)
+
+func (s *Server) aboutRoutes() []route {
+	return []route{{
+		method: "GET", path: "/", name: "getRoot", summary: "List the routes.",
+		gives: index{}, media: plainJSON, serve: s.index,
+	}, {
+		method: "GET", path: "/v1", name: "getIndex", summary: "List the routes.",
+		gives: index{}, media: plainJSON, serve: s.index,
+	}, {
+		method: "GET", path: "/v1/conformance", name: "getConformance", summary: "Read what this hub claims to conform to, and any report behind that.",
+		gives: claims{}, serve: s.conformance,
+	}, {
+		method: "GET", path: "/healthz", name: "getHealth", summary: "Read whether the hub can cook; 503 if not. Without a token, only ok is given.",
+		gives: hub.Health{}, media: plainJSON, serve: s.health,
+	}, {
+		method: "GET", path: "/metrics", name: "getMetrics", summary: "Read Prometheus metrics.",
+		who: readers, gives: "", media: "text/plain", serve: s.metrics.serve,
+	}}
+}
+
+type index struct {
+	Name      string   `json:"name"`
+	Core      string   `json:"core"`
+	Endpoints []string `json:"endpoints"`
+	Tools     []string `json:"tools"`
+	Docs      string   `json:"docs"`
+}
+
+func (s *Server) index(w http.ResponseWriter, _ *call) error {
+	index := index{Name: "cookwala hub", Core: document.CoreVersion, Docs: "/v1/openapi.json"}
+	for _, rt := range s.routes {
+		list := &index.Endpoints
+		if strings.HasPrefix(rt.path, "/v1/tools/") {
+			list = &index.Tools
+		}
+		*list = append(*list, rt.method+" "+rt.path)
+	}
+	return reply(w, http.StatusOK, plainJSON, index)
+}
+
+type claims struct {
+	Claims []string     `json:"claims"`
+	Report document.Raw `json:"report" type:"object,null"`
+	Note   string       `json:"note"`
+}
+
+func (s *Server) conformance(w http.ResponseWriter, _ *call) error {
+	return reply(w, http.StatusOK, cookwalaJSON, claims{
+		Claims: []string{"executor"}, Report: s.Report,
+		Note: "Self-declared, and no certification. Check it with cookwala conformance --endpoint.",
+	})
+}
+
+func (s *Server) health(w http.ResponseWriter, c *call) error {
+	health, status := s.Hub.Health(), http.StatusOK
+	if !health.OK {
+		status = http.StatusServiceUnavailable
+	}
+	if c.Role == "" { // whether anyone is cooking says whether anyone is home
+		return reply(w, status, plainJSON, map[string]bool{"ok": health.OK})
+	}
+	return reply(w, status, plainJSON, health)
+}

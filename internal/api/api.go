@@ -1,0 +1,168 @@
+// Package api is the hub's HTTP door: the Core API, and the routes that this hub
+// adds to it. Each route is a row in a table that says who may call it and what
+// it takes and gives; the guards and the OpenAPI document both come from there.
+package api
+
+import (
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/hub"
+)
+
+// Config says what to serve, and to whom.
+type Config struct {
+	Hub  *hub.Hub
+	Gate *access.Gate
+	// Origin is the one other origin whose pages may call, if any.
+	Origin string
+	// Rate is how many requests a second one caller may make that change
+	// something. 0 is no limit.
+	Rate float64
+	// Report is a signed ConformanceReport to show, if there is one.
+	Report []byte
+	Log    *slog.Logger
+}
+
+// A Server is an http.Handler.
+type Server struct {
+	Config
+	mux     *http.ServeMux
+	routes  []route
+	limits  limiter
+	metrics *metrics
+	streams atomic.Int64
+}
+
+// A route is one method on one path.
+type route struct {
+	method, path string
+	// name is the operation's id, in OpenAPI and in metrics.
+	name, summary string
+	// who may call it; nil is anyone.
+	who []access.Role
+	// keyed routes need an Idempotency-Key.
+	keyed bool
+	// A stop passes every guard. It learns who called only after it has acted.
+	isStop bool
+	// takes and gives are values of the bodies' types, or nil for no body.
+	takes, gives any
+	// status is that of success, if not 200.
+	status int
+	// media is the reply's type, if not the standard's own.
+	media  string
+	params []param
+	serve  func(http.ResponseWriter, *call) error
+}
+
+// A param is in the query or a header. Those in the path need no declaring.
+type param struct {
+	in, name, meaning string
+	required          bool
+}
+
+// The audiences of routes.
+var (
+	readers   = []access.Role{access.Viewer, access.Cook, access.Agent, access.Device, access.Operator}
+	starters  = []access.Role{access.Cook, access.Agent, access.Operator}
+	people    = []access.Role{access.Cook, access.Operator}
+	operators = []access.Role{access.Operator}
+)
+
+// A call is a request that has passed the guards.
+type call struct {
+	*http.Request
+	hub.Call
+}
+
+// New returns a server for a hub.
+func New(config Config) *Server {
+	s := &Server{Config: config, mux: http.NewServeMux(), limits: limiter{rate: config.Rate, now: config.Hub.Now}}
+	s.metrics = newMetrics(s)
+	s.routes = slices.Concat(
+		s.executionRoutes(),
+		s.eventRoutes(),
+		s.ledgerRoutes(),
+		s.feedRoutes(),
+		s.deviceRoutes(),
+		s.shelfRoutes(),
+		s.aboutRoutes(),
+	)
+	for _, rt := range s.routes {
+		path := rt.path
+		if path == "/" {
+			path = "/{$}"
+		}
+		s.mux.Handle(rt.method+" "+path, s.handler(rt))
+	}
+	s.mux.Handle("/", s.handler(route{name: "other", serve: s.unrouted}))
+	return s
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
+
+// handler logs a route's name rather than its path, and a role rather than an
+// address: ids and addresses can point to people.
+func (s *Server) handler(rt route) http.HandlerFunc {
+	observe := s.metrics.observer(rt.name)
+	return func(w http.ResponseWriter, r *http.Request) {
+		began, out, c := time.Now(), &recorder{ResponseWriter: w, status: http.StatusOK}, &call{Request: r}
+		s.setCommonHeaders(w.Header(), r)
+		err := s.guard(out, c, &rt)
+		if err == nil {
+			err = rt.serve(out, c)
+		}
+		if err != nil {
+			s.fail(out, c, err)
+		}
+
+		took, level := time.Since(began), slog.LevelInfo
+		observe(out.status, took)
+		// Strangers must not be able to fill the log.
+		if r.Method == http.MethodGet || c.Role == "" || out.status == http.StatusTooManyRequests {
+			level = slog.LevelDebug
+		}
+		if s.Log.Enabled(r.Context(), level) {
+			s.Log.Log(r.Context(), level, "request", "route", rt.name, "status", out.status, "role", c.Role, "ms", took.Milliseconds())
+		}
+	}
+}
+
+// unrouted answers a preflight, or says whether the path or the method is wrong.
+func (s *Server) unrouted(w http.ResponseWriter, c *call) error {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+		if _, pattern := s.mux.Handler(&http.Request{Method: method, URL: c.URL, Host: c.Host}); strings.HasPrefix(pattern, method) {
+			allowed = append(allowed, method)
+		}
+	}
+	if allowed != nil {
+		w.Header().Set("Allow", strings.Join(allowed, ", "))
+	}
+	switch {
+	case c.Method == http.MethodOptions:
+		w.WriteHeader(http.StatusNoContent)
+		return nil
+	case allowed != nil:
+		return hub.Errorf(wrongMethod, "this path takes %s", strings.Join(allowed, " or "))
+	}
+	return hub.Errorf(hub.NotFound, "there is nothing at this path; /v1 lists the routes")
+}
+
+type recorder struct {
+	http.ResponseWriter
+	status int
+}
+
+func (r *recorder) WriteHeader(status int) {
+	r.status = status
+	r.ResponseWriter.WriteHeader(status)
+}
+
+// Unwrap is for http.ResponseController.
+func (r *recorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }

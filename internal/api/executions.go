@@ -1,0 +1,187 @@
+package api
+
+import (
+	"bytes"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/hub"
+)
+
+func (s *Server) executionRoutes() []route {
+	return []route{{
+		method: "POST", path: "/v1/executions", name: "startExecution", summary: "Ask for a recipe to be cooked. A refusal is a status too.",
+		who: starters, keyed: true, takes: execution.Request{}, gives: hub.Status{}, status: http.StatusAccepted, serve: s.start,
+	}, {
+		method: "GET", path: "/v1/executions", name: "listExecutions", summary: "List executions, newest first.",
+		who: readers, gives: executionPage[hub.Status]{}, serve: s.list,
+		params: append([]param{{in: "query", name: "state", meaning: "List only those in this state."}}, pageParams...),
+	}, {
+		method: "GET", path: "/v1/executions/{id}", name: "getExecution", summary: "Read where a run stands. The ETag is its seq.",
+		who: readers, gives: hub.Status{}, serve: s.status,
+	}, {
+		method: "POST", path: "/v1/executions/{id}/stop", name: "stopExecution", summary: "Stop a run. This needs no token, key or body.",
+		isStop: true, gives: hub.Status{}, status: http.StatusAccepted, serve: s.stop,
+	}, {
+		method: "POST", path: "/v1/stop", name: "stopAll", summary: "Stop whatever is running; 204 if nothing is. This needs no token, key or body.",
+		isStop: true, gives: hub.Status{}, status: http.StatusAccepted, serve: s.stopAll,
+	}, {
+		method: "POST", path: "/v1/executions/{id}/resume", name: "resumeExecution", summary: "End a pause, or answer what the run has asked. No body means yes.",
+		who: people, keyed: true, takes: &answer{}, gives: hub.Status{}, status: http.StatusAccepted, serve: s.resume,
+		params: []param{{in: "header", name: "If-Match", meaning: "The seq of the status that is being answered, quoted or bare.", required: true}},
+	}, {
+		method: "POST", path: "/v1/executions/{id}/pause", name: "pauseExecution", summary: "Put a running step in its safe state until it is resumed.",
+		who: people, keyed: true, gives: hub.Status{}, status: http.StatusAccepted, serve: s.pause,
+	}, {
+		method: "GET", path: "/v1/executions/{id}/log", name: "getExecutionLog", summary: "Read the signed log of a run that has ended.",
+		who: readers, gives: execution.Log{}, serve: s.log,
+	}}
+}
+
+func sendStatus(w http.ResponseWriter, code int, status hub.Snapshot) error {
+	w.Header()["Etag"] = []string{`"` + strconv.Itoa(status.Seq) + `"`}
+	return send(w, code, cookwalaJSON, status.Status)
+}
+
+func (s *Server) start(w http.ResponseWriter, c *call) error {
+	doc, err := c.document(smallBody)
+	if err != nil {
+		return err
+	}
+	status, err := s.Hub.Start(c.Context(), c.Call, doc)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Location", "/v1/executions/"+url.PathEscape(status.ID))
+	return sendStatus(w, http.StatusAccepted, status)
+}
+
+func (s *Server) status(w http.ResponseWriter, c *call) error {
+	status, err := s.Hub.Execution(c.Context(), c.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return sendStatus(w, http.StatusOK, status)
+}
+
+type executionPage[Status any] struct {
+	Executions []Status `json:"executions"`
+	Next       string   `json:"next,omitzero"`
+}
+
+func (s *Server) list(w http.ResponseWriter, c *call) error {
+	cursor, limit, err := c.page()
+	if err != nil {
+		return err
+	}
+	state := execution.State(c.URL.Query().Get("state"))
+	if state != "" && !slices.Contains(state.Values(), state) {
+		return hub.Errorf(hub.Invalid, "state has to be one of %v", state.Values())
+	}
+	statuses, next, err := s.Hub.Executions(c.Context(), state, cursor, limit)
+	if err != nil {
+		return err
+	}
+	var page executionPage[document.Raw]
+	for _, status := range statuses {
+		page.Executions = append(page.Executions, status.Status)
+	}
+	if next != 0 {
+		page.Next = strconv.FormatInt(next, 10)
+	}
+	return reply(w, http.StatusOK, cookwalaJSON, page)
+}
+
+// stop never looks at the body: nothing in it could change the answer.
+func (s *Server) stop(w http.ResponseWriter, c *call) error {
+	status, err := s.Hub.Stop(c.Context(), c.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return s.sendStopped(w, c, status)
+}
+
+func (s *Server) stopAll(w http.ResponseWriter, c *call) error {
+	status, stopped := s.Hub.StopAll(c.Context())
+	if !stopped {
+		w.WriteHeader(http.StatusNoContent)
+		return nil
+	}
+	return s.sendStopped(w, c, status)
+}
+
+func (s *Server) sendStopped(w http.ResponseWriter, c *call, status hub.Snapshot) error {
+	if c.ContentLength != 0 {
+		// net/http reads the rest of a body before it replies, and this one may never come.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(100 * time.Millisecond))
+	}
+	if c.Caller, _ = s.identify(c.Request); c.Role == "" {
+		status = status.ForStranger()
+	}
+	return sendStatus(w, http.StatusAccepted, status)
+}
+
+// An answer is the body of a resume, which is optional.
+type answer struct {
+	// Confirm is false for "no" or "not yet".
+	Confirm *bool `json:"confirm,omitzero"`
+}
+
+func (s *Server) resume(w http.ResponseWriter, c *call) error {
+	id, tag := c.PathValue("id"), strings.TrimSpace(c.Header.Get("If-Match"))
+	if _, err := s.Hub.Execution(c.Context(), id); err != nil {
+		return err
+	}
+	if tag == "" {
+		return hub.Errorf(needsIfMatch, "send If-Match with the seq of the status that you are answering")
+	}
+	// Not even * matches, as nobody can answer a question that they have not seen.
+	seq, err := strconv.Atoi(strings.Trim(tag, `"`))
+	if err != nil {
+		seq = -1
+	}
+	yes, err := readAnswer(c)
+	if err != nil {
+		return err
+	}
+	status, err := s.Hub.Resume(c.Context(), c.Call, id, seq, yes)
+	if err != nil {
+		return err
+	}
+	return sendStatus(w, http.StatusAccepted, status)
+}
+
+func readAnswer(c *call) (yes bool, err error) {
+	data, err := c.body(smallBody)
+	if err != nil || len(bytes.TrimSpace(data)) == 0 {
+		return true, err
+	}
+	var a answer
+	doc, err := document.Parse("body", data)
+	if err == nil {
+		err = doc.Decode(&a)
+	}
+	return a.Confirm == nil || *a.Confirm, invalid(err)
+}
+
+func (s *Server) pause(w http.ResponseWriter, c *call) error {
+	status, err := s.Hub.Pause(c.Context(), c.Call, c.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return sendStatus(w, http.StatusAccepted, status)
+}
+
+func (s *Server) log(w http.ResponseWriter, c *call) error {
+	log, err := s.Hub.ExecutionLog(c.Context(), c.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return send(w, http.StatusOK, cookwalaJSON, log)
+}

@@ -1,0 +1,90 @@
+package api
+
+import (
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/hub"
+)
+
+// guard decides whether a request may reach its route, and fills in the call.
+func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
+	if rt.isStop || c.Method == http.MethodOptions {
+		return nil
+	}
+	if c.Caller, err = s.identify(c.Request); err != nil {
+		return err
+	}
+	if !s.limits.allow(c) {
+		return hub.Errorf(rateLimited, "too many requests; a stop is never limited")
+	}
+	switch {
+	case rt.who == nil:
+	case c.Role == "":
+		w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala"`)
+		return hub.Errorf(unauthorized, "send a live token as Authorization: Bearer; the operator makes one with cookwala token create")
+	case !slices.Contains(rt.who, c.Role):
+		return hub.Errorf(hub.Forbidden, "this needs one of the roles %v, and the token has the role %s", rt.who, c.Role)
+	}
+	c.Key = c.Header.Get("Idempotency-Key")
+	if n := utf8.RuneCountInString(c.Key); rt.keyed && (n < 8 || n > 128) {
+		return hub.Errorf(missingKey, "send an Idempotency-Key header of 8 to 128 characters, and the same one if you try again")
+	}
+	return nil
+}
+
+// identify keeps other sites' pages out, and returns who is calling.
+func (s *Server) identify(r *http.Request) (access.Caller, error) {
+	if origin := r.Header.Get("Origin"); origin != "" && origin != s.Origin && origin != "http://"+r.Host && origin != "https://"+r.Host {
+		return access.Caller{}, hub.Errorf(hub.Forbidden, "pages of that origin may not call this hub; its operator can allow one with --cors")
+	}
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		secret = ""
+	}
+	caller := s.Gate.Identify(r.Context(), strings.TrimSpace(secret))
+	// A site can point its own name at this machine, and is then its own origin.
+	if caller == access.Local && !IsLoopback(hostOf(r.Host)) {
+		return access.Caller{}, hub.Errorf(hub.Forbidden, "a hub without tokens answers only as localhost")
+	}
+	return caller, nil
+}
+
+// IsLoopback reports whether a host name or address can only be this machine.
+func IsLoopback(host string) bool {
+	if strings.EqualFold(host, "localhost") {
+		return true
+	}
+	addr, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return err == nil && addr.IsLoopback()
+}
+
+func hostOf(address string) string {
+	if host, _, err := net.SplitHostPort(address); err == nil {
+		return host
+	}
+	return address
+}
+
+var (
+	noStore = []string{"no-store"}
+	noSniff = []string{"nosniff"}
+)
+
+func (s *Server) setCommonHeaders(h http.Header, r *http.Request) {
+	h["Cache-Control"], h["X-Content-Type-Options"] = noStore, noSniff
+	if s.Origin == "" {
+		return
+	}
+	h.Set("Access-Control-Allow-Origin", s.Origin)
+	h.Set("Access-Control-Expose-Headers", "ETag, Location, Retry-After")
+	if r.Method == http.MethodOptions {
+		h.Set("Access-Control-Allow-Methods", "GET, POST, DELETE, OPTIONS")
+		h.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, If-Match, Last-Event-ID")
+	}
+}

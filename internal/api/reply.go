@@ -1,0 +1,183 @@
+package api
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/hub"
+)
+
+// The media types of replies.
+const (
+	cookwalaJSON = "application/vnd.cookwala+json"
+	plainJSON    = "application/json"
+	problemJSON  = "application/problem+json"
+)
+
+// The codes of problems that arise before a request reaches the hub.
+const (
+	missingKey   hub.Code = "missing-idempotency-key"
+	badTimestamp hub.Code = "invalid-timestamp"
+	unauthorized hub.Code = "unauthorized"
+	wrongMethod  hub.Code = "method-not-allowed"
+	tooSlow      hub.Code = "request-timeout"
+	tooLarge     hub.Code = "too-large"
+	needsIfMatch hub.Code = "if-match-required"
+	rateLimited  hub.Code = "rate-limited"
+)
+
+var statusOf = map[hub.Code]int{
+	hub.Invalid:            http.StatusBadRequest,
+	hub.UnsupportedVersion: http.StatusBadRequest,
+	missingKey:             http.StatusBadRequest,
+	badTimestamp:           http.StatusBadRequest,
+	unauthorized:           http.StatusUnauthorized,
+	hub.Forbidden:          http.StatusForbidden,
+	hub.NotFound:           http.StatusNotFound,
+	wrongMethod:            http.StatusMethodNotAllowed,
+	tooSlow:                http.StatusRequestTimeout,
+	hub.Conflict:           http.StatusConflict,
+	hub.Stale:              http.StatusPreconditionFailed,
+	tooLarge:               http.StatusRequestEntityTooLarge,
+	hub.KeyReused:          http.StatusUnprocessableEntity,
+	needsIfMatch:           http.StatusPreconditionRequired,
+	rateLimited:            http.StatusTooManyRequests,
+	hub.Unavailable:        http.StatusServiceUnavailable,
+}
+
+// A Problem is an error as RFC 9457 has it.
+type Problem struct {
+	Type    string                  `json:"type"`
+	Title   string                  `json:"title"`
+	Status  int                     `json:"status"`
+	Detail  string                  `json:"detail"`
+	Refusal execution.RefusalReason `json:"refusal,omitzero"`
+}
+
+// fail shows an error that is the caller's to see, and logs any other: those
+// come from the disk, and can name files.
+func (s *Server) fail(w http.ResponseWriter, c *call, err error) {
+	e, ok := errors.AsType[*hub.Error](err)
+	if !ok {
+		if c.Context().Err() == nil {
+			s.Log.Error("a request failed", "error", err)
+		}
+		e = &hub.Error{Code: hub.Unavailable, Detail: "the hub cannot use its data folder; its log says why"}
+	}
+	p := Problem{Type: "https://cookwala.ai/errors/" + string(e.Code), Title: string(e.Code), Status: statusOf[e.Code], Detail: strings.ToValidUTF8(e.Detail, "?")}
+	switch e.Code {
+	case hub.UnsupportedVersion:
+		p.Refusal = execution.UnsupportedVersion
+	case rateLimited, hub.Unavailable:
+		w.Header().Set("Retry-After", "1")
+	}
+	_ = reply(w, p.Status, problemJSON, p) // a Problem can always be encoded
+}
+
+// reply sends v as JSON.
+func reply(w http.ResponseWriter, status int, media string, v any) error {
+	data, err := json.Marshal(v, json.Deterministic(true))
+	if err != nil {
+		return err
+	}
+	return send(w, status, media, data)
+}
+
+// send always returns nil, for a route to end on: once a reply has begun, there
+// is nobody to tell that it was not taken.
+func send(w http.ResponseWriter, status int, media string, data []byte) error {
+	h := w.Header()
+	h["Content-Type"], h["Content-Length"] = []string{media}, []string{strconv.Itoa(len(data))}
+	w.WriteHeader(status)
+	_, _ = w.Write(data)
+	return nil
+}
+
+// The limits on bodies, in bytes.
+const (
+	smallBody = 64 << 10
+	largeBody = 1 << 20
+)
+
+// body reads a request's body whatever media type it claims: clients send
+// several, and it is the Origin check that keeps forms out.
+func (c *call) body(limit int64) ([]byte, error) {
+	var (
+		data []byte
+		err  error
+	)
+	if c.ContentLength <= limit {
+		data, err = io.ReadAll(io.LimitReader(c.Body, limit+1))
+	}
+	switch {
+	case c.ContentLength > limit || int64(len(data)) > limit:
+		return nil, hub.Errorf(tooLarge, "the body is over this route's limit of %d KiB", limit>>10)
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, hub.Errorf(tooSlow, "the request did not arrive within %v", readTimeout)
+	case err != nil:
+		return nil, hub.Errorf(hub.Invalid, "the body was cut short")
+	}
+	return data, nil
+}
+
+// document reads the body as strict JSON.
+func (c *call) document(limit int64) (*document.Document, error) {
+	data, err := c.body(limit)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := document.Parse("body", data)
+	return doc, invalid(err)
+}
+
+// decode reads the body into v.
+func (c *call) decode(limit int64, v any) error {
+	doc, err := c.document(limit)
+	if err != nil {
+		return err
+	}
+	return invalid(doc.Decode(v))
+}
+
+// invalid blames err, if there is one, on the request.
+func invalid(err error) error {
+	if err == nil {
+		return nil
+	}
+	return hub.Errorf(hub.Invalid, "%v", err)
+}
+
+// number returns a whole number from the query, or usual if it is not there.
+func (c *call) number(name string, usual, least, most int64) (int64, error) {
+	text := c.URL.Query().Get(name)
+	if text == "" {
+		return usual, nil
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || n < least || n > most {
+		return 0, hub.Errorf(hub.Invalid, "%s has to be a whole number from %d to %d", name, least, most)
+	}
+	return n, nil
+}
+
+// page returns the cursor and the limit of a list.
+func (c *call) page() (cursor int64, limit int, err error) {
+	if cursor, err = c.number("cursor", 0, 0, 1<<53); err != nil {
+		return 0, 0, err
+	}
+	n, err := c.number("limit", 50, 1, 500)
+	return cursor, int(n), err
+}
+
+var pageParams = []param{
+	{in: "query", name: "limit", meaning: "How many to list, from 1 to 500; 50 if not given."},
+	{in: "query", name: "cursor", meaning: "The member next of the page before."},
+}

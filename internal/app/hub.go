@@ -1,0 +1,149 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/datadir"
+	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/ledger"
+	"github.com/cookwala/cookwala/internal/mandate"
+	"github.com/cookwala/cookwala/internal/store"
+	"github.com/cookwala/cookwala/trust"
+)
+
+// HubConfig says what hub to open. Only Data has to be set.
+type HubConfig struct {
+	// Data is the data folder, which is made if need be.
+	Data string
+	// Device, Recipes and Presets are the bundled ones unless set.
+	Device           *document.Document
+	Recipes, Presets *cookbook.Shelf
+	Limits           []*device.Limits
+	AltitudeM        float64
+	// Speed is simulated seconds per second, or 0 for no limit.
+	Speed float64
+	// HashOnly keeps the ledgers' payloads apart, where they can be erased.
+	HashOnly bool
+	// Witness is the URL of one that countersigns each closed ledger.
+	Witness                string
+	AcceptUnsignedMandates bool
+	Now                    func() time.Time
+	Log                    *slog.Logger
+	// Rewire, if set, may change the parts before the hub opens. Tests break them with it.
+	Rewire func(*hub.Config)
+}
+
+// A Hub is an open hub and the data folder that it has to itself.
+type Hub struct {
+	*hub.Hub
+	Store  *store.Store
+	unlock func() error
+}
+
+// OpenHub opens a hub on the simulated kitchen.
+func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
+	if c.Now == nil {
+		c.Now = time.Now
+	}
+	h := new(Hub)
+	if h.unlock, err = datadir.Hold(c.Data); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, h.release())
+		}
+	}()
+	if h.Store, err = store.Open(ctx, filepath.Join(c.Data, datadir.Database)); err != nil {
+		return nil, err
+	}
+	signer, err := hubKey(ctx, c.Data, h.Store)
+	if err != nil {
+		return nil, err
+	}
+	keys := func() (trust.Keyring, error) { return trustList(c.Data) }
+	if _, err := keys(); err != nil {
+		return nil, err
+	}
+
+	robot, _ := cookbook.Device(cookbook.DefaultDevice)
+	config := hub.Config{
+		Store: h.Store, Kitchen: simulatedKitchen{c.Speed}, Device: cmp.Or(c.Device, robot), Limits: c.Limits, AltitudeM: c.AltitudeM,
+		Recipes: cmp.Or(c.Recipes, cookbook.Recipes()), Presets: cmp.Or(c.Presets, cookbook.Devices()),
+		Sequencer: ledger.Sequencer{Signer: signer, HashOnly: c.HashOnly}, Keys: keys,
+		Mandates: &mandate.Office{Store: h.Store, AcceptUnsigned: c.AcceptUnsignedMandates, Now: c.Now, Keys: func() (trust.Keyring, error) {
+			all, err := keys()
+			return all.For(trust.ForMandates), err
+		}},
+		Now: c.Now, Log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
+	}
+	if c.Witness != "" {
+		config.Witness = witnessAt(c.Witness, keys)
+	}
+	if c.Rewire != nil {
+		c.Rewire(&config)
+	}
+	h.Hub, err = hub.Open(ctx, config)
+	return h, err
+}
+
+// Close stops any run and lets go of the data folder.
+func (h *Hub) Close(ctx context.Context) error {
+	return errors.Join(h.Hub.Close(ctx), h.release())
+}
+
+func (h *Hub) release() error {
+	if h.Store == nil {
+		return h.unlock()
+	}
+	return errors.Join(h.Store.Close(), h.unlock())
+}
+
+// hubKey makes the hub's key on first use. It is valid from the start of Unix
+// time, since a board without a battery may well wake up then.
+func hubKey(ctx context.Context, dir string, s *store.Store) (*trust.Signer, error) {
+	path := filepath.Join(dir, datadir.HubKey)
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return trust.ReadSigner(path)
+	}
+	if last, err := s.LastEventID(ctx); err != nil || last != 0 {
+		return nil, cmp.Or(err, fmt.Errorf("%s is missing, and the folder has records that it signed; put it back from a backup, or make another with cookwala key new -o %[1]s", path))
+	}
+	signer, err := trust.GenerateKey(document.EdDSA, "", "", time.Unix(0, 0))
+	if err != nil {
+		return nil, err
+	}
+	return signer, signer.WriteFile(path)
+}
+
+type simulatedKitchen struct{ speed float64 }
+
+func (simulatedKitchen) Simulated() bool { return true }
+
+// Cook slows to real time while a person is wanted, who would otherwise have
+// seconds to answer in.
+func (k simulatedKitchen) Cook(ctx context.Context, job *cook.Job, watch hub.Watch) *cook.Result {
+	result, _ := Simulation{
+		Seed: uint64(rand.Uint32()), Person: watch.Person, Paused: watch.Paused, Observe: watch.Observe,
+		Speed: func() float64 {
+			if watch.Waiting() {
+				return 1
+			}
+			return k.speed
+		},
+	}.Run(ctx, job)
+	return result
+}
