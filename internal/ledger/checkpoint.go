@@ -3,7 +3,6 @@ package ledger
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -22,8 +21,8 @@ type Checkpoint struct {
 	Signature *document.Signature `json:"signature,omitzero"`
 	Witnesses []Countersignature  `json:"witnesses,omitzero"`
 
-	members members
-	hash    string // what the sequencer and the witnesses sign
+	doc  *document.Document
+	hash string // what the sequencer and the witnesses sign
 }
 
 // A Countersignature is a witness's word that it saw a checkpoint.
@@ -37,14 +36,14 @@ type Countersignature struct {
 // ReadCheckpoint decodes a checkpoint without verifying it.
 func ReadCheckpoint(raw document.Raw) (c *Checkpoint, err error) {
 	c = &Checkpoint{Seq: -1} // so that none is not taken for 0
-	if c.members, err = read(raw, c); err != nil {
+	if c.doc, err = read(raw, c); err != nil {
 		return nil, err
 	}
 	// A signature is bound to its actor by name, and no name would bind it to none.
 	if c.Sequencer == "" || slices.ContainsFunc(c.Witnesses, func(w Countersignature) bool { return w.Actor == "" }) {
 		return nil, errors.New("the sequencer or a witness has no name")
 	}
-	if c.hash, err = c.members.hashWithout("signature", "witnesses"); err != nil {
+	if c.hash, err = hashWithout(c.doc, "/signature", "/witnesses"); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -79,10 +78,11 @@ func (c *Checkpoint) With(w Countersignature) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := maps.Clone(c.members)
-	m["witnesses"] = witnesses
-	data, _, err := encode(m)
-	return data, err
+	doc, err := c.doc.Edit(map[string]document.Raw{"/witnesses": witnesses})
+	if err != nil {
+		return nil, err
+	}
+	return doc.Bytes(), nil
 }
 
 func (c *Checkpoint) verifySequencer(keys trust.Keyring) trust.Reason {

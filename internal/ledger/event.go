@@ -10,7 +10,6 @@ package ledger
 import (
 	"crypto/sha256"
 	"fmt"
-	"maps"
 
 	"github.com/go-json-experiment/json"
 
@@ -54,11 +53,11 @@ type event struct {
 // readEvent returns an event and the hash that it ought to have.
 func readEvent(raw document.Raw) (*event, string, error) {
 	e := &event{Seq: -1} // so that none is not taken for 0
-	m, err := read(raw, e)
+	doc, err := read(raw, e)
 	if err != nil {
 		return nil, "", err
 	}
-	hash, err := m.hashWithout("hash", "signature", "proposedBy")
+	hash, err := hashWithout(doc, "/hash", "/signature", "/proposedBy")
 	return e, hash, err
 }
 
@@ -70,34 +69,27 @@ type kept struct {
 	Payload document.Raw `json:"payload"`
 }
 
-// members is an object as it was received, whatever a Go type makes of it.
-type members map[string]document.Raw
-
-// read decodes an object strictly into v, and returns all its members.
-func read(raw document.Raw, v any) (members, error) {
+// read decodes an object strictly into v, and returns it as it was received.
+func read(raw document.Raw, v any) (*document.Document, error) {
 	doc, err := document.Parse("", raw)
 	if err != nil {
 		return nil, err
 	}
-	if err := doc.Decode(v); err != nil {
-		return nil, err
-	}
-	var m members
-	return m, json.Unmarshal(doc.Bytes(), &m)
+	return doc, doc.Decode(v)
 }
 
 // hashWithout exists because events and checkpoints each leave other members
 // out of their hash than documents do.
-func (m members) hashWithout(names ...string) (string, error) {
-	m = maps.Clone(m)
-	for _, name := range names {
-		delete(m, name)
+func hashWithout(doc *document.Document, pointers ...string) (string, error) {
+	removals := map[string]document.Raw{}
+	for _, pointer := range pointers {
+		removals[pointer] = nil
 	}
-	_, doc, err := encode(m)
+	rest, err := doc.Edit(removals)
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(doc.Canonical())), nil
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(rest.Canonical())), nil
 }
 
 // encode returns v as JSON on one line, and as a document.

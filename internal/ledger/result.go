@@ -6,6 +6,12 @@ import (
 	"github.com/cookwala/cookwala/trust"
 )
 
+// The reasons that others give too.
+const (
+	ForkDetected         trust.Reason = "fork_detected"
+	NoIndependentWitness trust.Reason = "no_independent_witness"
+)
+
 // A Result is the verdict on a bundle. After a failure, the fields below Detail
 // tell only of what was checked before it.
 type Result struct {
@@ -65,7 +71,7 @@ func (r Result) RequireWitness(n int) Result {
 	switch {
 	case !r.OK:
 	case r.Witnessed == 0:
-		r.fail("no_independent_witness", "no independent witness vouches for the log")
+		r.fail(NoIndependentWitness, "no independent witness vouches for the log")
 	case r.Witnessed < n:
 		r.fail(at("unwitnessed", r.Witnessed), "no independent witness vouches for the events from %d on", r.Witnessed)
 	}

@@ -164,8 +164,8 @@ func (v *verifier) executionLog() bool {
 		Kind      string              `json:"kind"`
 		Signature *document.Signature `json:"signature"`
 	}
-	doc, err := document.Parse("", v.bundle.Log)
-	if err != nil || doc.Decode(&log) != nil || log.Kind != "ExecutionLog" {
+	doc, err := read(v.bundle.Log, &log)
+	if err != nil || log.Kind != "ExecutionLog" {
 		return v.fail("malformed_log", `"log" is not an ExecutionLog`)
 	}
 	if reason := v.keys.Verify(doc, v.Sequencer); reason != trust.OK {

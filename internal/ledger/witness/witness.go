@@ -29,9 +29,9 @@ type Witness struct {
 
 // The reasons to refuse a ledger that is sound in itself.
 const (
-	Forked         trust.Reason = "fork_detected"
+	Forked                      = ledger.ForkDetected
 	RolledBack     trust.Reason = "rolled_back"
-	NotIndependent trust.Reason = "no_independent_witness"
+	NotIndependent              = ledger.NoIndependentWitness
 	NoCheckpoint   trust.Reason = "no_checkpoint"
 )
 
