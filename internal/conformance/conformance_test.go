@@ -9,7 +9,6 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
-	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -18,14 +17,12 @@ func ownDocuments(tb testing.TB) map[string]*document.Document {
 	tb.Helper()
 	docs := map[string]*document.Document{}
 	files, _ := filepath.Glob("testdata/*.json")
-	for _, name := range files {
+	bundled, _ := filepath.Glob("../cookbook/*/*.json") // that package imports this one
+	if len(bundled) == 0 {
+		tb.Fatal("found no bundled documents")
+	}
+	for _, name := range append(files, bundled...) {
 		docs[name] = parse(tb, readFile(tb, name))
-	}
-	for _, name := range cookbook.RecipeNames() {
-		docs[name], _ = cookbook.Recipe(name)
-	}
-	for _, name := range cookbook.DeviceNames() {
-		docs[name], _ = cookbook.Device(name)
 	}
 	return docs
 }
