@@ -1,17 +1,11 @@
 package device
 
 import (
-	"cmp"
 	"math"
-	"reflect"
 	"testing"
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/internal/standardtest"
-	"github.com/cookwala/cookwala/recipe"
 )
 
 func fromJSON[T any](t *testing.T, text string) T {
@@ -21,86 +15,6 @@ func fromJSON[T any](t *testing.T, text string) T {
 		t.Fatal(err)
 	}
 	return v
-}
-
-type trustInput struct {
-	Op                       string
-	Capabilities             Capabilities
-	Now                      document.Timestamp
-	AllowModel, HumanPresent bool
-	// Sensors has ids in a ladder vector, and objects in one on plausibility.
-	Sensors  document.Raw
-	Readings []struct {
-		Sensor string
-		TempC  any
-	}
-}
-
-func (in trustInput) choice(t *testing.T, senses Senses) map[string]any {
-	t.Helper()
-	op, ok := recipe.LookupOperation(in.Op)
-	if !ok {
-		t.Fatalf("unknown operation %q", in.Op)
-	}
-	if rung, ok := senses.Rung(op.Envelope.SensorLadder, in.AllowModel, in.HumanPresent); ok {
-		return map[string]any{"choice": rung}
-	}
-	return map[string]any{"choice": nil}
-}
-
-func TestPublishedSensorVectors(t *testing.T) {
-	judges := map[string]func(*testing.T, trustInput) map[string]any{
-		"envelope": func(t *testing.T, in trustInput) map[string]any {
-			senses := Senses{Trusted: map[string]float64{}}
-			for _, id := range fromJSON[[]string](t, string(in.Sensors)) {
-				senses.Trusted[id] = DefaultAccuracy
-			}
-			return in.choice(t, senses)
-		},
-		"sensor_trust": func(t *testing.T, in trustInput) map[string]any {
-			now, err := in.Now.Value()
-			if err != nil {
-				t.Fatal(err)
-			}
-			return in.choice(t, in.Capabilities.Senses(now))
-		},
-		"plausibility": func(t *testing.T, in trustInput) map[string]any {
-			in.Capabilities.Capabilities.Sensors = fromJSON[[]Sensor](t, string(in.Sensors))
-			accuracy := in.Capabilities.Senses(time.Time{}).Trusted
-			var readings []Temperature
-			for _, r := range in.Readings {
-				tempC, isNumber := r.TempC.(float64)
-				if !isNumber {
-					tempC = math.NaN()
-				}
-				readings = append(readings, Temperature{tempC, cmp.Or(accuracy[r.Sensor], DefaultAccuracy)})
-			}
-			verdict := Compare(readings...)
-			return map[string]any{"ok": verdict == Plausible, "reason": string(verdict)}
-		},
-	}
-	type vector struct {
-		ID, Kind string
-		Input    trustInput
-		Expected map[string]any
-	}
-	ran := map[string]bool{}
-	for _, file := range []string{"envelope.json", "profiles/sensor_trust.json"} {
-		for _, v := range fromJSON[[]vector](t, string(standardtest.Read(t, "conformance", file))) {
-			if v.Kind == "envelope" && v.Input.Sensors == nil {
-				continue // a trace
-			}
-			ran[v.Kind] = true
-			t.Run(v.ID, func(t *testing.T) {
-				if got := judges[v.Kind](t, v.Input); !reflect.DeepEqual(got, v.Expected) {
-					t.Errorf("got %v, want %v", got, v.Expected)
-				}
-			})
-		}
-	}
-	if len(ran) != len(judges) {
-		t.Errorf("found vectors only of %v", ran)
-	}
 }
 
 func TestSenses(t *testing.T) {

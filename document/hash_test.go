@@ -29,26 +29,6 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestPublishedHashVectors(t *testing.T) {
-	var vectors []struct {
-		ID       string       `json:"id"`
-		Input    document.Raw `json:"input"`
-		Expected struct {
-			Canonical string `json:"canonical"`
-			Hash      string `json:"hash"`
-		} `json:"expected"`
-	}
-	if err := json.Unmarshal(standardtest.Read(t, "conformance", "hash.json"), &vectors); err != nil || len(vectors) == 0 {
-		t.Fatalf("read %d vectors: %v", len(vectors), err)
-	}
-	for _, v := range vectors {
-		doc := mustParse(t, string(v.Input))
-		if string(doc.Content()) != v.Expected.Canonical || doc.Hash() != v.Expected.Hash {
-			t.Errorf("%s: got %s %s, want %+v", v.ID, doc.Content(), doc.Hash(), v.Expected)
-		}
-	}
-}
-
 func TestPublicCanonicalCases(t *testing.T) {
 	dir := standardtest.Cases(t, "public", "jcs")
 	read := func(elem ...string) string {

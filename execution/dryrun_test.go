@@ -11,49 +11,6 @@ import (
 	"github.com/cookwala/cookwala/recipe"
 )
 
-func TestPublishedDryRunVectors(t *testing.T) {
-	type result struct {
-		State  State          `json:"state"`
-		Reason *RefusalReason `json:"reason"`
-		By     []Doer         `json:"by"`
-	}
-	type vector struct {
-		ID    string `json:"id"`
-		Input struct {
-			Recipe       document.Raw        `json:"recipe"`
-			Capabilities device.Capabilities `json:"capabilities"`
-			Limits       *device.Limits      `json:"limits"`
-			HumanPresent bool                `json:"humanPresent"`
-			AllowModel   bool                `json:"allowModel"`
-		} `json:"input"`
-		Expected result `json:"expected"`
-	}
-	vectors := decode(t, func(doc *document.Document) (v []vector, err error) {
-		err = doc.Decode(&v)
-		return v, err
-	}, string(standardtest.Read(t, "conformance", "dryrun.json")))
-	if len(vectors) == 0 {
-		t.Fatal("found no vectors")
-	}
-	for _, v := range vectors {
-		t.Run(v.ID, func(t *testing.T) {
-			plan := DryRun(decode(t, recipe.Decode, string(v.Input.Recipe)), &v.Input.Capabilities, Conditions{
-				HumanPresent: v.Input.HumanPresent, NoModel: !v.Input.AllowModel, Limits: []*device.Limits{v.Input.Limits}, Now: today,
-			})
-			got := result{State: plan.State, By: []Doer{}}
-			if plan.Refusal != nil {
-				got.Reason = &plan.Refusal.Reason
-			}
-			for _, step := range plan.Steps {
-				got.By = append(got.By, step.By)
-			}
-			if !reflect.DeepEqual(got, v.Expected) {
-				t.Errorf("got %s by %v, want %+v", outcome(plan), got.By, v.Expected)
-			}
-		})
-	}
-}
-
 func TestPublishedWorkedExamples(t *testing.T) {
 	for _, tc := range []struct {
 		recipe, device string

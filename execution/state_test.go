@@ -3,10 +3,6 @@ package execution
 import (
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
-
-	"github.com/cookwala/cookwala/internal/standardtest"
 )
 
 func TestTransitions(t *testing.T) {
@@ -29,29 +25,5 @@ func TestTransitions(t *testing.T) {
 		if got := strings.Join(next, " "); got != want[from] || from.Final() != (got == "") {
 			t.Errorf("%s leads to %q and final is %v; want %q", from, got, from.Final(), want[from])
 		}
-	}
-}
-
-func TestPublishedTransitionVectors(t *testing.T) {
-	var vectors []struct {
-		ID, Kind string
-		Input    struct{ From, To State }
-		Expected struct{ Allowed bool }
-	}
-	if err := json.Unmarshal(standardtest.Read(t, "conformance", "transitions.json"), &vectors, json.MatchCaseInsensitiveNames(true)); err != nil {
-		t.Fatal(err)
-	}
-	ran := 0
-	for _, v := range vectors {
-		if v.Kind != "execution_transition" {
-			continue
-		}
-		ran++
-		if got := v.Input.From.CanMoveTo(v.Input.To); got != v.Expected.Allowed {
-			t.Errorf("%s: allowed is %v", v.ID, got)
-		}
-	}
-	if ran == 0 {
-		t.Error("found no vectors")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"strings"
 	"testing"
 )
@@ -72,34 +71,5 @@ func TestCheckTraceRefusesASenselessQuestion(t *testing.T) {
 		if _, err := CheckTrace("cw.op.boil", nil, &TraceTarget{100, tolerance}, 0); err == nil {
 			t.Errorf("a tolerance of %v was accepted", tolerance)
 		}
-	}
-}
-
-func TestPublishedTraceVectors(t *testing.T) {
-	var vectors []struct {
-		ID    string
-		Input struct {
-			Op        string
-			Readings  []TracePoint
-			Target    *TraceTarget
-			AltitudeM float64
-		}
-		Expected TraceResult
-	}
-	decodePublished(t, &vectors, "conformance", "envelope.json")
-
-	ran := 0
-	for _, v := range vectors {
-		if v.Input.Readings == nil {
-			continue // about the sensor ladder
-		}
-		ran++
-		got, err := CheckTrace(v.Input.Op, v.Input.Readings, v.Input.Target, v.Input.AltitudeM)
-		if err != nil || !reflect.DeepEqual(got, v.Expected) {
-			t.Errorf("%s: got %+v, %v; want %+v", v.ID, got, err, v.Expected)
-		}
-	}
-	if ran == 0 {
-		t.Error("found no trace vectors")
 	}
 }

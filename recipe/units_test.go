@@ -50,38 +50,6 @@ func TestConvert(t *testing.T) {
 	}
 }
 
-func TestPublishedConversionVectors(t *testing.T) {
-	var vectors []struct {
-		ID    string
-		Input struct {
-			Value    float64
-			Unit, To string
-			Density  *float64
-		}
-		Expected struct {
-			Value float64
-			Error string
-		}
-	}
-	decodePublished(t, &vectors, "conformance", "units.json")
-
-	ran := 0
-	for _, v := range vectors {
-		if v.Input.To == "" {
-			continue // about the schema of a quantity
-		}
-		ran++
-		got, err := Convert(v.Input.Value, v.Input.Unit, v.Input.To, v.Input.Density)
-		want := map[string]error{"needs_density": ErrNeedsDensity}[v.Expected.Error]
-		if !errors.Is(err, want) || math.Round(got*1e6)/1e6 != v.Expected.Value {
-			t.Errorf("%s: got %v, %v; want %+v", v.ID, got, err, v.Expected)
-		}
-	}
-	if ran == 0 {
-		t.Error("found no conversion vectors")
-	}
-}
-
 func TestUnitSizesAreThePublishedOnes(t *testing.T) {
 	var schema struct {
 		Defs struct{ Unit struct{ Enum []string } } `json:"$defs"`

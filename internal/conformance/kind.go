@@ -30,6 +30,7 @@ const (
 	KindRecall         Kind = "recall"
 	KindIncidentReport Kind = "incident-report"
 	KindMandate        Kind = "agent-mandate"
+	KindReport         Kind = "conformance-report"
 	KindCertification  Kind = "certification"
 	KindKeyRecord      Kind = "key-record"
 )
@@ -46,6 +47,7 @@ var definitions = []*definition{
 	define(KindRecall, "issuer targets", noRules[execution.Recall]),
 	define(KindIncidentReport, "category severity", checkIncidentReport),
 	define(KindMandate, "principal agent scopes", noRules[trust.AgentMandate]),
+	define(KindReport, "claim suites vectorsHash", checkClaim),
 	define(KindCertification, "scheme subject authority", noRules[trust.Certification]),
 	define(KindKeyRecord, "kid alg publicKey", noRules[trust.KeyRecord]),
 }

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
 	"github.com/cookwala/cookwala/internal/standardtest"
-	"github.com/cookwala/cookwala/recipe"
 )
 
 // The full comparison with the published schemas takes about a minute:
@@ -26,6 +24,8 @@ func publishedRef(kind Kind) string {
 	switch kind {
 	case KindRecipe, KindCapabilities:
 		return string(kind) + ".schema.json"
+	case KindReport:
+		return "conformance.schema.json#/$defs/ConformanceReport"
 	case KindMandate:
 		return "common.schema.json#/$defs/AgentMandate"
 	case KindCertification:
@@ -50,7 +50,7 @@ type specimen struct {
 // isOfKnownKind goes by the place of a published file, so as not to rely on detect.
 func isOfKnownKind(name string) bool {
 	dir := filepath.Base(filepath.Dir(name))
-	return strings.HasSuffix(name, RecipeSuffix) || dir == "capabilities" || dir == "core" || dir == "certifications"
+	return strings.HasSuffix(name, RecipeSuffix) || dir == "capabilities" || dir == "core" || dir == "conformance" || dir == "certifications"
 }
 
 // publishedExamples returns those of the kinds that can be validated, and checks
@@ -179,37 +179,6 @@ func TestSchemaVerdicts(t *testing.T) {
 				t.Errorf("%d of %d mutants are valid, which tests one verdict too little", valid, *mutations)
 			}
 		})
-	}
-}
-
-func TestPublishedQuantityVectors(t *testing.T) {
-	var vectors []struct {
-		ID    string `json:"id"`
-		Input struct {
-			Quantity any `json:"quantity"`
-		} `json:"input"`
-		Expected struct {
-			SchemaValid *bool `json:"schemaValid"`
-		} `json:"expected"`
-	}
-	if err := parse(t, standardtest.Read(t, "conformance", "units.json")).Decode(&vectors); err != nil {
-		t.Fatal(err)
-	}
-	quantity, err := schema.Compile(schema.Reflect(reflect.TypeFor[recipe.Quantity]()).JSON())
-	if err != nil {
-		t.Fatal(err)
-	}
-	ran := 0
-	for _, v := range vectors {
-		if want := v.Expected.SchemaValid; want != nil {
-			ran++
-			if violations := quantity.Check(v.Input.Quantity); (violations == nil) != *want {
-				t.Errorf("%s: got %v, want schemaValid %v", v.ID, violations, *want)
-			}
-		}
-	}
-	if ran == 0 {
-		t.Error("found no quantity vectors")
 	}
 }
 

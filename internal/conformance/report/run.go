@@ -91,7 +91,23 @@ func (r Run) VectorsHash() (string, error) {
 	slices.SortFunc(triples, func(a, b [3]any) int {
 		return cmp.Or(cmp.Compare(a[0].(string), b[0].(string)), cmp.Compare(a[1].(string), b[1].(string)))
 	})
-	doc, err := document.Of("the expected results", triples)
+	return hashOf(triples)
+}
+
+// FileHashes returns the hash of each suite's file, by suite. Unlike
+// [Run.VectorsHash], they change when an input does.
+func (r Run) FileHashes() map[string]string {
+	hashes := map[string]string{}
+	for _, s := range r.Suites {
+		if s.FileHash != "" {
+			hashes[s.Name] = s.FileHash
+		}
+	}
+	return hashes
+}
+
+func hashOf(v any) (string, error) {
+	doc, err := document.Of("", v)
 	if err != nil {
 		return "", err
 	}

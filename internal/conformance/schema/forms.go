@@ -10,6 +10,7 @@ const clock = `T(\d+H(\d+M)?(\d+(\.\d+)?S)?|\d+M(\d+(\.\d+)?S)?|\d+(\.\d+)?S)`
 // forms are what the tags is and keys can name.
 var forms = map[string]form{
 	"base64url":   {"base64url text without padding", `^[A-Za-z0-9_-]+$`},
+	"commit":      {"a commit id of 7 to 40 hexadecimal digits in lower case", `^[0-9a-f]{7,40}$`},
 	"coreVersion": {"a version of Core 0.2, such as 0.2.0", `^0\.2\.[0-9]+$`},
 	"country":     {"a country code of two capitals, such as EG", `^[A-Z]{2}$`},
 	"currency":    {"a currency code of three capitals, such as EUR", `^[A-Z]{3}$`},
@@ -22,9 +23,12 @@ var forms = map[string]form{
 	"language":    {"a language tag such as en or ar-EG", `^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$`},
 	"limitId":     {"an id of lower-case letters, digits and . _ -", `^[a-z0-9._-]+$`},
 	"namespace":   {"a vendor's name such as x-acme", `^x-[a-z0-9.-]+$`},
+	"profile":     {"a profile's version such as 0.1.0", `^0\.1\.[0-9]+$`},
 	"recipeId":    {"an id of 2 to 64 lower-case letters, digits and hyphens, such as lentil-stew", `^[a-z0-9][a-z0-9-]{1,63}$`},
 	"ref":         {"a name of up to 64 letters, digits, _ and - that starts with a letter", `^[A-Za-z][A-Za-z0-9_-]{0,63}$`},
+	"reportId":    {"an id of 3 to 96 lower-case letters, digits and . _ : -", `^[a-z0-9][a-z0-9._:-]{2,95}$`},
 	"scheme":      {"a certification scheme such as halal, vegan or x-acme", `^(halal|kosher|vegetarian|vegan|organic|gluten_free|dairy_free|nut_free|fair_trade|non_gmo|food_safety|x-[a-z0-9][a-z0-9.-]*)$`},
+	"suite":       {"a suite's name such as hash or profiles/sms", `^[a-z0-9_/-]+$`},
 	"threshold":   {"a number", `^\{[a-z_]+\}$`}, // or, in a template, this placeholder for one
 	"version":     {"a version such as 0.2.0", `^[0-9]+\.[0-9]+\.[0-9]+$`},
 	"vocabId":     {"a lower-case id that starts with cw. or x-VENDOR.", `^(cw|x-[a-z0-9-]+)\.[a-z0-9_.-]+$`},
