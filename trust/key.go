@@ -6,6 +6,8 @@
 package trust
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -58,6 +60,26 @@ func (r KeyRecord) SameKey(other KeyRecord) bool {
 func (r KeyRecord) IsTestKey() bool {
 	return r.PublicKey == "11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo" ||
 		r.PublicKey == "PUAXw-hDiVqStwqnTRt-vJyYLM8uxJaMwM1V8Sr0Zgw"
+}
+
+// Check says why no signature could ever verify under r, if that is so.
+func (r KeyRecord) Check() error {
+	if _, err := r.publicKey(); err != nil {
+		return err
+	}
+	if !r.kidFits() {
+		return errors.New(KidMismatch.Explain())
+	}
+	if _, err := r.ValidFrom.Value(); err != nil {
+		return fmt.Errorf("validFrom: %w", err)
+	}
+	if _, err := r.ValidTo.Value(); err != nil && r.ValidTo != "" {
+		return fmt.Errorf("validTo: %w", err)
+	}
+	if _, err := r.RevokedAt.Value(); err != nil && r.RevokedAt != "" {
+		return fmt.Errorf("revokedAt: %w", err)
+	}
+	return nil
 }
 
 // validAt judges a signing time. A date that cannot be read is never taken for

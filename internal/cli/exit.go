@@ -19,6 +19,10 @@ const (
 // errRefused ends a command that has already said why its answer is no.
 var errRefused = errors.New("refused")
 
+// errNotCertified is errRefused for verify-cert, to which the standard's own
+// command line gives the exit code 2.
+var errNotCertified = errors.New("not certified")
+
 // A usageError is a fault in the command line itself.
 type usageError struct{ error }
 
@@ -58,6 +62,8 @@ func (e *env) exit(cmd *cobra.Command, err error) int {
 		return exitOK
 	case errors.Is(err, errRefused):
 		return exitRefused
+	case errors.Is(err, errNotCertified):
+		return exitUsage
 	case errors.As(err, new(failure)):
 		e.report(err)
 		return exitRefused

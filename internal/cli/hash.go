@@ -23,7 +23,8 @@ func newHashCommand(e *env) *cobra.Command {
 
 The hash covers the canonical JSON (RFC 8785) without the top-level "hash" and
 "signature" members, so layout, key order and encoding do not change it. With
-several files, each hash is followed by its file's name. - is standard input.`,
+several files, each hash is followed by its file's name. A FILE may also be
+the name of a bundled recipe or device, or - for standard input.`,
 		Example: `  cookwala hash soup.cookwala.json
   cookwala hash --canonical soup.cookwala.json | sha256sum`,
 		Args: cobra.MinimumNArgs(1),
@@ -57,7 +58,7 @@ several files, each hash is followed by its file's name. - is standard input.`,
 func (e *env) hashFiles(args []string, canonical bool) []fileHash {
 	var hashes []fileHash
 	for _, arg := range args {
-		doc, err := e.open(arg)
+		doc, err := e.openDocument(arg)
 		if err != nil {
 			e.report(err)
 			continue

@@ -36,16 +36,24 @@ and 2 when the command line is wrong.`,
 	}
 	root.AddCommand(
 		newCampaignCommand(e),
+		newCertifyCommand(e),
 		newConvertCommand(e),
 		newCookCommand(e),
+		newCurrentCertsCommand(e),
+		newDiscloseCommand(e),
 		newDryRunCommand(e),
 		newEnvelopeCommand(e),
 		newHashCommand(e),
 		newHubCommand(e),
 		newInitCommand(e),
+		newKeyCommand(e),
+		newRevokeCertCommand(e),
 		newSchemaCommand(e),
+		newSignCommand(e),
 		newSimCommand(e),
 		newValidateCommand(e),
+		newVerifyCertCommand(e),
+		newVerifyCommand(e),
 	)
 	markFailures(root)
 	return root
