@@ -1,6 +1,7 @@
 package trust
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -62,7 +63,9 @@ func (f form) hash(doc *document.Document) (string, error) {
 func Signatory(doc *document.Document) (actor string, purpose Purpose) {
 	f := formOf(doc)
 	if f.signatory != "" {
-		actor = text(doc.At(f.signatory))
+		// A name that is no string must match no owner, rather than any.
+		name := doc.At(f.signatory)
+		actor = cmp.Or(text(name), string(name))
 	}
 	return actor, f.purpose
 }
