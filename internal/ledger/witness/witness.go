@@ -35,7 +35,8 @@ const (
 	NoCheckpoint   trust.Reason = "no_checkpoint"
 )
 
-// A Refusal is a witness's considered no. Asking again will not change it.
+// A Refusal is a witness's considered no. Asking again will not change it,
+// unless the reason is [trust.UnknownKey] and the witness is given that key.
 type Refusal struct {
 	// Reason is one of this package's, or that of a [ledger.Result].
 	Reason trust.Reason `json:"reason"`
@@ -54,8 +55,11 @@ func (r *Refusal) Error() string {
 // once it has that on disk. The error is a *[Refusal] if the bundle is at fault.
 func (w *Witness) Countersign(b *ledger.Bundle) ([]byte, error) {
 	result := b.VerifySequencer(w.Keys)
-	if !result.OK {
-		return nil, &Refusal{Reason: result.Reason, Detail: result.Detail, UnknownKey: result.UnknownKey}
+	switch {
+	case result.UnknownKey != "":
+		return nil, &Refusal{Reason: trust.UnknownKey, Detail: result.Detail, UnknownKey: result.UnknownKey}
+	case !result.OK:
+		return nil, &Refusal{Reason: result.Reason, Detail: result.Detail}
 	}
 	last, err := b.LastCheckpoint()
 	if err != nil {

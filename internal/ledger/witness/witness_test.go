@@ -74,7 +74,7 @@ func TestWitnessSignsOneHistoryAcrossRestarts(t *testing.T) {
 		{history(hub, "abc"), RolledBack},
 		{history(otherHub, "x"), trust.OK},
 		{history(hub, "abcde"), trust.OK},
-		{history(newKey("stranger"), "a"), "unknown_key_at_0"},
+		{history(newKey("stranger"), "a"), trust.UnknownKey},
 		{history(notary, "a"), NotIndependent},
 		{&ledger.Bundle{Events: history(hub, "abcdef").Events}, NoCheckpoint},
 		{&ledger.Bundle{Checkpoints: history(hub, "abcdef").Checkpoints}, "head_mismatch"},
