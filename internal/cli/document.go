@@ -41,6 +41,11 @@ func (e *env) writeDocument(path string, doc *document.Document) error {
 		_, err := io.WriteString(e.stdout, text)
 		return err
 	}
+	return e.writeFile(path, doc.Bytes())
+}
+
+// writeFile puts data in place of any file at path but a private key.
+func (e *env) writeFile(path string, data []byte) error {
 	refuse := func(message, suggestion string) error {
 		return &document.Problem{File: path, Severity: document.SeverityError, Message: message, Suggestion: suggestion}
 	}
@@ -54,7 +59,7 @@ func (e *env) writeDocument(path string, doc *document.Document) error {
 		}
 		mode = info.Mode().Perm()
 	}
-	err := datadir.WriteFile(path, doc.Bytes(), mode)
+	err := datadir.WriteFile(path, data, mode)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return refuse(fmt.Sprintf("cannot be written: %v", failed.Err), "check its folder") // not the temporary file's name
 	}
