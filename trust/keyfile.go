@@ -33,15 +33,15 @@ func ReadSigner(path string) (*Signer, error) {
 	if err != nil {
 		return nil, err
 	}
-	refuse := func(message, suggestion string) (*Signer, error) {
-		return nil, &document.Problem{File: path, Severity: document.SeverityError, Message: message, Suggestion: suggestion}
+	refuse := func(message, suggestion string) error {
+		return &document.Problem{File: path, Severity: document.SeverityError, Message: message, Suggestion: suggestion}
 	}
 	secret := doc.At("/" + privateMember)
 	switch mode := info.Mode().Perm(); {
 	case secret == nil:
-		return refuse("there is no private key in this file", "give the file that 'cookwala key new -o' wrote")
+		return nil, refuse("there is no private key in this file", "give the file that 'cookwala key new -o' wrote")
 	case unix && mode&0o077 != 0:
-		return refuse(fmt.Sprintf("other users have access to this private key: its mode is %04o", mode), "run: chmod 600 "+path)
+		return nil, refuse(fmt.Sprintf("other users have access to this private key: its mode is %04o", mode), "run: chmod 600 "+path)
 	}
 
 	var record KeyRecord
@@ -53,9 +53,9 @@ func ReadSigner(path string) (*Signer, error) {
 	const restore = "restore the file from a backup"
 	switch {
 	case err != nil:
-		return refuse(err.Error(), restore)
+		return nil, refuse(err.Error(), restore)
 	case encode(key.public().bytes()) != record.PublicKey || record.Kid == "" || !record.kidFits():
-		return refuse("the private key does not go with the file's publicKey and kid", restore)
+		return nil, refuse("the private key does not go with the file's publicKey and kid", restore)
 	}
 	return &Signer{record, key}, nil
 }

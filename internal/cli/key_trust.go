@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -115,9 +116,10 @@ func newKeyListCommand(e *env) *cobra.Command {
 
 func newKeyRevokeCommand(e *env) *cobra.Command {
 	var (
-		f            listFlags
-		file, reason string
-		now          nowFlag
+		f      listFlags
+		files  []string
+		reason string
+		now    nowFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "revoke KID|DID|OWNER",
@@ -129,16 +131,18 @@ compromised key signed does, since whoever holds it can write any date.`,
 		Example: `  cookwala key revoke person:me
   cookwala key revoke 'did:web:example.org#k1' --keys org.key --reason superseded`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(_ *cobra.Command, args []string) (err error) {
 			if !slices.Contains([]string{trust.Compromised, "superseded", "retired"}, reason) {
 				return usageErrorf("--reason is compromised, superseded or retired, not %q", reason)
 			}
 			revocation := keylist.Revocation{Name: args[0], At: now.Time(), Reason: reason}
 			var keys trust.Keyring
-			if cmd.Flags().Changed("keys") {
-				keys, err = revocation.InFile(file)
-			} else {
+			if files == nil {
 				keys, err = revocation.InTrustList(f.dir)
+			}
+			for _, file := range files {
+				marked, failed := revocation.InFile(file) // one bad file must not spare the key in the others
+				keys, err = append(keys, marked...), errors.Join(err, failed)
 			}
 			if err != nil {
 				return err
@@ -147,7 +151,7 @@ compromised key signed does, since whoever holds it can write any date.`,
 		},
 	}
 	f.register(cmd)
-	cmd.Flags().StringVar(&file, "keys", "", "mark them in this `file` of records or private key file")
+	cmd.Flags().StringArrayVar(&files, "keys", nil, "mark them in this `file` of records or private key file; repeatable")
 	cmd.Flags().StringVar(&reason, "reason", trust.Compromised, "`why`: compromised, superseded or retired")
 	cmd.Flags().Var(&now, "now", nowUsage)
 	cmd.MarkFlagsMutuallyExclusive("keys", "data")
