@@ -13,12 +13,13 @@ type conformanceFlags struct {
 	vectors, verify string
 	keys            keySource
 	output          runOutput
+	wire            wireFlags
 }
 
 func newConformanceCommand(e *env) *cobra.Command {
 	var f conformanceFlags
 	cmd := &cobra.Command{
-		Use:   "conformance {--vectors DIR [SUITE...] | --verify-report FILE}",
+		Use:   "conformance {--vectors DIR [SUITE...] | --endpoint URL | --verify-report FILE}",
 		Short: "Test conformance to the standard, or check a report of it",
 		Long: `Test conformance to the standard, or check a report of it.
 
@@ -26,14 +27,26 @@ func newConformanceCommand(e *env) *cobra.Command {
 them, or the suites named. A vector of a kind that it lacks counts as
 unsupported, never as passed. The exit code is 1 if any failed.
 
+--endpoint tests any Core executor over HTTP. It orders nothing that can be
+cooked unless you give --allow-start, and skips the checks that need more. It
+stops whatever it started, also on Ctrl-C.
+
 --report signs the result as a ConformanceReport, provided that it bears out the
 claim. --verify-report lists every reason not to believe such a report.`,
 		Example: `  cookwala conformance --vectors standard
   cookwala conformance --vectors standard hash ledger --junit results.xml
   cookwala conformance --vectors standard --report report.json --key maker.key
+  cookwala conformance --endpoint http://127.0.0.1:7878 --allow-start
   cookwala conformance --verify-report report.json --keys maker.json --vectors standard`,
-		RunE: func(_ *cobra.Command, suites []string) error {
+		RunE: func(cmd *cobra.Command, suites []string) error {
+			if err := f.wire.checkUnused(cmd); err != nil {
+				return err
+			}
 			switch {
+			case f.wire.endpoint != "" && len(suites) > 0:
+				return usageErrorf("--endpoint takes no suites")
+			case f.wire.endpoint != "":
+				return e.runWire(cmd, &f)
 			case f.verify != "" && len(suites) > 0:
 				return usageErrorf("--verify-report takes no suites: the report names its own")
 			case f.verify != "":
@@ -41,13 +54,14 @@ claim. --verify-report lists every reason not to believe such a report.`,
 			case f.vectors != "":
 				return e.runVectors(&f, suites)
 			}
-			return usageErrorf("say what to do: --vectors DIR or --verify-report FILE")
+			return usageErrorf("say what to do: --vectors DIR, --endpoint URL or --verify-report FILE")
 		},
 	}
 	cmd.Flags().StringVar(&f.vectors, "vectors", "", "a checkout of the standard, or its conformance `folder`")
 	cmd.Flags().StringVar(&f.verify, "verify-report", "", "check the signed report in this `file`")
 	f.keys.register(cmd)
 	f.output.register(cmd)
+	f.wire.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("verify-report", "report")
 	cmd.MarkFlagsMutuallyExclusive("verify-report", "junit")
 	return cmd

@@ -17,6 +17,14 @@ var documentChecks = []check{
 	{id: "limits.valid", source: CoreAPI, rule: "GET /v1/safety-limits gives valid SafetyLimits", run: from(serves(pathLimits), valid(conformance.KindLimits))},
 	{id: "limits.media-type", source: CoreAPI, rule: "The safety limits come as application/vnd.cookwala+json", run: from(serves(pathLimits), cookwalaTyped)},
 	{id: "limits.open", source: CoreAPI, rule: "The safety limits can be read without a token", run: from(serves(pathLimits), open)},
+	{id: "unknown.path", source: Habit, rule: "An unknown path is answered 404", run: func(s *suite) error { return s.want(get("/v1/"+s.fresh()), 404) }},
+	{id: "unknown.execution", source: CoreAPI, rule: "The status of an unknown execution is 404", run: func(s *suite) error { return s.want(get(pathOf(s.fresh())), 404) }},
+	{id: "unknown.log", source: CoreAPI, rule: "The log of an unknown execution is 404", run: func(s *suite) error { return s.want(get(pathOf(s.fresh())+"/log"), 404) }},
+}
+
+// An executor may do without these routes: recalls and incidents are for
+// catalogs, and a manifest can be published in other ways.
+var optionalChecks = []check{
 	{id: "recalls.valid", source: CoreAPI, rule: "GET /v1/recalls gives an array of valid Recalls", run: from(offers(pathRecalls), recallsValid)},
 	{id: "recalls.media-type", source: CoreAPI, rule: "The recalls come as application/vnd.cookwala+json", run: from(offers(pathRecalls), cookwalaTyped)},
 	{id: "recalls.open", source: CoreAPI, rule: "The recalls can be read without a token", run: from(offers(pathRecalls), open)},
@@ -25,9 +33,6 @@ var documentChecks = []check{
 	{id: "well-known.valid", source: CoreAPI, rule: "/.well-known/cookwala-device.json is a valid capability manifest", run: from(offers(pathWellKnown), valid(conformance.KindCapabilities))},
 	{id: "incident.accepted", source: CoreAPI, rule: "A valid IncidentReport is answered 202, without a token", run: incidentAccepted},
 	{id: "incident.invalid", source: Habit, rule: "An invalid IncidentReport is answered 400", run: incidentInvalid},
-	{id: "unknown.path", source: Habit, rule: "An unknown path is answered 404", run: func(s *suite) error { return s.want(get("/v1/"+s.fresh()), 404) }},
-	{id: "unknown.execution", source: CoreAPI, rule: "The status of an unknown execution is 404", run: func(s *suite) error { return s.want(get(pathOf(s.fresh())), 404) }},
-	{id: "unknown.log", source: CoreAPI, rule: "The log of an unknown execution is 404", run: func(s *suite) error { return s.want(get(pathOf(s.fresh())+"/log"), 404) }},
 }
 
 // serves fetches what every executor must have.
@@ -35,8 +40,7 @@ func serves(path string) func(*suite) (*exchange, error) {
 	return func(s *suite) (*exchange, error) { return s.expect(get(path), 200) }
 }
 
-// offers fetches what an executor may do without: recalls and incidents are for
-// catalogs, and a manifest may be published in other ways.
+// offers fetches what an executor need not have.
 func offers(path string) func(*suite) (*exchange, error) {
 	return func(s *suite) (*exchange, error) { return s.optional(get(path), 200) }
 }

@@ -1,7 +1,9 @@
 package wire
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/report"
@@ -36,21 +38,42 @@ func (f *Failure) Error() string {
 // Findings are what a run of the suite learnt.
 type Findings struct {
 	Results []Result
-	// Manifest is the target's capabilities, if it gave a JSON document.
-	Manifest *document.Document
+	// Subject is what the target says that it is, if its manifest can be read.
+	Subject report.Subject
 }
 
-// Suite gives the findings in the form that reports are written from.
-func (f *Findings) Suite() report.Suite {
-	suite := report.Suite{Name: "wire"}
-	for _, r := range f.Results {
-		c := report.Case{ID: r.ID, Outcome: report.Passed, Expected: r.Rule}
-		if r.Failure != nil {
-			c.Outcome, c.Detail = report.Failed, fmt.Sprintf("%s (%s)\n%v", r.Rule, r.Source, r.Failure)
-		} else if r.Skipped != "" {
-			c.Outcome, c.Detail = report.Skipped, r.Skipped
-		}
-		suite.Cases = append(suite.Cases, c)
+func (s *suite) subject() report.Subject {
+	caps := s.capabilities()
+	if caps == nil {
+		return report.Subject{}
 	}
-	return suite
+	return report.Subject{
+		Name:   document.Clip(cmp.Or(caps.Actor.Model, caps.Actor.Name), 120),
+		Vendor: document.Clip(caps.Actor.Vendor, 120), Version: document.Clip(caps.Firmware, 60), CapabilitiesHash: s.manifest.Hash(),
+	}
+}
+
+// Run gives the findings in the form that reports are written from. The claim to
+// be an executor needs all of the first suite to pass; the second, on routes
+// that an executor need not have, only must not fail.
+func (f *Findings) Run() report.Run {
+	required, optional := report.Suite{Name: report.Wire}, report.Suite{Name: report.Wire + "-optional"}
+	for _, r := range f.Results {
+		suite := &required
+		if slices.ContainsFunc(optionalChecks, func(c check) bool { return c.id == r.ID }) {
+			suite = &optional
+		}
+		suite.Cases = append(suite.Cases, r.asCase())
+	}
+	return report.Run{Suites: []report.Suite{required, optional}}
+}
+
+func (r Result) asCase() report.Case {
+	c := report.Case{ID: r.ID, Outcome: report.Passed, Expected: r.Rule}
+	if r.Failure != nil {
+		c.Outcome, c.Detail = report.Failed, fmt.Sprintf("%s (%s)\n%v", r.Rule, r.Source, r.Failure)
+	} else if r.Skipped != "" {
+		c.Outcome, c.Detail = report.Skipped, r.Skipped
+	}
+	return c
 }

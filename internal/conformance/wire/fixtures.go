@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 )
 
@@ -72,6 +73,9 @@ func (s *suite) firstStart() (*dish, error) {
 		}
 		var refusals []string
 		for _, d := range dishes {
+			if s.Notify != nil {
+				s.Notify(document.Printable(fmt.Sprintf("Ordering %.80s. The ids of these executions begin with wire-%s.", d.id, s.nonce)))
+			}
 			r, err := s.place(s.starting(s.orderOf(d)))
 			if err != nil {
 				return nil, err

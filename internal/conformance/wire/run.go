@@ -75,9 +75,6 @@ func (s *suite) start(req request) (*exchange, error) {
 	}
 	if !slices.Contains(s.runs, r) {
 		s.runs = append(s.runs, r)
-		if r.order.real && s.Notify != nil {
-			s.Notify(document.Printable(fmt.Sprintf("ordering %s as execution %s", r.order.Recipe, r.id)))
-		}
 	}
 	x, err := s.send(req)
 	if r.seen == nil {

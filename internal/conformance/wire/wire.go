@@ -41,7 +41,8 @@ type Config struct {
 	// Now dates the mandates and the incident report.
 	Now       time.Time
 	Transport http.RoundTripper
-	// Notify, if set, is told of each real order before it is sent.
+	// Notify, if set, is told of a real recipe before it is first ordered. It is
+	// never called while something cooks, as a write can block or end the process.
 	Notify func(string)
 }
 
@@ -80,7 +81,7 @@ type check struct {
 // catalog lists the checks in the order that they run. Those that can share a
 // started execution stand together, to spare the device.
 func catalog(cfg Config) []check {
-	checks := slices.Concat(documentChecks, requestChecks, authChecks, refusedChecks, runningChecks, resumeChecks, stopChecks, refusalChecks, logChecks)
+	checks := slices.Concat(documentChecks, optionalChecks, requestChecks, authChecks, refusedChecks, runningChecks, resumeChecks, stopChecks, refusalChecks, logChecks)
 	if cfg.Finish > 0 {
 		checks = append(checks, finishCheck)
 	}
@@ -129,7 +130,7 @@ func Run(ctx context.Context, cfg Config) (findings *Findings, err error) {
 		err = errors.Join(err, s.tidy())
 	}()
 	results, err := s.runAll(catalog(cfg))
-	return &Findings{Results: results, Manifest: s.manifest}, err
+	return &Findings{Results: results, Subject: s.subject()}, err
 }
 
 func (s *suite) runAll(checks []check) (results []Result, ended error) {
