@@ -69,6 +69,9 @@ func (e *env) runWire(cmd *cobra.Command, f *conformanceFlags) error {
 	if findings == nil {
 		return err
 	}
+	if left, ok := errors.AsType[*wire.UnconfirmedStop](err); ok {
+		e.report(left) // now as well as last, as writing the results can block or fail
+	}
 	if err != nil {
 		f.output.report = "" // half a run is worth reading, but not signing
 	}
@@ -76,7 +79,7 @@ func (e *env) runWire(cmd *cobra.Command, f *conformanceFlags) error {
 	subject.Name = cmp.Or(subject.Name, "Core executor")
 	written := e.finishRun(findings.Run(), &f.output, report.Executor, subject)
 	if err != nil && errors.Is(written, errRefused) {
-		return err // which may say that the device is still cooking, and must be printed
+		return err // errRefused would keep it from being printed
 	}
 	return errors.Join(written, err)
 }
