@@ -58,6 +58,16 @@ var (
 // failed for as long as a call is retried. Hub only.
 func (c *Client) Events(ctx context.Context, q EventQuery) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
+		for event, err := range c.eventsAndHeartbeats(ctx, q) {
+			if event.Type != heartbeat && !yield(event, err) {
+				return
+			}
+		}
+	}
+}
+
+func (c *Client) eventsAndHeartbeats(ctx context.Context, q EventQuery) iter.Seq2[Event, error] {
+	return func(yield func(Event, error) bool) {
 		s := stream{client: c, subject: q.Subject, last: q.After, yield: yield}
 		var err error
 		for err == nil {
@@ -146,7 +156,8 @@ func readMessage(lines *bufio.Scanner) (id string, data []byte, err error) {
 
 func (s *stream) deliver(id string, data []byte) error {
 	if id != "" {
-		if s.passed(id) {
+		// A bare id is the hub's word on where the stream stands, even if that is further back.
+		if data != nil && s.passed(id) {
 			return nil
 		}
 		s.last = id
@@ -158,7 +169,7 @@ func (s *stream) deliver(id string, data []byte) error {
 	if err := json.Unmarshal(data, &event); err != nil {
 		return fmt.Errorf("an event cannot be read: %w", err)
 	}
-	if event.Type != heartbeat && !s.yield(event, nil) {
+	if !s.yield(event, nil) {
 		return errEnough
 	}
 	return nil

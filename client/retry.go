@@ -21,8 +21,9 @@ type pace struct {
 
 var (
 	steady = pace{first: 200 * time.Millisecond, longest: 5 * time.Second, timeout: 20 * time.Second, patient: true}
-	// urgent is for a stop, where every second is a second of heat.
-	urgent = pace{first: 20 * time.Millisecond, longest: 200 * time.Millisecond, timeout: 2 * time.Second}
+	// urgent is for a stop, where every second is a second of heat. Its timeout
+	// leaves a hub the three seconds that it may wait for its disk.
+	urgent = pace{first: 20 * time.Millisecond, longest: 200 * time.Millisecond, timeout: 4 * time.Second}
 )
 
 // retry calls attempt until it succeeds, fails for good or runs out of time. The

@@ -11,9 +11,9 @@ import (
 
 const pollEvery = 500 * time.Millisecond
 
-// Watch yields a run's status now and after each change, and ends with the final
-// one or with an error. It follows a hub's events. Where there are none it
-// polls, and may then miss a state that does not last.
+// Watch yields a run's status now and as it changes, and ends with the final one
+// or with an error. It follows a hub's events, and polls where there are none.
+// It may skip a status that did not last; [Client.Events] skips nothing.
 func (c *Client) Watch(ctx context.Context, id string) iter.Seq2[*execution.Status, error] {
 	return func(yield func(*execution.Status, error) bool) {
 		seen := -1
@@ -32,14 +32,12 @@ func (c *Client) Watch(ctx context.Context, id string) iter.Seq2[*execution.Stat
 		if !report(c.Status(ctx, id)) {
 			return
 		}
-		for event, err := range c.Events(ctx, EventQuery{Subject: id, After: "0"}) {
+		// The stream opens with a heartbeat, whose status covers what came before it.
+		for event, err := range c.eventsAndHeartbeats(ctx, EventQuery{Subject: id}) {
 			if err != nil {
 				break // events only report; if the executor itself is gone, polling will say so
 			}
-			if event.Subject != id || event.Seq <= seen {
-				continue
-			}
-			if !report(c.statusAt(ctx, event)) {
+			if !report(c.statusAt(ctx, id, event)) {
 				return
 			}
 		}
@@ -52,13 +50,12 @@ func (c *Client) Watch(ctx context.Context, id string) iter.Seq2[*execution.Stat
 	}
 }
 
-// statusAt returns the status that an event holds. One that holds none, such as
-// that of a fired limit, still stands for a change, which has to be fetched.
-func (c *Client) statusAt(ctx context.Context, event Event) (*execution.Status, error) {
-	if strings.HasPrefix(event.Type, "cookwala.execution.") {
+// statusAt returns the status that an event holds, and fetches it if it holds none.
+func (c *Client) statusAt(ctx context.Context, id string, event Event) (*execution.Status, error) {
+	if event.Subject == id && strings.HasPrefix(event.Type, "cookwala.execution.") {
 		return decodeStatus("event "+event.ID, event.Data)
 	}
-	return c.Status(ctx, event.Subject)
+	return c.Status(ctx, id)
 }
 
 // Wait returns a run's final status. A run that needs a person waits for one, so
