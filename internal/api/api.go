@@ -89,6 +89,7 @@ func New(config Config) *Server {
 		s.eventRoutes(),
 		s.ledgerRoutes(),
 		s.feedRoutes(),
+		s.mandateRoutes(),
 		s.deviceRoutes(),
 		s.shelfRoutes(),
 		s.aboutRoutes(),
