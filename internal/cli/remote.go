@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cookwala/cookwala/client"
+)
+
+const defaultHubURL = "http://127.0.0.1:7878"
+
+// remoteFlags say how to reach a hub.
+type remoteFlags struct {
+	hub, token, ca string
+	retryFor       time.Duration
+}
+
+// register leaves the environment out of the defaults, which --help would print.
+func (f *remoteFlags) register(cmd *cobra.Command, retryFor time.Duration) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.hub, "hub", "", "the hub's `URL` (default: COOKWALA_HUB, or else "+defaultHubURL+")")
+	flags.StringVar(&f.token, "token", "", "a bearer `token` (default: COOKWALA_HUB_TOKEN)")
+	flags.StringVar(&f.ca, "ca", "", "trust only the certificates in this PEM `file`")
+	flags.DurationVar(&f.retryFor, "retry-for", retryFor, "how long to keep trying a hub that does not answer")
+}
+
+// usualRetryFor outlasts a hub's restart, and not a person's patience.
+const usualRetryFor = 5 * time.Second
+
+func (f *remoteFlags) address() string {
+	return cmp.Or(f.hub, os.Getenv("COOKWALA_HUB"), defaultHubURL)
+}
+
+func (f *remoteFlags) secret() string {
+	return strings.TrimSpace(cmp.Or(f.token, os.Getenv("COOKWALA_HUB_TOKEN")))
+}
+
+// call runs do with a client, and adds the remedy to what goes wrong.
+func (f *remoteFlags) call(do func(*client.Client) error) error {
+	hub, err := f.connect(f.secret())
+	if err != nil {
+		return err
+	}
+	return f.advise(do(hub))
+}
+
+func (f *remoteFlags) connect(token string) (*client.Client, error) {
+	options := []client.Option{client.WithToken(token), client.WithRetryFor(f.retryFor)}
+	if f.ca != "" {
+		pem, err := os.ReadFile(f.ca)
+		if err != nil {
+			return nil, fmt.Errorf("--ca: %w", err)
+		}
+		roots := x509.NewCertPool()
+		if !roots.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("--ca: %s holds no certificate; give a PEM file with a BEGIN CERTIFICATE line", f.ca)
+		}
+		transport := http.DefaultTransport.(*http.Transport).Clone()
+		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+		options = append(options, client.WithTransport(transport))
+	}
+	hub, err := client.New(f.address(), options...)
+	if err != nil {
+		return nil, usageErrorf("%w (see --hub, --token, COOKWALA_HUB and COOKWALA_HUB_TOKEN)", err)
+	}
+	return hub, nil
+}
+
+func (f *remoteFlags) advise(err error) error {
+	var remedy string
+	problem, answered := errors.AsType[*client.Problem](err)
+	switch {
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		remedy = "Give the certificate of " + f.address() + " with --ca, and use a name that it was issued for."
+	case errors.Is(err, client.ErrUnreachable):
+		remedy = "Is a hub running at " + f.address() + "? Start one with 'cookwala hub', or give its address with --hub or COOKWALA_HUB."
+	case answered && problem.Status == http.StatusUnauthorized:
+		remedy = "Give a current token with --token or COOKWALA_HUB_TOKEN."
+	default:
+		return err
+	}
+	return fmt.Errorf("%w\n%s", err, remedy)
+}
+
+// runID is the Args of a command that takes a run's id, which it may do without
+// if optional. An empty one is more likely an unset variable than a wish.
+func runID(optional bool) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) == 1 && args[0] != "" || len(args) == 0 && optional {
+			return nil
+		}
+		return errors.New("give the id of one run; 'cookwala status' lists them")
+	}
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/client"
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+)
+
+// hubExtra returns what a hub adds to a status under a name. Another executor
+// may leave it out or mean something else by it, which gives the zero value.
+func hubExtra[T any](s *execution.Status, name string) T {
+	var v, zero T
+	if json.Unmarshal(s.Extensions["x-hub-"+name], &v) != nil {
+		return zero
+	}
+	return v
+}
+
+func (e *env) printStatus(s *execution.Status, asJSON bool) error {
+	if asJSON {
+		return e.printJSON(s)
+	}
+	_, err := io.WriteString(e.stdout, statusText(s))
+	return err
+}
+
+func statusText(s *execution.Status) string {
+	var rows table
+	add := func(label, text string) {
+		if text != "" {
+			rows.row("%s:\t%s", label, document.Printable(text))
+		}
+	}
+	add("Run", s.ID)
+	add("Recipe", hubExtra[string](s, "recipe"))
+	add("State", fmt.Sprintf("%s (seq %d)", s.State, s.Seq))
+	if hubExtra[bool](s, "simulated") {
+		add("Kitchen", "simulated")
+	}
+	add("Step", stepText(s))
+	add("Ready at", string(s.ETA))
+	add("Waiting for", question(s))
+	if r := s.Refusal; r != nil {
+		add("Refused", strings.TrimSuffix(fmt.Sprintf("%s: %s", r.Reason, r.Detail), ": "))
+		add("At step", r.Node)
+	}
+	add("Why", hubExtra[string](s, "reason"))
+	add("To pass", hubExtra[string](s, "remedy"))
+	for _, warning := range hubExtra[[]execution.Warning](s, "warnings") {
+		add("Warning", warning.Message)
+	}
+	for _, alert := range hubExtra[[]struct {
+		Detail string `json:"detail"`
+	}](s, "alerts") {
+		add("Alert", alert.Detail)
+	}
+	add("To go on", resumeHint(s))
+	return rows.String()
+}
+
+func stepText(s *execution.Status) string {
+	if s.Step == nil {
+		return ""
+	}
+	text := document.Printable(s.Step.Node) + " " + short(s.Step.Op)
+	if tempC := hubExtra[*float64](s, "mediumTempC"); tempC != nil {
+		text += fmt.Sprintf(", %.1f °C", *tempC)
+	}
+	return text
+}
+
+// question is what a run asks of a person, if anything.
+func question(s *execution.Status) string {
+	if s.State != execution.NeedsHuman || s.HumanNeeded == nil {
+		return ""
+	}
+	return s.HumanNeeded.Why
+}
+
+func resumeHint(s *execution.Status) string {
+	if s.State != execution.NeedsHuman && s.State != execution.Paused {
+		return ""
+	}
+	return fmt.Sprintf("cookwala resume %s --seq %d", s.ID, s.Seq)
+}
+
+// follow shows each change of a run on standard error, and returns the last.
+func (e *env) follow(ctx context.Context, hub *client.Client, id string) (last *execution.Status, err error) {
+	for s, err := range hub.Watch(ctx, id) {
+		if err != nil && last != nil {
+			return nil, fmt.Errorf("no longer following %s, which has not been stopped: %w", id, err)
+		} else if err != nil {
+			return nil, err
+		}
+		last = s
+		line := fmt.Sprintf("%3d  %-11s  %s", s.Seq, s.State, stepText(s))
+		fmt.Fprintln(e.stderr, document.Printable(strings.TrimRight(line, " ")))
+		for _, note := range []string{question(s), resumeHint(s)} {
+			if note != "" {
+				fmt.Fprintln(e.stderr, "    ", document.Printable(note))
+			}
+		}
+	}
+	return last, nil
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cookwala/cookwala/execution"
+)
+
+const heatMayBeOn = "THE HEAT MAY STILL BE ON: the stop was not confirmed. Use the device's own stop control, or switch it off."
+
+func newStopCommand(e *env) *cobra.Command {
+	var (
+		remote remoteFlags
+		reason string
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "stop [ID]",
+		Short: "Stop a run on a hub safely",
+		Long: `Stop a run safely or, with no ID, whatever the hub is running. No token is needed.
+
+If the exit code is not 0, assume that the heat is still on.`,
+		Example: `  cookwala stop
+  cookwala stop ex-7kq2m4xw6bde --reason "smoke"`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			status, err := stopRun(cmd.Context(), &remote, args, reason)
+			switch {
+			case err != nil:
+				return fmt.Errorf("%w\n%s", remote.advise(err), heatMayBeOn)
+			case status == nil && !asJSON:
+				_, err := fmt.Fprintln(e.stdout, "Nothing is running.")
+				return err
+			}
+			return e.printStatus(status, asJSON)
+		},
+	}
+	// Someone who is waiting to hear that the stop failed is not walking to the stove.
+	remote.register(cmd, 2*time.Second)
+	cmd.Flags().StringVar(&reason, "reason", "", "with an ID, `text` that says why")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the ExecutionStatus, or null if nothing is running")
+	return cmd
+}
+
+func stopRun(ctx context.Context, remote *remoteFlags, args []string, reason string) (*execution.Status, error) {
+	hub, err := remote.connect(remote.secret())
+	if err != nil {
+		hub, err = remote.connect("") // a mangled token must not keep the heat on
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(args) == 0 || args[0] == "":
+		return hub.StopAll(ctx)
+	}
+	return hub.Stop(ctx, args[0], reason)
+}
