@@ -38,6 +38,9 @@ func (c *Client) retry(ctx context.Context, p pace, attempt func() error) error 
 		if !passing(err) {
 			return err
 		}
+		if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
+			return ctx.Err() // the caller cut the attempt short, which is no fault of the executor's
+		}
 		wait := waits.NextBackOff()
 		if problem, ok := errors.AsType[*Problem](err); ok && p.patient {
 			wait = max(wait, problem.RetryAfter)
