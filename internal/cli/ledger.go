@@ -20,6 +20,7 @@ func newLedgerCommand(e *env) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
+		newLedgerExportCommand(e),
 		newLedgerVerifyCommand(e),
 		newLedgerWitnessCommand(e),
 	)

@@ -94,9 +94,12 @@ func resumeHint(s *execution.Status) string {
 // follow shows each change of a run on standard error, and returns the last.
 func (e *env) follow(ctx context.Context, hub *client.Client, id string) (last *execution.Status, err error) {
 	for s, err := range hub.Watch(ctx, id) {
-		if err != nil && last != nil {
-			return nil, fmt.Errorf("no longer following %s, which has not been stopped: %w", id, err)
-		} else if err != nil {
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return nil, fmt.Errorf("no longer following, but the run has not been stopped; for that, use 'cookwala stop %s'", id)
+		case err != nil && last != nil:
+			return nil, fmt.Errorf("lost sight of %s, which may still be cooking: %w", id, err)
+		case err != nil:
 			return nil, err
 		}
 		last = s

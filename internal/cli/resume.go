@@ -51,7 +51,8 @@ func newResumeCommand(e *env) *cobra.Command {
 		Long: `Continue a paused run, or answer what it asks of a person.
 
 The answer goes to the question that stands now, which is shown. To be sure that
-it is the one you read, give the seq that status showed with it.`,
+it is the one you read, give the seq that status showed with it. A no to a step
+that is yours to do ends the run safely.`,
 		Example: `  cookwala resume ex-7kq2m4xw6bde --seq 4
   cookwala resume ex-7kq2m4xw6bde --no`,
 		Args: runID(false),
