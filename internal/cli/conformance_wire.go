@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
@@ -124,7 +125,7 @@ func trustingOnly(path string) (*tls.Config, error) {
 		return nil, fmt.Errorf("--ca: %w", err)
 	}
 	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(pem) {
+	if !roots.AppendCertsFromPEM(bytes.TrimPrefix(pem, []byte("\uFEFF"))) {
 		return nil, fmt.Errorf("--ca: %s holds no certificate; give a PEM file with a BEGIN CERTIFICATE line", path)
 	}
 	return &tls.Config{RootCAs: roots}, nil

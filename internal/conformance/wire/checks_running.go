@@ -62,7 +62,17 @@ func (s *suite) resume(r *run, spell func(int) string, still func(*status) bool)
 }
 
 func resumeNotWaiting(s *suite, r *run) error {
-	x, err := s.resume(r, quoted, func(st *status) bool { return !st.waiting() && !st.final() })
+	busy := func(st *status) bool { return !st.waiting() && !st.final() }
+	if r.status().waiting() { // its very first step is a person's
+		_, err := s.resumed(r, quoted)
+		if err == nil {
+			_, err = s.await(r, s.Timeout, busy)
+		}
+		if err != nil {
+			return because("resume.if-match-quoted", err)
+		}
+	}
+	x, err := s.resume(r, quoted, busy)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -136,7 +137,7 @@ func (s *suite) live() (*run, error) {
 		return nil, err
 	}
 	if st := r.status(); st.final() {
-		return nil, skipf("a new execution of %s was %s at once %.40s", d.id, st.State, st.Refusal.Reason)
+		return nil, skipf("a new execution of %s ended at once (%.40s)", d.id, cmp.Or(string(st.Refusal.Reason), string(st.State)))
 	}
 	s.current = r
 	return r, nil
@@ -171,7 +172,7 @@ func (s *suite) waiting() (*run, error) {
 	if waits, err := s.await(r, s.Timeout, (*status).waiting); waits || err != nil {
 		return r, err
 	}
-	s.neverWaits = skipf("%s did not come to wait for a person within %v; name a recipe with an early step for one with --recipe, or raise --timeout", r.order.Recipe, s.Timeout)
+	s.neverWaits = skipf("%s ended, or ran for %v, without waiting for a person; name a recipe with an early step for one with --recipe, or raise --timeout", r.order.Recipe, s.Timeout)
 	return nil, s.neverWaits
 }
 
