@@ -145,7 +145,8 @@ func (e *Envelope) Band(altitudeM float64) (Band, bool) {
 
 // A Band is a range that includes both its ends.
 type Band struct {
-	Min, Max float64
+	Min float64 `json:"min"`
+	Max float64 `json:"max"`
 }
 
 // Contains reports whether v is in the band. NaN is in no band.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cookwala/cookwala/document"
@@ -105,3 +106,10 @@ func sizeOfUnit(name string) (unitSize, error) {
 }
 
 func isFinite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
+
+// RoundAmount rounds to the six decimals that the standard gives a converted amount in.
+func RoundAmount(value float64) float64 {
+	// By way of text, since multiplying by 1e6 can overflow.
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'f', 6, 64), 64)
+	return rounded
+}

@@ -48,7 +48,7 @@ Going from one kind to the other takes --density.`,
 				return err
 			}
 
-			result := convertedAmount{Value: toSixDecimals(value), Unit: args[2]}
+			result := convertedAmount{Value: recipe.RoundAmount(value), Unit: args[2]}
 			if asJSON {
 				return e.printJSON(result)
 			}
@@ -59,10 +59,4 @@ Going from one kind to the other takes --density.`,
 	cmd.Flags().Var(&density, "density", "the ingredient's density in g/ml")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print {value, unit}")
 	return cmd
-}
-
-// toSixDecimals rounds by way of text, since multiplying by 1e6 can overflow.
-func toSixDecimals(f float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'f', 6, 64), 64)
-	return rounded
 }

@@ -27,6 +27,8 @@ const (
 type checker struct {
 	doc  *document.Document
 	tree any
+	// shapeOnly leaves out the rules that no schema can state.
+	shapeOnly bool
 
 	findings []*finding
 	errors   map[string]*finding // the first at each pointer

@@ -40,6 +40,13 @@ func ValidateAs(kind Kind, doc *document.Document) Report {
 	return newChecker(doc).validate(kind)
 }
 
+// ValidateShape is like ValidateAs, with the schema alone.
+func ValidateShape(kind Kind, doc *document.Document) Report {
+	c := newChecker(doc)
+	c.shapeOnly = true
+	return c.validate(kind)
+}
+
 // maxValues bounds the memory that checking takes: every value can fail, and
 // each failure is a hundred times the size of its cause. It leaves a recipe
 // with the most nodes allowed more than 100 values for each.
@@ -57,7 +64,7 @@ func (c *checker) validate(kind Kind) Report {
 			advise("deeply nested values count for more, and those in x- members do not count")
 	default:
 		c.conform(nil, def.validator())
-		if !c.full() {
+		if !c.full() && !c.shapeOnly {
 			def.rules(c)
 		}
 	}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -19,14 +20,38 @@ func Reflect(t reflect.Type) *Schema {
 	return r.root(s)
 }
 
+// Components gathers the schemas of an API's bodies, for its OpenAPI document.
+type Components struct{ r *reflector }
+
+// NewComponents returns an empty set. Its schemas are named like "recipe.Node",
+// as types of several packages meet in it.
+func NewComponents() Components {
+	r := newReflector()
+	r.home = "#/components/schemas/"
+	r.nameOf = func(t reflect.Type) string {
+		name, _, _ := strings.Cut(t.String(), "[")
+		return name
+	}
+	return Components{r}
+}
+
+// Add returns the schema of t, which refers to those in the set.
+func (c Components) Add(t reflect.Type) *Schema { return c.r.value(t, "") }
+
+// Schemas returns the set by name.
+func (c Components) Schemas() map[string]*Schema { return c.r.defs }
+
 // A reflector collects the definitions that one schema refers to.
 type reflector struct {
 	defs   map[string]*Schema
 	owners map[string]reflect.Type
+	// home is where the definitions will stand, and nameOf names a type's.
+	home   string
+	nameOf func(reflect.Type) string
 }
 
 func newReflector() *reflector {
-	return &reflector{defs: map[string]*Schema{}, owners: map[string]reflect.Type{}}
+	return &reflector{defs: map[string]*Schema{}, owners: map[string]reflect.Type{}, home: "#/$defs/", nameOf: reflect.Type.Name}
 }
 
 func (r *reflector) root(s *Schema) *Schema {
@@ -43,7 +68,7 @@ func (r *reflector) define(name string, owner reflect.Type, build func() *Schema
 	case first != owner:
 		panic(fmt.Sprintf("schema: both %v and %v would be defined as %s", first, owner, name))
 	}
-	return &Schema{Ref: "#/$defs/" + name}
+	return &Schema{Ref: r.home + name}
 }
 
 // value returns the schema for a field, or for an element of one.
@@ -57,9 +82,9 @@ func (r *reflector) value(t reflect.Type, tag reflect.StructTag) *Schema {
 	case reflect.TypeFor[document.Duration]():
 		return r.form("duration", reflect.String)
 	case reflect.TypeFor[document.Timestamp]():
-		return r.define(t.Name(), t, func() *Schema { return formatted("date-time") })
+		return r.define(r.nameOf(t), t, func() *Schema { return formatted("date-time") })
 	case reflect.TypeFor[document.LangMap]():
-		return r.define(t.Name(), t, func() *Schema { return r.dictionary(t, "language") })
+		return r.define(r.nameOf(t), t, func() *Schema { return r.dictionary(t, "language") })
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
@@ -77,7 +102,7 @@ func (r *reflector) value(t reflect.Type, tag reflect.StructTag) *Schema {
 
 // structure refers to one shape of t or, if shape is empty, to any.
 func (r *reflector) structure(t reflect.Type, shape string) *Schema {
-	return r.define(t.Name()+shape, t, func() *Schema {
+	return r.define(r.nameOf(t)+shape, t, func() *Schema {
 		shapes := shapesOf(t)
 		if shape != "" || shapes == nil {
 			return r.object(t, shape)
@@ -107,6 +132,12 @@ func (r *reflector) object(t reflect.Type, shape string) *Schema {
 			s.PatternProperties = map[string]any{extensionPattern: true}
 			continue
 		}
+		if field.Anonymous && field.Type.Kind() == reflect.Struct {
+			inner := r.object(field.Type, shape)
+			maps.Copy(s.Properties, inner.Properties)
+			s.Required, s.AllOf, s.PatternProperties = append(s.Required, inner.Required...), append(s.AllOf, inner.AllOf...), inner.PatternProperties
+			continue
+		}
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if own := field.Tag.Get("shape"); !field.IsExported() || name == "-" || own != "" && own != shape {
 			continue
@@ -115,7 +146,10 @@ func (r *reflector) object(t reflect.Type, shape string) *Schema {
 			panic(fmt.Sprintf("schema: %v.%s has no JSON name", t, field.Name))
 		}
 		s.Properties[name] = r.value(field.Type, field.Tag)
-		if !strings.Contains(options, "omitzero") {
+		if !strings.Contains(options, "omitzero") && !strings.Contains(options, "omitempty") {
+			if field.Type.Kind() == reflect.Pointer && s.Properties[name].Ref == "" {
+				s.Properties[name].Type = []any{s.Properties[name].Type, "null"}
+			}
 			s.Required = append(s.Required, name)
 		}
 		s.AllOf = append(s.AllOf, relations(name, field.Tag)...)
@@ -216,7 +250,7 @@ func (r *reflector) scalar(t reflect.Type, tag reflect.StructTag) *Schema {
 	case tag.Get("const") != "":
 		s.Const = tag.Get("const")
 	case values.IsValid():
-		s = r.define(t.Name(), t, func() *Schema { return enumeration(values.Call(nil)[0]) })
+		s = r.define(r.nameOf(t), t, func() *Schema { return enumeration(values.Call(nil)[0]) })
 	}
 	if banned := tag.Get("not"); banned != "" {
 		s.Description, s.Not = fmt.Sprintf("%q is not allowed here", banned), &Schema{Const: banned}
