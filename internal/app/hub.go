@@ -18,6 +18,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mandate"
 	"github.com/cookwala/cookwala/internal/store"
@@ -74,7 +75,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if err != nil {
 		return nil, err
 	}
-	keys := func() (trust.Keyring, error) { return trustList(c.Data) }
+	keys := func() (trust.Keyring, error) { return keylist.Load(c.Data) }
 	if _, err := keys(); err != nil {
 		return nil, err
 	}

@@ -173,7 +173,7 @@ func (e *env) readHubFiles(f *hubFlags, config *api.Config) error {
 		return err
 	}
 	config.Report = report.Canonical()
-	return e.reportErrors(conformance.Validate(report).Problems)
+	return e.reportErrors(conformance.ValidateAs(conformance.KindReport, report).Problems)
 }
 
 // readShelf returns nil if no folder is named.

@@ -21,8 +21,20 @@ func (h *Hub) commit(changes ...*Change) error {
 	if err != nil {
 		return Errorf(Unavailable, "the hub cannot write to its disk, so nothing was done; stopping still works")
 	}
-	h.unsaved = nil
+	if h.unsaved != nil {
+		h.unsaved = nil
+		h.clearUnsavedMarks()
+	}
 	return nil
+}
+
+func (h *Hub) clearUnsavedMarks() {
+	h.ended.clear()
+	if r := h.latest.Load(); r != nil {
+		saved := r.view.Load().record
+		saved.status.Unsaved = false
+		r.show(saved)
+	}
 }
 
 // insist commits a change that has to be shown whatever the disk does, and

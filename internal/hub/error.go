@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/cookwala/cookwala/document"
@@ -29,6 +30,12 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Detail }
+
+// Is reports whether err is an *Error with this code.
+func Is(err error, code Code) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Code == code
+}
 
 // Errorf returns an *Error.
 func Errorf(code Code, format string, args ...any) error {

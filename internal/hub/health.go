@@ -14,11 +14,11 @@ type Health struct {
 	// OK is false if the disk has failed or the heat is unknown.
 	OK bool `json:"ok"`
 	// Disk is "failing" from a write that failed until one succeeds.
-	Disk string `json:"disk" enum:"ok,failing"`
+	Disk string `json:"disk,omitzero" enum:"ok,failing"`
 	// Heat is what the device was last told, or "unknown" if it did not confirm that it is off.
-	Heat      string `json:"heat" enum:"on,off,unknown"`
-	Busy      bool   `json:"busy"`
-	Simulated bool   `json:"simulated"`
+	Heat      string `json:"heat,omitzero" enum:"on,off,unknown"`
+	Busy      bool   `json:"busy,omitzero"`
+	Simulated bool   `json:"simulated,omitzero"`
 }
 
 // Health returns the hub's.

@@ -28,7 +28,7 @@ type Status struct {
 	Alerts []Alert `json:"x-hub-alerts,omitzero"`
 	// Reason says why a run ended without being served.
 	Reason string `json:"x-hub-reason,omitzero"`
-	// Unsaved marks a status that the disk had not taken when it was made.
+	// Unsaved marks a status that the disk has not taken yet.
 	Unsaved bool `json:"x-hub-unsaved,omitzero"`
 }
 
@@ -141,6 +141,12 @@ func (c *endedCache) get(id string) (Snapshot, bool) {
 	defer c.mu.RUnlock()
 	s, ok := c.byID[id]
 	return s, ok
+}
+
+func (c *endedCache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.byID = nil
 }
 
 func (c *endedCache) put(s Snapshot) {

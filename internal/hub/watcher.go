@@ -20,9 +20,10 @@ type watcher struct {
 	state  execution.State
 	step   *execution.Step
 	cutOff bool
-	// pause is the last that was reported.
-	pause  int64
-	asking bool
+	// pause is the one in force. Until it is reported, pausedAt is when it began.
+	pause    int64
+	pausedAt *time.Duration
+	elapsed  time.Duration
 	// told is why the last answer was not enough.
 	told string
 }
@@ -32,12 +33,15 @@ func (w *watcher) watch() Watch {
 		Person:  func(hands cook.Person) cook.Person { w.Person = hands; return w },
 		Paused:  w.paused,
 		Observe: w.observe,
-		Waiting: func() bool { return w.asking && w.run.answer.Load() == nil || w.pause != 0 },
+		Waiting: func() bool {
+			return w.state == execution.NeedsHuman && w.run.answer.Load() == nil || w.state == execution.Paused
+		},
 	}
 }
 
 func (w *watcher) observe(p *cook.Progress) {
 	r := w.run
+	w.measure(p)
 	if p.CutOff && !w.cutOff {
 		at := time.Now()
 		w.cutOff = true
@@ -48,7 +52,12 @@ func (w *watcher) observe(p *cook.Progress) {
 		state := p.State
 		r.post(func(d *draft) { d.move(state) })
 	}
-	w.state = p.State
+	// A pause is reported one period in, when the step is in its safe state.
+	if w.pausedAt != nil && p.Elapsed > *w.pausedAt && p.State == execution.Paused {
+		w.pausedAt = nil
+		r.post(func(d *draft) { d.move(execution.Paused) })
+	}
+	w.state, w.elapsed = p.State, p.Elapsed
 
 	if p.Step != w.step {
 		w.step = p.Step
@@ -62,7 +71,6 @@ func (w *watcher) observe(p *cook.Progress) {
 		}
 		r.post(func(d *draft) { d.log = log; d.alert(alert) })
 	}
-	w.measure(p)
 }
 
 func (w *watcher) measure(p *cook.Progress) {
@@ -82,7 +90,7 @@ func (w *watcher) measure(p *cook.Progress) {
 func (w *watcher) paused(string) bool {
 	pause := w.run.pause.Load()
 	if pause != 0 && pause != w.pause {
-		w.run.post(func(d *draft) { d.move(execution.Paused) })
+		w.pausedAt = new(w.elapsed)
 	}
 	w.pause = pause
 	return pause != 0
@@ -97,7 +105,7 @@ func (w *watcher) Ask(q cook.Question) {
 		why += " Look for: " + strings.Join(q.Wanted, "; ") + "."
 	}
 	why = document.Clip(strings.TrimSpace(why+" "+w.told), 300)
-	w.asking, w.told = true, ""
+	w.told = ""
 	w.run.post(func(d *draft) { d.ask(why) })
 }
 
@@ -111,6 +119,5 @@ func (w *watcher) Answer() (cook.Answer, bool) {
 		return cook.Answer{}, false
 	}
 	measured, ready := w.Person.Answer()
-	w.asking = !ready
 	return cook.Answer{Yes: *yes, Samples: measured.Samples}, ready
 }

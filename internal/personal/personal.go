@@ -20,7 +20,7 @@ var forms = []struct {
 	pattern *regexp.Regexp
 }{
 	{"an email address", regexp.MustCompile(`[\pL\d._%+-]+ ?(@|\[at\]|\(at\)) ?[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}`)},
-	{"an account", regexp.MustCompile(`(?i)\b(household|person|human|user|account|customer):[\w-]|\bdid:(web|key):|(^|\s)@\w{3,}[a-z_]\b|\b(account|customer|serial|member) ?(id|no\.?|number|#):? ?\w*\d`)},
+	{"an account", regexp.MustCompile(`(?i)\b(household|person|human|user|account|customer):[\w-]|\bdid:(web|key):|(^|\s)@[a-z_]\w{2,}|\b(account|customer|serial|member) ?(id|no\.?|number|#):? ?\w*\d`)},
 	{"a network address", regexp.MustCompile(`(?i)\b(\d{1,3}\.){3}\d{1,3}\b|\b([\da-f]{2}:){5}[\da-f]{2}\b`)},
 	{"a place", regexp.MustCompile(`-?\d{1,2}\.\d{4,}, ?-?\d{1,3}\.\d{4,}`)},
 	{"a time of day", regexp.MustCompile(`(?i)\d[T ]([01]\d|2[0-3]):[0-5]\d|(\b(at|around|about|before|until)|الساعة) ([01]?\d|2[0-3]):[0-5]\d|\b(1[0-2]|0?[1-9])([:.][0-5]\d)? ?[ap]\.?m\b`)},
