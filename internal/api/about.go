@@ -16,11 +16,14 @@ func (s *Server) aboutRoutes() []route {
 		method: "GET", path: "/v1", name: "getIndex", summary: "List the routes.",
 		gives: index{}, media: plainJSON, serve: s.index,
 	}, {
+		method: "GET", path: "/v1/openapi.json", name: "getOpenAPI", summary: "Read this description of the routes.",
+		gives: document.Raw{}, media: plainJSON, serve: s.openAPI,
+	}, {
 		method: "GET", path: "/v1/conformance", name: "getConformance", summary: "Read what this hub claims to conform to, and any report behind that.",
 		gives: claims{}, serve: s.conformance,
 	}, {
 		method: "GET", path: "/healthz", name: "getHealth", summary: "Read whether the hub can cook; 503 if not. Without a token, only ok is given.",
-		gives: hub.Health{}, media: plainJSON, serve: s.health,
+		gives: hub.Health{}, media: plainJSON, otherStatus: http.StatusServiceUnavailable, serve: s.health,
 	}, {
 		method: "GET", path: "/metrics", name: "getMetrics", summary: "Read Prometheus metrics.",
 		who: readers, gives: "", media: "text/plain", serve: s.metrics.serve,
@@ -66,7 +69,7 @@ func (s *Server) health(w http.ResponseWriter, c *call) error {
 		status = http.StatusServiceUnavailable
 	}
 	if c.Role == "" { // whether anyone is cooking says whether anyone is home
-		return reply(w, status, plainJSON, map[string]bool{"ok": health.OK})
+		health = hub.Health{OK: health.OK}
 	}
 	return reply(w, status, plainJSON, health)
 }

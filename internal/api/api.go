@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -37,6 +38,10 @@ type Server struct {
 	limits  limiter
 	metrics *metrics
 	streams atomic.Int64
+	// described returns the OpenAPI document.
+	described func() []byte
+	// bench is held by the tool at work.
+	bench chan struct{}
 }
 
 // A route is one method on one path.
@@ -50,10 +55,11 @@ type route struct {
 	keyed bool
 	// A stop passes every guard. It learns who called only after it has acted.
 	isStop bool
-	// takes and gives are values of the bodies' types, or nil for no body.
+	// takes and gives are values of the bodies' types, or nil for no body. A
+	// pointer is a body that may be left out.
 	takes, gives any
-	// status is that of success, if not 200.
-	status int
+	// status is the usual one, if not 200, and otherStatus another that is no problem.
+	status, otherStatus int
 	// media is the reply's type, if not the standard's own.
 	media  string
 	params []param
@@ -83,7 +89,7 @@ type call struct {
 // New returns a server for a hub.
 func New(config Config) *Server {
 	s := &Server{Config: config, mux: http.NewServeMux(), limits: limiter{rate: config.Rate, now: config.Hub.Now}}
-	s.metrics = newMetrics(s)
+	s.metrics, s.bench = newMetrics(s), make(chan struct{}, 1)
 	s.routes = slices.Concat(
 		s.executionRoutes(),
 		s.eventRoutes(),
@@ -91,9 +97,11 @@ func New(config Config) *Server {
 		s.feedRoutes(),
 		s.mandateRoutes(),
 		s.deviceRoutes(),
+		s.toolRoutes(),
 		s.shelfRoutes(),
 		s.aboutRoutes(),
 	)
+	s.described = sync.OnceValue(func() []byte { return describe(s.routes) })
 	for _, rt := range s.routes {
 		path := rt.path
 		if path == "/" {

@@ -22,7 +22,7 @@ func (s *Server) deviceRoutes() []route {
 		gives: device.Limits{}, serve: s.safetyLimits,
 	}, {
 		method: "POST", path: "/v1/devices", name: "registerDevice", summary: "Register a manifest under its actor's id; 200 if it replaces one.",
-		who: registrars, takes: device.Capabilities{}, gives: device.Capabilities{}, status: http.StatusCreated, serve: s.registerDevice,
+		who: registrars, takes: device.Capabilities{}, gives: device.Capabilities{}, status: http.StatusCreated, otherStatus: http.StatusOK, serve: s.registerDevice,
 	}, {
 		method: "GET", path: "/v1/devices", name: "listDevices", summary: "Read the registered manifests, by id.",
 		who: readers, gives: deviceList[device.Capabilities]{}, serve: s.devices,

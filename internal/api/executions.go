@@ -30,7 +30,7 @@ func (s *Server) executionRoutes() []route {
 		isStop: true, gives: hub.Status{}, status: http.StatusAccepted, serve: s.stop,
 	}, {
 		method: "POST", path: "/v1/stop", name: "stopAll", summary: "Stop whatever is running; 204 if nothing is. This needs no token, key or body.",
-		isStop: true, gives: hub.Status{}, status: http.StatusAccepted, serve: s.stopAll,
+		isStop: true, gives: hub.Status{}, status: http.StatusAccepted, otherStatus: http.StatusNoContent, serve: s.stopAll,
 	}, {
 		method: "POST", path: "/v1/executions/{id}/resume", name: "resumeExecution", summary: "End a pause, or answer what the run has asked. No body means yes.",
 		who: people, keyed: true, takes: &answer{}, gives: hub.Status{}, status: http.StatusAccepted, serve: s.resume,
@@ -163,11 +163,8 @@ func readAnswer(c *call) (yes bool, err error) {
 		return true, err
 	}
 	var a answer
-	doc, err := document.Parse("body", data)
-	if err == nil {
-		err = doc.Decode(&a)
-	}
-	return a.Confirm == nil || *a.Confirm, invalid(err)
+	err = decode(data, &a)
+	return a.Confirm == nil || *a.Confirm, err
 }
 
 func (s *Server) pause(w http.ResponseWriter, c *call) error {

@@ -140,9 +140,17 @@ func (c *call) document(limit int64) (*document.Document, error) {
 
 // decode reads the body into v.
 func (c *call) decode(limit int64, v any) error {
-	doc, err := c.document(limit)
+	data, err := c.body(limit)
 	if err != nil {
 		return err
+	}
+	return decode(data, v)
+}
+
+func decode(body []byte, v any) error {
+	doc, err := document.Parse("body", body)
+	if err != nil {
+		return invalid(err)
 	}
 	return invalid(doc.Decode(v))
 }

@@ -20,6 +20,9 @@ func (s *Server) shelfRoutes() []route {
 	}, {
 		method: "GET", path: "/v1/tools/devices", name: "listPresets", summary: "Read the preset manifests, by name.",
 		who: readers, gives: deviceList[device.Capabilities]{}, serve: s.presets,
+	}, {
+		method: "GET", path: "/v1/tools/vocab/ops", name: "listOperations", summary: "Read the operations and their envelopes.",
+		who: readers, gives: vocabulary{}, serve: s.operations,
 	}}
 }
 
