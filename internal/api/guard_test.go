@@ -22,8 +22,8 @@ var mayCall = map[string]string{
 		reportIncident listKeys getRoot getIndex getOpenAPI getConformance getHealth`,
 	"viewer cook agent device operator": `listExecutions getExecution getExecutionLog getLedger streamEvents listDevices getDevice getMetrics
 		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool envelopeTool ladderTool convertTool`,
-	"cook agent operator": "startExecution",
-	"cook operator":       "resumeExecution pauseExecution addRecall",
+	"cook agent operator": "startExecution checkMandate chargeMandate",
+	"cook operator":       "resumeExecution pauseExecution addRecall revokeMandate",
 	"device operator":     "registerDevice",
 	"operator":            "listIncidents erasePayloads removeDevice",
 }
