@@ -137,7 +137,9 @@ func (s *Server) revokeMandate(w http.ResponseWriter, c *call) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Hub.Mandates.Revoke(c.Context(), doc); err != nil {
+	if err := s.Hub.Mandates.Revoke(c.Context(), doc); errors.Is(err, mandate.ErrAltered) {
+		return invalid(err)
+	} else if err != nil {
 		return err
 	}
 	return reply(w, http.StatusOK, cookwalaJSON, mandateRevocation{mandate.Hash(doc)})

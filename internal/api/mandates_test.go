@@ -132,7 +132,8 @@ func TestMandateRoutesRefuseBadBodies(t *testing.T) {
 	d.want("/amount: expected a string", "cook", "check", "", `"action":"order_groceries","amount":12.5,`)
 	d.want("a charge needs", "cook", "charges", "1", `"action":"order_groceries","amount":"1",`)
 	d.want(`["bad_amount"]`, "cook", "charges", "1", groceries("1e999999999"))
-	for _, d.mandate = range []string{"null", "{}", `"sha256:00"`} {
+	altered := strings.Replace(d.mandate, "00:00:00Z", "00:00:00+00:00", 1)
+	for _, d.mandate = range []string{"null", "{}", `"sha256:00"`, altered} {
 		d.want("400 ", "cook", "revocations", "", "")
 	}
 }

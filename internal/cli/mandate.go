@@ -10,6 +10,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/datadir"
+	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/mandate"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
@@ -53,7 +54,7 @@ Its next use is refused. A run that it has already started goes on.`,
 				return err
 			}
 			defer db.Close()
-			office := mandate.Office{Store: db, Now: now.Time}
+			office := mandate.Office{Store: db, Now: now.Time, Keys: func() (trust.Keyring, error) { return keylist.Load(dir) }}
 			if err := office.Revoke(cmd.Context(), doc); err != nil {
 				return err
 			}

@@ -114,6 +114,10 @@ func TestRemoteMandateRevokedBesideTheHub(t *testing.T) {
 	r.run(1, start, "mandate_scope: .*not signed by a trusted key")
 	r.run(0, "key trust me.key --for mandates")
 	r.run(0, start, `^State: +completed`)
+	issued, err := os.ReadFile("m.json")
+	r.check(err)
+	r.check(os.WriteFile("edited.json", append([]byte(`{"x-note": "mine",`), issued[1:]...), 0o644))
+	r.run(1, "mandate revoke edited.json", "changed after it was signed")
 	r.run(0, "mandate revoke m.json", "^Revoked sha256:")
 	r.run(1, start, "mandate_scope: .*revoked")
 }

@@ -6,6 +6,7 @@ package mandate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -71,8 +72,15 @@ func (o *Office) Check(ctx context.Context, mandate *document.Document, ask Ask)
 	return judge(account), nil
 }
 
-// Revoke ends a mandate for good. It need not have been used, or even be valid.
+// ErrAltered is the error of revoking an edited copy, which has another hash.
+var ErrAltered = errors.New("this copy was changed after it was signed, so revoking it would leave the mandate in force; give the one that was issued")
+
+// Revoke ends a mandate for good. It need not have been used or be trusted, and
+// keys that cannot be read do not stand in the way.
 func (o *Office) Revoke(ctx context.Context, mandate *document.Document) error {
+	if keys, err := o.Keys(); err == nil && keys.Verify(mandate, "") == trust.BadSignature {
+		return ErrAltered
+	}
 	return o.Store.RevokeMandate(ctx, Hash(mandate), o.Now())
 }
 
