@@ -218,13 +218,12 @@ func (r reply) in(states ...execution.State) hub.Status {
 	return s
 }
 
-func (r reply) refused(reason execution.RefusalReason) hub.Status {
+func (r reply) refused(reason execution.RefusalReason) {
 	r.k.Helper()
 	s := r.is(202).in(execution.Refused)
 	if s.Refusal.Reason != reason || s.Refusal.Detail == "" || s.Remedy == "" {
 		r.k.Fatalf("got %s, want the refusal %s with a detail and a remedy", r.body, reason)
 	}
-	return s
 }
 
 func (k *kitchen) start(req object, headers ...string) reply {

@@ -138,15 +138,7 @@ func (c *call) document(limit int64) (*document.Document, error) {
 	return doc, invalid(err)
 }
 
-// decode reads the body into v.
-func (c *call) decode(limit int64, v any) error {
-	data, err := c.body(limit)
-	if err != nil {
-		return err
-	}
-	return decode(data, v)
-}
-
+// decode reads a body into v.
 func decode(body []byte, v any) error {
 	doc, err := document.Parse("body", body)
 	if err != nil {

@@ -64,7 +64,7 @@ type Progress struct {
 	Log *execution.Log
 }
 
-// A StopCause, as the cause of a run's cancellation, says why it was stopped.
+// A StopCause says why a run was stopped, as the cause of its context's end.
 // Without one, a stop is taken to be a person's.
 type StopCause string
 
