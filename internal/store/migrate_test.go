@@ -1,0 +1,95 @@
+package store
+
+import (
+	"bytes"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func column(t *testing.T, db *sql.DB, query string, args ...any) []string {
+	t.Helper()
+	values, err := all(t.Context(), db, itself[string], query, args...)
+	must(t, err)
+	return values
+}
+
+// fill puts a row into every table, with a different value in each column. It
+// returns, for each column, a query and what that gives.
+func fill(t *testing.T, db *sql.DB) map[string][]string {
+	stored := map[string][]string{}
+	for _, table := range column(t, db, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'goose%' AND name NOT LIKE 'sqlite%'`) {
+		values := column(t, db, `SELECT CASE type WHEN 'INTEGER' THEN cid + 1 WHEN 'REAL' THEN cid + 0.5
+			WHEN 'BLOB' THEN quote(cast(name AS BLOB)) ELSE quote(name) END FROM pragma_table_info(?)`, table)
+		_, err := db.Exec(`INSERT INTO ` + table + ` VALUES (` + strings.Join(values, ", ") + `)`)
+		must(t, err)
+		for _, name := range column(t, db, `SELECT name FROM pragma_table_info(?)`, table) {
+			query := fmt.Sprintf("SELECT quote(`%s`) FROM %s", name, table)
+			stored[query] = column(t, db, query)
+		}
+	}
+	return stored
+}
+
+func TestEveryFormatIsUpgradedWithItsData(t *testing.T) {
+	const schema = `SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name`
+	fresh, err := Open(t.Context(), filepath.Join(t.TempDir(), "hub.db"))
+	must(t, err)
+	defer fresh.Close()
+
+	for format := range LatestFormat() + 1 {
+		t.Run(fmt.Sprint("from ", format), func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "hub.db")
+			db, err := connect(path, 1, url.Values{})
+			must(t, err)
+			provider, err := migrator(db)
+			must(t, err)
+			for range format {
+				_, err = provider.UpByOne(t.Context())
+				must(t, err)
+			}
+			stored := fill(t, db)
+			must(t, db.Close())
+			if got := inspect(t, path).Format; got != format || format > 0 && len(stored) == 0 {
+				t.Fatalf("it starts in format %d, with %d columns", got, len(stored))
+			}
+
+			s, err := Open(t.Context(), path)
+			must(t, err)
+			defer s.Close()
+			for query, want := range stored {
+				if got := column(t, s.reader, query); !reflect.DeepEqual(got, want) {
+					t.Errorf("%s gives %q, and gave %q", query, got, want)
+				}
+			}
+			if !reflect.DeepEqual(column(t, s.reader, schema), column(t, fresh.reader, schema)) {
+				t.Error("the tables differ from those of a new database")
+			}
+			v := inspect(t, path)
+			if must(t, v.Integrity(t.Context())); v.Format != LatestFormat() {
+				t.Errorf("it ends in format %d, want %d", v.Format, LatestFormat())
+			}
+		})
+	}
+}
+
+func TestANewerFormatIsRefusedUntouched(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "hub.db")
+	s, err := Open(t.Context(), path)
+	must(t, err)
+	_, err = s.writer.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (?, 1)`, LatestFormat()+1)
+	must(t, err)
+	must(t, s.Close())
+
+	before := read(t, path)
+	if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "use the newer cookwala") {
+		t.Errorf("got %v", err)
+	}
+	if !bytes.Equal(read(t, path), before) || HasWAL(path) {
+		t.Error("the database has changed")
+	}
+}
