@@ -1,0 +1,146 @@
+package upkeep
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/datadir"
+)
+
+// Backup copies a data folder, on which a hub may be cooking, into a new file
+// that only its owner can read. The file appears whole or not at all.
+func Backup(ctx context.Context, dir, path string, now time.Time) (*Manifest, error) {
+	view, err := Inspect(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer view.Close()
+	switch {
+	case exists(path):
+		return nil, errTaken(path)
+	case within(dir, filepath.Dir(path)):
+		return nil, fmt.Errorf("%s is inside the data folder, and would be lost with it; name a file elsewhere", path)
+	}
+	work, err := os.MkdirTemp(filepath.Dir(path), ".backup-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), cause(err))
+	}
+	defer os.RemoveAll(work)
+
+	m := &Manifest{Kind: backupKind, Format: backupFormat, CreatedAt: now.UTC().Truncate(time.Second)}
+	packed := filepath.Join(work, "backup.zip")
+	if err = view.CopyTo(ctx, databaseIn(work)); err == nil {
+		m.DatabaseFormat, err = checkCopy(ctx, work)
+	}
+	if err == nil {
+		err = createFile(packed, func(w io.Writer) error { return m.pack(ctx, w, dir, databaseIn(work)) })
+	}
+	if err != nil {
+		return nil, fmt.Errorf("no backup of %s was made: %w", dir, err)
+	}
+	return m, publish(packed, path)
+}
+
+// cause drops the name of a file that the user never chose.
+func cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+func errTaken(path string) error {
+	return fmt.Errorf("%s exists, and a backup never overwrites; name a new file", path)
+}
+
+// within reports whether inner is dir or lies below it, by whatever links.
+func within(dir, inner string) bool {
+	resolve := func(path string) string {
+		path, _ = filepath.Abs(path)
+		path, _ = filepath.EvalSymlinks(path) // a folder that is not there is within nothing
+		return path
+	}
+	rel, err := filepath.Rel(resolve(dir), resolve(inner))
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// pack writes the files of dir, with a copy in place of its database, and lists them in m.
+func (m *Manifest) pack(ctx context.Context, w io.Writer, dir, database string) error {
+	z := zip.NewWriter(w)
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case name != "." && !isData(name) && entry.IsDir():
+			return fs.SkipDir
+		case err != nil || entry.IsDir() || !isData(name):
+			return err
+		case name == datadir.Database:
+			return m.add(ctx, z, name, database)
+		}
+		return m.add(ctx, z, name, filepath.Join(dir, filepath.FromSlash(name)))
+	})
+	if err != nil {
+		return err
+	}
+	if err := m.check(); err != nil {
+		return err
+	}
+	data, err := document.Marshal(m)
+	if err != nil {
+		return err
+	}
+	if len(data) > mostManifest {
+		return fmt.Errorf("the list of its %d files is longer than %s", len(m.Files), Size(mostManifest))
+	}
+	if w, err = m.entry(z, manifestName); err != nil {
+		return err
+	}
+	_, err = w.Write(data)
+	return errors.Join(err, z.Close())
+}
+
+func (m *Manifest) add(ctx context.Context, z *zip.Writer, name, path string) error {
+	// Leaving it out in silence would be found only on the day of a restore.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is neither a file nor a link to one; move it out of the data folder", name)
+	}
+	r, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	w, err := m.entry(z, dataPrefix+name)
+	if err != nil {
+		return err
+	}
+	f, err := copyFile(ctx, name, w, r)
+	m.Files = append(m.Files, f)
+	return err
+}
+
+func (m *Manifest) entry(z *zip.Writer, name string) (io.Writer, error) {
+	header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: m.CreatedAt}
+	header.SetMode(0o600)
+	return z.CreateHeader(header)
+}
+
+// publish gives a finished file its name. A link, unlike a rename, fails if the
+// name is taken; but a memory stick's file system may have no links.
+func publish(finished, path string) error {
+	if os.Link(finished, path) != nil {
+		if exists(path) {
+			return errTaken(path)
+		}
+		if err := os.Rename(finished, path); err != nil {
+			return err
+		}
+	}
+	return datadir.Sync(filepath.Dir(path))
+}
