@@ -44,6 +44,16 @@ func TestDeclare(t *testing.T) {
 	}
 }
 
+func TestFilesHashCoversEverySuite(t *testing.T) {
+	for _, name := range []string{"hash", "signature", "units"} {
+		before, errBefore := Run{[]Suite{{Name: name, FileHash: "sha256:1"}}}.Summary()
+		after, errAfter := Run{[]Suite{{Name: name, FileHash: "sha256:2"}}}.Summary()
+		if errBefore != nil || errAfter != nil || before.FilesHash == after.FilesHash {
+			t.Errorf("%s: both files give %s (%v, %v)", name, before.FilesHash, errBefore, errAfter)
+		}
+	}
+}
+
 func TestTextFromASubjectStaysText(t *testing.T) {
 	const hostile = "\x1b[2J</failure>&\"\x00"
 	run := Run{[]Suite{{Name: "wire", Cases: []Case{

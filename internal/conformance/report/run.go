@@ -4,6 +4,8 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"github.com/cookwala/cookwala/document"
@@ -106,10 +108,12 @@ func (r Run) FileHashes() map[string]string {
 	return hashes
 }
 
+// hashOf covers all of v. A document's hash would leave out the suites that are
+// named "hash" and "signature".
 func hashOf(v any) (string, error) {
 	doc, err := document.Of("", v)
 	if err != nil {
 		return "", err
 	}
-	return doc.Hash(), nil
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(doc.Canonical())), nil
 }

@@ -53,7 +53,7 @@ func TestPublishedVectors(t *testing.T) {
 		t.Errorf("%d vectors with the hash %s are not the published ones", got.Total, got.VectorsHash)
 	}
 	// The published hash does not cover the inputs.
-	if got.FilesHash != "sha256:9410faf1eb56725df61c3609a507751e6f080a96471d70990b5445e840d6aee6" {
+	if got.FilesHash != "sha256:cdba5d25f5cc945507a0f58b0372f6599352a3eeb11d74cf3251418d0acd97b3" {
 		t.Errorf("the files have changed: their hash is %s", got.FilesHash)
 	}
 }
