@@ -143,7 +143,7 @@ func (v *verifier) payloads() bool {
 		delete(strays, key)
 		if raw := v.bundle.Payloads[key]; !present(raw) {
 			v.Erased++
-		} else if doc, err := document.Parse("", raw); err != nil || doc.Hash() != digest {
+		} else if doc, err := document.Parse("", raw); err != nil || doc.Hash() != digest || isPadded(doc) {
 			return v.fail(at("payload_mismatch", seq), "the payload of event %d is not the one that was recorded", seq)
 		}
 	}
@@ -151,6 +151,12 @@ func (v *verifier) payloads() bool {
 		return v.fail("stray_payload", "no event vouches for the payload %.20q", slices.Min(slices.Collect(maps.Keys(strays))))
 	}
 	return true
+}
+
+// isPadded reports whether a salted payload has gained one of the members that a
+// document's hash leaves out, and that no digest therefore vouches for.
+func isPadded(doc *document.Document) bool {
+	return doc.At("/salt") != nil && (doc.At("/hash") != nil || doc.At("/signature") != nil)
 }
 
 func (v *verifier) executionLog() bool {

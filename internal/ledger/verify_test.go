@@ -68,6 +68,11 @@ func TestVerify(t *testing.T) {
 		{"a witness unknown", func(w *writer) { w.checkpoint(newKey("", "")) }, "witness_unknown_key"},
 
 		{"a payload replaced", func(w *writer) { w.Payloads["1"] = w.Payloads["2"] }, "payload_mismatch_at_1"},
+		{"a payload given a hash member", func(w *writer) {
+			payload := w.Payloads["1"]
+			edit(&payload, set("hash", "anything"))
+			w.Payloads["1"] = payload
+		}, "payload_mismatch_at_1"},
 		{"a payload for an event that has none", func(w *writer) { w.Payloads["0"] = w.Payloads["1"] }, "stray_payload"},
 		{"a payload under a second spelling", func(w *writer) { w.Payloads["01"] = document.Raw(`{}`) }, "stray_payload"},
 
