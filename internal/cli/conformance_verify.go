@@ -22,6 +22,8 @@ type reportVerdict struct {
 	Subject string       `json:"subject,omitzero"`
 	Status  string       `json:"status,omitzero"`
 	Signer  string       `json:"signer,omitzero"`
+
+	overWire bool // so there are no vectors to compare it with
 }
 
 func (e *env) verifyReport(f *conformanceFlags) error {
@@ -50,6 +52,7 @@ func (e *env) verifyReport(f *conformanceFlags) error {
 		}
 		key, _ := keys.Find(r.Signature.Kid)
 		v.Claim, v.Subject, v.Status, v.Signer = r.Claim, r.Subject.Name, r.Status, key.Owner()
+		v.overWire = r.OverWire()
 	}
 	if f.output.asJSON {
 		err = e.printJSON(v)
@@ -70,7 +73,7 @@ func (v reportVerdict) String() string {
 	if v.OK {
 		fmt.Fprintln(&text, document.Printable(fmt.Sprintf("ok: %s claims %s (%s), signed by %s", v.Subject, v.Claim, v.Status, v.Signer)))
 	}
-	if v.OK && !v.VectorsCompared {
+	if v.OK && !v.VectorsCompared && !v.overWire {
 		fmt.Fprintln(&text, "Its vectorsHash was not compared with any vectors; --vectors does that.")
 	}
 	return text.String()

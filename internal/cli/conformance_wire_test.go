@@ -129,7 +129,7 @@ func TestWireSuitePassesOnTheHub(t *testing.T) {
 	t.Setenv("COOKWALA_HUB_TOKEN", "")
 	r.run(ctx, 1, suite, `^cookwala: .* asks for a token.*\n$`)
 	r.run(ctx, 0, suite+" --token "+wireToken+" --allow-start --report report.json --key maker.key", `total 90, passed 90, failed 0, unsupported 0\n`)
-	r.run(ctx, 0, "conformance --verify-report report.json --keys maker.json")
+	r.run(ctx, 0, "conformance --verify-report report.json --keys maker.json", `^ok: .* claims executor .*\n$`)
 }
 
 func TestWireSuiteShowsAFailureOverTLS(t *testing.T) {

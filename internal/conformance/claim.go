@@ -50,10 +50,14 @@ func VerifyReport(doc *document.Document, keys trust.Keyring, vectors *report.Ru
 	} else if stated != `"`+doc.Hash()+`"` {
 		add("/hash", trust.HashMismatch.Explain())
 	}
-	if len(keys) == 0 {
+	verifier, _ := trust.Signatory(doc)
+	switch reason := keys.Verify(doc, verifier); {
+	case len(keys) == 0:
 		add("/signature", "unverified: there is no key to check the signature with")
 		problems[len(problems)-1].Suggestion = "give the signer's public key with --keys"
-	} else if reason := keys.Verify(doc, ""); reason != trust.OK && reason != trust.HashMismatch {
+	case reason == trust.WrongActor:
+		add("/signature", fmt.Sprintf("%s: the report names %.120q as its verifier, and the signing key is someone else's", reason, verifier))
+	case reason != trust.OK && reason != trust.HashMismatch:
 		add("/signature", fmt.Sprintf("%s: %s", reason, reason.Explain()))
 	}
 	// A report that cannot be decoded has failed its schema already.

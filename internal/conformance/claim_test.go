@@ -99,3 +99,17 @@ func TestVerifyReport(t *testing.T) {
 	other.Suites[0].Cases[0].Expected = 3
 	wantMessages(t, VerifyReport(doc, keys, other), "other vectors")
 }
+
+func TestOnlyItsVerifierCertifiesAReport(t *testing.T) {
+	doc, signer := signedReport(t)
+	for verifier, want := range map[string][]string{signer.Record().Owner(): nil, "did:web:lab.example": {"wrong_actor"}} {
+		edited, err := doc.Edit(map[string]document.Raw{"/status": document.Raw(`"certified"`), "/verifier": document.Raw(`"` + verifier + `"`)})
+		if err == nil {
+			edited, err = signer.Sign(edited, reportDay)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantMessages(t, VerifyReport(edited, trust.Keyring{signer.Record()}, nil), want...)
+	}
+}

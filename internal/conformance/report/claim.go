@@ -50,13 +50,18 @@ func (c Claim) restsOn(suite string) bool {
 	return slices.Contains(classes[c], suite) || c == Executor && isWire(suite)
 }
 
+// OverWire reports whether the report is of the wire suite, and not of vectors.
+func (r *ConformanceReport) OverWire() bool {
+	return slices.ContainsFunc(r.Suites, func(s Score) bool { return isWire(s.Suite) })
+}
+
 // A Flaw is a reason not to believe a report.
 type Flaw struct{ Pointer, Message string }
 
 // Shortfalls lists where the report's own figures fail to bear out its claim.
 func (r *ConformanceReport) Shortfalls() []Flaw {
 	var flaws []Flaw
-	listed, overWire := map[string]bool{}, false
+	listed := map[string]bool{}
 	for i, s := range r.Suites {
 		message := s.shortfall()
 		if listed[s.Suite] {
@@ -65,11 +70,11 @@ func (r *ConformanceReport) Shortfalls() []Flaw {
 		if message != "" {
 			flaws = append(flaws, Flaw{document.Pointer("suites", i), fmt.Sprintf("the suite %.80q %s", s.Suite, message)})
 		}
-		listed[s.Suite], overWire = true, overWire || isWire(s.Suite)
+		listed[s.Suite] = true
 	}
 
 	// Vectors cannot be put to a device over HTTP, so the wire suite stands in for them.
-	if r.Claim == Executor && overWire {
+	if r.Claim == Executor && r.OverWire() {
 		return flaws
 	}
 	if classes[r.Claim] == nil {
