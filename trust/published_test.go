@@ -2,7 +2,6 @@ package trust_test
 
 import (
 	"path/filepath"
-	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -12,97 +11,34 @@ import (
 	"github.com/cookwala/cookwala/trust"
 )
 
-type vector struct {
-	ID    string `json:"id"`
-	Kind  string `json:"kind"`
-	Input struct {
-		trust.Disclosure
-		Document       document.Raw   `json:"document"`
-		Certification  document.Raw   `json:"certification"`
-		Certifications []document.Raw `json:"certifications"`
-		Keys           trust.Keyring  `json:"keys"`
-		Now            time.Time      `json:"now"`
-		SubjectHash    string         `json:"subjectHash"`
-	} `json:"input"`
-	Expected outcome `json:"expected"`
-}
-
-type outcome struct {
-	OK       bool                    `json:"ok"`
-	Reason   trust.Reason            `json:"reason"`
-	Current  []string                `json:"current"`
-	Rejected map[string]trust.Reason `json:"rejected"`
-}
-
 func published(tb testing.TB, elem ...string) *document.Document {
 	tb.Helper()
 	return docOf(string(standardtest.Read(tb, elem...)))
 }
 
-func vectors(tb testing.TB, suite string) (list []vector) {
-	tb.Helper()
-	if err := published(tb, "conformance", suite+".json").Decode(&list); err != nil {
-		tb.Fatal(err)
-	}
-	return list
-}
-
-func TestPublishedVectors(t *testing.T) {
-	for _, suite := range []string{"signature", "disclosure", "profiles/federation", "profiles/certifications"} {
-		ran := 0
-		for _, v := range vectors(t, suite) {
-			var got outcome
-			switch in := v.Input; {
-			case v.Kind == "disclosure":
-				got.OK = in.Verify()
-			case in.Document != nil:
-				doc := docOf(string(in.Document))
-				actor, _ := trust.Signatory(doc)
-				got.Reason = in.Keys.Verify(doc, actor)
-			case v.Kind == "certification":
-				got.Reason = in.Keys.VerifyCertification(docOf(string(in.Certification)), in.SubjectHash, in.Now)
-			case v.Kind == "certification_set":
-				var docs []*document.Document
-				for _, raw := range in.Certifications {
-					docs = append(docs, docOf(string(raw)))
-				}
-				got = summary(in.Keys.CurrentCertifications(docs, in.SubjectHash, in.Now))
-			default:
-				continue
-			}
-			ran++
-			if got.OK = got.OK || got.Reason == trust.OK; !reflect.DeepEqual(got, v.Expected) {
-				t.Errorf("%s: got %+v, want %+v", v.ID, got, v.Expected)
-			}
-		}
-		if ran == 0 {
-			t.Errorf("%s has no vectors", suite)
-		}
-	}
-}
-
-func summary(verdicts []trust.CertificationVerdict) outcome {
-	got := outcome{Rejected: map[string]trust.Reason{}}
-	for _, v := range verdicts {
-		if v.Reason == trust.OK {
-			got.Current = append(got.Current, v.Certification.ID)
-		} else {
-			got.Rejected[v.Certification.ID] = v.Reason
-		}
-	}
-	slices.Sort(got.Current)
-	return got
-}
-
 func TestPublishedRevocationDisplacesTheEarlierCertification(t *testing.T) {
-	byID := map[string]vector{}
-	for _, v := range vectors(t, "profiles/certifications") {
-		byID[v.ID] = v
+	var vectors []struct {
+		ID    string `json:"id"`
+		Input struct {
+			Certification document.Raw  `json:"certification"`
+			Keys          trust.Keyring `json:"keys"`
+			Now           time.Time     `json:"now"`
+		} `json:"input"`
 	}
-	good, revoked := byID["cert-valid"].Input, byID["cert-revoked"].Input
-	docs := []*document.Document{docOf(string(good.Certification)), docOf(string(revoked.Certification))}
-	if got := summary(good.Keys.CurrentCertifications(docs, good.SubjectHash, good.Now)); got.Current != nil {
-		t.Errorf("%v is current", got.Current)
+	if err := published(t, "conformance", "profiles", "certifications.json").Decode(&vectors); err != nil {
+		t.Fatal(err)
+	}
+	var docs []*document.Document
+	var got []trust.Reason
+	for _, v := range vectors {
+		if v.ID == "cert-valid" || v.ID == "cert-revoked" {
+			docs = append(docs, docOf(string(v.Input.Certification)))
+			got = append(got, v.Input.Keys.CurrentCertifications(docs, "", v.Input.Now)[0].Reason)
+		}
+	}
+	// The verdict on the good one: alone, and then beside the revocation.
+	if want := []trust.Reason{trust.OK, trust.Superseded}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -155,7 +155,9 @@ func TestPublishedEventsAndCheckpointsVerifyAsDocuments(t *testing.T) {
 			Checkpoint document.Raw   `json:"checkpoint"`
 			Keys       trust.Keyring  `json:"keys"`
 		} `json:"input"`
-		Expected outcome `json:"expected"`
+		Expected struct {
+			OK bool `json:"ok"`
+		} `json:"expected"`
 	}
 	if err := published(t, "conformance", "ledger.json").Decode(&list); err != nil {
 		t.Fatal(err)

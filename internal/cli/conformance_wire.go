@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
@@ -116,17 +113,4 @@ func (e *env) wireConfig(f *wireFlags) (config wire.Config, err error) {
 		return config, err
 	}
 	return config, e.reportErrors(conformance.ValidateAs(conformance.KindRecipe, config.Recipe).Problems)
-}
-
-// trustingOnly reads the file that --ca names.
-func trustingOnly(path string) (*tls.Config, error) {
-	pem, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("--ca: %w", err)
-	}
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(bytes.TrimPrefix(pem, []byte("\uFEFF"))) {
-		return nil, fmt.Errorf("--ca: %s holds no certificate; give a PEM file with a BEGIN CERTIFICATE line", path)
-	}
-	return &tls.Config{RootCAs: roots}, nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
@@ -56,16 +57,12 @@ func (f *remoteFlags) call(do func(*client.Client) error) error {
 func (f *remoteFlags) connect(token string) (*client.Client, error) {
 	options := []client.Option{client.WithToken(token), client.WithRetryFor(f.retryFor)}
 	if f.ca != "" {
-		pem, err := os.ReadFile(f.ca)
+		config, err := trustingOnly(f.ca)
 		if err != nil {
-			return nil, fmt.Errorf("--ca: %w", err)
-		}
-		roots := x509.NewCertPool()
-		if !roots.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("--ca: %s holds no certificate; give a PEM file with a BEGIN CERTIFICATE line", f.ca)
+			return nil, err
 		}
 		transport := http.DefaultTransport.(*http.Transport).Clone()
-		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+		transport.TLSClientConfig = config
 		options = append(options, client.WithTransport(transport))
 	}
 	hub, err := client.New(f.address(), options...)
@@ -73,6 +70,19 @@ func (f *remoteFlags) connect(token string) (*client.Client, error) {
 		return nil, usageErrorf("%w (see --hub, --token, COOKWALA_HUB and COOKWALA_HUB_TOKEN)", err)
 	}
 	return hub, nil
+}
+
+// trustingOnly reads the file that --ca names.
+func trustingOnly(path string) (*tls.Config, error) {
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("--ca: %w", err)
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(bytes.TrimPrefix(pem, []byte("\uFEFF"))) {
+		return nil, fmt.Errorf("--ca: %s holds no certificate; give a PEM file with a BEGIN CERTIFICATE line", path)
+	}
+	return &tls.Config{RootCAs: roots}, nil
 }
 
 func (f *remoteFlags) advise(err error) error {

@@ -36,7 +36,7 @@ func conversion(in struct {
 	if errors.Is(err, recipe.ErrNeedsDensity) {
 		return object{"error": "needs_density"}, nil
 	}
-	return object{"value": math.Round(value*1e6) / 1e6}, err
+	return object{"value": recipe.RoundAmount(value)}, err
 }
 
 func trace(in struct {
