@@ -3,6 +3,7 @@ package api_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -108,6 +109,26 @@ func TestAHungDiskDoesNotDelayAStop(t *testing.T) {
 		k.status("ex-1").in(execution.Running) // nothing is shown that is not durable
 		if s := (<-answered).in(execution.Stopping); !s.Unsaved {
 			k.Errorf("the reply passes for durable: %+v", s)
+		}
+		k.status("ex-1").in(execution.Stopping)
+	})
+}
+
+func TestAStopReachesAStartThatIsStillBeingWritten(t *testing.T) {
+	inKitchen(t, func(k *kitchen) {
+		for i, c := range []struct {
+			stop  string
+			stall time.Duration
+		}{{"/v1/executions/ex-0/stop", time.Second}, {"/v1/stop", time.Second}, {"/v1/executions/ex-2/stop", 10 * time.Second}, {"/v1/stop", 10 * time.Second}} {
+			id, key, turn := fmt.Sprint("ex-", i), k.key(), k.disk.hold()
+			time.AfterFunc(c.stall, func() { close(turn) })
+			go k.do("POST /v1/executions", order(id, "tomato-soup"), key)
+			synctest.Wait()
+			k.do("POST "+c.stop, nil).is(202).in(execution.Stopped)
+			time.Sleep(c.stall)
+			if s := k.status(id).in(execution.Stopped); s.Seq != 1 || s.Unsaved {
+				k.Errorf("case %d: the run began: %+v", i, s)
+			}
 		}
 	})
 }

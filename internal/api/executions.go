@@ -101,6 +101,7 @@ func (s *Server) list(w http.ResponseWriter, c *call) error {
 // stop never looks at the body: nothing in it could change the answer.
 func (s *Server) stop(w http.ResponseWriter, c *call) error {
 	status, err := s.Hub.Stop(c.Context(), c.PathValue("id"))
+	giveUpOnBody(w, c)
 	if err != nil {
 		return err
 	}
@@ -109,6 +110,7 @@ func (s *Server) stop(w http.ResponseWriter, c *call) error {
 
 func (s *Server) stopAll(w http.ResponseWriter, c *call) error {
 	status, stopped := s.Hub.StopAll(c.Context())
+	giveUpOnBody(w, c)
 	if !stopped {
 		w.WriteHeader(http.StatusNoContent)
 		return nil
@@ -116,11 +118,14 @@ func (s *Server) stopAll(w http.ResponseWriter, c *call) error {
 	return s.sendStopped(w, c, status)
 }
 
-func (s *Server) sendStopped(w http.ResponseWriter, c *call, status hub.Snapshot) error {
+// giveUpOnBody is for one that may never come, which net/http would wait for before it replies.
+func giveUpOnBody(w http.ResponseWriter, c *call) {
 	if c.ContentLength != 0 {
-		// net/http reads the rest of a body before it replies, and this one may never come.
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(100 * time.Millisecond))
 	}
+}
+
+func (s *Server) sendStopped(w http.ResponseWriter, c *call, status hub.Snapshot) error {
 	if c.Caller, _ = s.identify(c.Request); c.Role == "" {
 		status = status.ForStranger()
 	}
@@ -162,9 +167,22 @@ func readAnswer(c *call) (yes bool, err error) {
 	if err != nil || len(bytes.TrimSpace(data)) == 0 {
 		return true, err
 	}
-	var a answer
-	err = decode(data, &a)
-	return a.Confirm == nil || *a.Confirm, err
+	var members map[string]any
+	if err := decode(data, &members); err != nil {
+		return false, err
+	}
+	// A no that is misspelt must not pass for a yes. Other clients' remarks may stand.
+	yes = true
+	for name, value := range members {
+		said, isBool := value.(bool)
+		switch {
+		case name == "confirm" && isBool:
+			yes = said
+		case strings.HasPrefix(strings.ToLower(name), "confirm") || isBool && !strings.HasPrefix(name, "x-"):
+			return false, hub.Errorf(hub.Invalid, `%.80q is not understood; to say no, send {"confirm": false}`, name)
+		}
+	}
+	return yes, nil
 }
 
 func (s *Server) pause(w http.ResponseWriter, c *call) error {

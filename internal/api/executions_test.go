@@ -148,6 +148,7 @@ func TestBadRequestsStartNothing(t *testing.T) {
 			order("ex-1", "flatbread", object{"maxTempC": 400}),
 			order("ex-1", "flatbread", object{"x-hub-human-present": "false"}),
 			order("ex-1", "flatbread", object{"recipe": "../flatbread"}),
+			order("ex-1", "flatbread", object{"recipe": strings.Repeat("a", 513)}),
 			order("../ex-1", "flatbread"),
 		} {
 			k.do("POST /v1/executions", body, k.key()).problem(400, "invalid-request")
@@ -262,7 +263,9 @@ func TestResume(t *testing.T) {
 		for _, stale := range []string{"0", "*", `"x"`, fmt.Sprint(asked.Seq + 1)} {
 			k.do(resume, nil, k.key(), "If-Match: "+stale).problem(412, "precondition-failed")
 		}
-		k.do(resume, `{"confirm":"no"}`, k.key(), ifMatch(asked)).problem(400, "invalid-request")
+		for _, unclear := range []string{`{"confirm":"no"}`, `{"confirm":null}`, `{"Confirmed":"no"}`, `{"ok":false}`, `false`} {
+			k.do(resume, unclear, k.key(), ifMatch(asked)).problem(400, "invalid-request")
+		}
 
 		key := k.key()
 		first := k.do(resume, "{}", key, ifMatch(asked)).is(202)
@@ -276,6 +279,7 @@ func TestResume(t *testing.T) {
 		if again := k.do(resume, nil, key, ifMatch(asked)).is(202); string(again.body) != string(first.body) || k.status("ex-1").in(execution.NeedsHuman).Seq != next.Seq {
 			k.Errorf("a repeat gave %s, or answered the next question", again.body)
 		}
+		k.do(resume, nil, key, ifMatch(next)).problem(422, "idempotency-key-reused")
 		k.answerUntilEnd("ex-1").in(execution.Completed)
 		k.verified("ex-1")
 	}, byHand)

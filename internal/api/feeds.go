@@ -25,6 +25,9 @@ func (s *Server) feedRoutes() []route {
 	}, {
 		method: "GET", path: "/v1/incidents", name: "listIncidents", summary: "List the reports that have been left, latest date first.",
 		who: operators, gives: incidentPage[execution.IncidentReport]{}, params: pageParams, serve: s.incidents,
+	}, {
+		method: "DELETE", path: "/v1/incidents", name: "clearIncidents", summary: "Delete all of those reports.",
+		who: operators, status: http.StatusNoContent, serve: s.clearIncidents,
 	}}
 }
 
@@ -64,7 +67,7 @@ func (s *Server) reportIncident(w http.ResponseWriter, c *call) error {
 		return err
 	}
 	c.Role = "" // or the request log would say who reported, and when
-	if err := s.Hub.ReportIncident(c.Context(), c.Key, doc); err != nil {
+	if err := s.Hub.ReportIncident(c.Context(), doc); err != nil {
 		return err
 	}
 	return reply(w, http.StatusAccepted, cookwalaJSON, received{true})
@@ -92,4 +95,12 @@ func (s *Server) incidents(w http.ResponseWriter, c *call) error {
 		page.Incidents = append(page.Incidents, report)
 	}
 	return reply(w, http.StatusOK, cookwalaJSON, page)
+}
+
+func (s *Server) clearIncidents(w http.ResponseWriter, c *call) error {
+	if err := s.Hub.Store.DeleteIncidents(c.Context()); err != nil {
+		return err
+	}
+	w.WriteHeader(http.StatusNoContent)
+	return nil
 }

@@ -25,7 +25,7 @@ var mayCall = map[string]string{
 	"cook agent operator": "startExecution checkMandate chargeMandate",
 	"cook operator":       "resumeExecution pauseExecution addRecall revokeMandate",
 	"device operator":     "registerDevice",
-	"operator":            "listIncidents erasePayloads removeDevice",
+	"operator":            "listIncidents clearIncidents erasePayloads removeDevice",
 }
 
 func TestWhoMayCallEachRoute(t *testing.T) {

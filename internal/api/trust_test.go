@@ -164,8 +164,7 @@ func TestIncidentsAreScreenedAndKept(t *testing.T) {
 		for range 2 {
 			k.do("POST /v1/incidents", incident(nil), key).is(202)
 		}
-		k.do("POST /v1/incidents", incident(object{"severity": "high"}), key).problem(422, "idempotency-key-reused")
-		k.do("POST /v1/incidents", incident(object{"date": "2026-10-02"}), k.key()).is(202)
+		k.do("POST /v1/incidents", incident(object{"date": "2026-10-02"}), key).is(202)
 		k.do("POST /v1/incidents", incident(object{"date": "2026-10-01T10:00:00Z"}), k.key()).problem(400, "invalid-request")
 		for _, change := range []object{{"description": "Write to cook@home.example"}, {"x-acme": object{"owner": []string{"cook@home.example"}}}} {
 			if p := k.do("POST /v1/incidents", incident(change), k.key()).problem(400, "invalid-request"); !strings.Contains(p.Detail, "email") || strings.Contains(p.Detail, "@") {
@@ -183,6 +182,10 @@ func TestIncidentsAreScreenedAndKept(t *testing.T) {
 		second := into[page](k.do("GET /v1/incidents?limit=1&cursor="+first.Next, nil, operator))
 		if first.Incidents[0].Date != "2026-10-02" || second.Incidents[0].Date != "2026-10-01" || second.Next != "" || k.holds("home.example") {
 			k.Errorf("kept: %+v, %+v", first, second)
+		}
+		k.do("DELETE /v1/incidents", nil, operator).is(204)
+		if left := into[page](k.do("GET /v1/incidents", nil, operator)); len(left.Incidents) != 0 {
+			k.Errorf("left: %+v", left)
 		}
 	}, func(k *kitchen) { k.secret = "an operator's secret" })
 }

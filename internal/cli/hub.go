@@ -10,8 +10,10 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"os/signal"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -101,6 +103,13 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	if err := f.check(); err != nil {
 		return err
 	}
+	// A closed terminal is a reason to stop safely, and a closed log is no reason at all.
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		var unhook func()
+		ctx, unhook = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer unhook()
+	}
+	signal.Ignore(syscall.SIGPIPE)
 	config := api.Config{Origin: f.origin, Rate: float64(f.rate)}
 	if err := e.readHubFiles(f, &config); err != nil {
 		return err
@@ -128,7 +137,11 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	}()
 	host := strings.Trim(f.bind, "[]")
 	config.Hub, config.Log = h.Hub, f.Log
-	config.Gate, err = access.NewGate(ctx, h.Store, cmp.Or(f.token, os.Getenv("COOKWALA_HUB_TOKEN")), api.IsLoopback(host) && h.Kitchen.Simulated(), time.Now)
+	secret := cmp.Or(f.token, os.Getenv("COOKWALA_HUB_TOKEN"))
+	if secret != "" && len(secret) < 20 {
+		f.Log.Warn("the token is short enough to be guessed; cookwala token create makes a strong one")
+	}
+	config.Gate, err = access.NewGate(ctx, h.Store, secret, api.IsLoopback(host) && h.Kitchen.Simulated(), time.Now)
 	if err != nil {
 		return err
 	}

@@ -61,6 +61,9 @@ type safetyData struct {
 }
 
 func safetyDataOf(a *Alert) safetyData {
+	if a.Asked {
+		return safetyData{"warning", "abort_session", a}
+	}
 	switch a.Action {
 	case device.Alert:
 		return safetyData{"warning", "none", a}

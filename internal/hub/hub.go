@@ -67,8 +67,9 @@ type Hub struct {
 	Config
 	feed *feed
 	// latest is the run under way, or else the last one.
-	latest atomic.Pointer[run]
-	ended  endedCache
+	latest  atomic.Pointer[run]
+	ended   endedCache
+	pending pendingStarts
 
 	// desk is held while a change is decided, written and made visible. Unlike a
 	// mutex it can be waited for with a context. It guards the next three fields.

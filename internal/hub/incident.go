@@ -5,7 +5,6 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
-	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/personal"
 )
@@ -13,10 +12,10 @@ import (
 // mostIncidents keeps strangers, who may report, from filling the disk.
 const mostIncidents = 10_000
 
-// ReportIncident keeps a report, with no trace of who sent it or when. One that
-// seems to hold personal data is turned down, not edited: only its writer can
-// say the same thing without it.
-func (h *Hub) ReportIncident(ctx context.Context, key string, doc *document.Document) error {
+// ReportIncident keeps a report, with no trace of who sent it or when; its own
+// hash makes it safe to repeat. One that seems to hold personal data is turned
+// down, not edited: only its writer can say the same thing without it.
+func (h *Hub) ReportIncident(ctx context.Context, doc *document.Document) error {
 	if err := validate(conformance.KindIncidentReport, doc); err != nil {
 		return err
 	}
@@ -27,19 +26,13 @@ func (h *Hub) ReportIncident(ctx context.Context, key string, doc *document.Docu
 	if pointer, what := personal.FindIn(doc.Value()); what != "" {
 		return Errorf(Invalid, "%s seems to hold %s; a report has to be anonymous, so leave that out and send it again", pointer, what)
 	}
-	call := Call{Caller: access.Caller{ID: "anonymous"}, Key: key}
 	return h.atDesk(ctx, func() error {
-		receipt, repeated, err := h.receipt(ctx, call, "incident", string(doc.Canonical()))
-		if err != nil || repeated {
-			return err
-		}
-		switch n, err := h.Store.CountReceipts(ctx, call.ID); {
+		switch n, err := h.Store.CountIncidents(ctx); {
 		case err != nil:
 			return err
 		case n >= mostIncidents:
-			return Errorf(Unavailable, "this hub already keeps its limit of %d reports; send yours to a catalog", mostIncidents)
+			return Errorf(Conflict, "this hub already keeps its limit of %d reports; its operator has to clear some", mostIncidents)
 		}
-		change := &Change{Receipt: receipt, Incident: &Filed{Hash: doc.Hash(), Date: report.Date, JSON: doc.Canonical()}}
-		return h.commit(change)
+		return h.commit(&Change{Incident: &Filed{Hash: doc.Hash(), Date: report.Date, JSON: doc.Canonical()}})
 	})
 }

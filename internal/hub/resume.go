@@ -12,7 +12,7 @@ import (
 // status with this seq. A repeated call gets the first result.
 func (h *Hub) Resume(ctx context.Context, call Call, id string, seq int, yes bool) (s Snapshot, err error) {
 	err = h.atDesk(ctx, func() error {
-		receipt, repeated, err := h.receipt(ctx, call, "resume", id, strconv.FormatBool(yes))
+		receipt, repeated, err := h.receipt(ctx, call, "resume", id, strconv.Itoa(seq), strconv.FormatBool(yes))
 		if repeated {
 			s = Snapshot{ID: id, Status: receipt.Reply}
 			first, err := s.Decode()

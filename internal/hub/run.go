@@ -20,6 +20,8 @@ type run struct {
 	ctx       context.Context
 	cancel    context.CancelCauseFunc
 	stoppedAt atomic.Pointer[time.Time]
+	// stopOverdue is set once a stop has been answered that the disk has not taken.
+	stopOverdue atomic.Bool
 
 	// From callers to the loop. Each pause has a number of its own; 0 is none.
 	answer        atomic.Pointer[bool]
@@ -121,6 +123,14 @@ func (r *run) await(ctx context.Context, willDo func(execution.State) bool) (Sna
 // it is encoded about once for each change.
 func (r *run) snapshot() Snapshot {
 	v, g := r.view.Load(), r.gauge.Load()
+	if state := v.status.State; r.stopOverdue.Load() && state != execution.Stopping && !state.Final() {
+		ahead := v.record
+		ahead.status.State, ahead.status.HumanNeeded, ahead.status.Unsaved = execution.Stopping, nil, true
+		if state == execution.Accepted {
+			ahead.status.State, ahead.log = execution.Stopped, nil
+		}
+		return ahead.snapshot()
+	}
 	if e := r.encoded.Load(); e != nil && e.view == v && e.gauge == g {
 		return e.Snapshot
 	}

@@ -20,7 +20,11 @@ type request struct {
 	execution.Request
 	present bool
 	mandate *document.Document
+	pending *pendingStart
 }
+
+// longestReference bounds what a refused request leaves on disk for good.
+const longestReference = 512
 
 func readRequest(doc *document.Document) (*request, error) {
 	if err := validate(conformance.KindRequest, doc); err != nil {
@@ -39,6 +43,9 @@ func readRequest(doc *document.Document) (*request, error) {
 	}
 	if err != nil {
 		return nil, Errorf(Invalid, "%v", err)
+	}
+	if len(req.Recipe) > longestReference {
+		return nil, Errorf(Invalid, "/recipe is over the limit of %d bytes", longestReference)
 	}
 	return &req, nil
 }
@@ -65,6 +72,8 @@ func (h *Hub) Start(ctx context.Context, call Call, doc *document.Document) (s S
 	if err != nil {
 		return Snapshot{}, err
 	}
+	req.pending = h.pending.add(req.ID)
+	defer h.pending.remove(req.pending)
 	h.letStopFinish(ctx)
 	err = h.atDesk(ctx, func() error {
 		receipt, repeated, err := h.receipt(ctx, call, "start", string(doc.Canonical()))
@@ -103,11 +112,11 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 	}
 
 	d := h.draft(record{head: ledger.Head{Log: req.ID}, status: Status{
-		Status: execution.Status{Core: document.CoreVersion, Kind: execution.KindStatus, ID: req.ID, Request: req.ID, Refusal: plan.Refusal},
+		Status: newStatus(req.ID),
 		Recipe: req.Recipe, CreatedAt: document.TimestampOf(h.Now()), Simulated: h.Kitchen.Simulated(), Remedy: plan.Remedy,
 	}})
 	d.set(plan.State)
-	d.change.Receipt = receipt
+	d.status.Refusal, d.change.Receipt = plan.Refusal, receipt
 	if plan.Refusal != nil {
 		d.note(EventRefused, "closed", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash, Refusal: plan.Refusal.Reason})
 	} else {
@@ -124,10 +133,17 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 	if plan.Refusal == nil {
 		r := newRun(job, d.record)
 		h.latest.Store(r)
+		if req.pending.stopped.Load() {
+			r.stop(nil)
+		}
 		go h.clerk(r)
 	}
 	h.announce(d)
 	return change.Execution.Snapshot, nil
+}
+
+func newStatus(id string) execution.Status {
+	return execution.Status{Core: document.CoreVersion, Kind: execution.KindStatus, ID: id, Request: id}
 }
 
 // admit returns the plan, and the job if that is accepted.

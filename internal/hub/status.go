@@ -39,6 +39,8 @@ type Alert struct {
 	Action device.LimitAction `json:"action"`
 	Node   string             `json:"node,omitzero"`
 	Detail string             `json:"detail"`
+	// Asked marks the kernel carrying out a stop that came through the hub.
+	Asked bool `json:"asked,omitzero"`
 }
 
 func encode(v any) []byte {
@@ -102,7 +104,7 @@ func (h *Hub) ExecutionLog(ctx context.Context, id string) ([]byte, error) {
 		return nil, err
 	case s.State == execution.Refused:
 		return nil, Errorf(NotFound, "the request was refused, so there is no log")
-	case !s.State.Final():
+	case !s.State.Final() || s.Log == nil:
 		return nil, Errorf(NotFound, "there is no log until the run has ended; it is %s", s.State)
 	default:
 		return s.Log, nil

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/ledger"
 )
@@ -18,45 +19,54 @@ const stopPatience = 3 * time.Second
 func (h *Hub) Stop(ctx context.Context, id string) (Snapshot, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
 	defer cancel()
-	if h.running(id) == nil {
-		s, err := h.Execution(ctx, id)
-		if err != nil || s.State.Final() {
-			return s, err
-		}
+	if s, stopped := h.stopMatching(ctx, func(other string) bool { return other == id }); stopped {
+		return s, nil
 	}
-	if h.running(id) == nil {
-		// Its start is still at the desk or, if the disk wrote what it said it
-		// had not, it is on record and nobody is cooking it.
-		if err := h.atDesk(ctx, func() error { return h.endOrphan(ctx, id, "the run was stopped before it began") }); err != nil {
-			return Snapshot{}, err
-		}
+	s, err := h.Execution(ctx, id)
+	if err != nil || s.State.Final() {
+		return s, err
 	}
-	if r := h.running(id); r != nil {
-		return stop(ctx, r), nil
+	// Either it has begun since, or the disk wrote a start that it said it had not.
+	if s, stopped := h.stopMatching(ctx, func(other string) bool { return other == id }); stopped {
+		return s, nil
+	}
+	if err := h.atDesk(ctx, func() error { return h.endOrphan(ctx, id, "the run was stopped before it began") }); err != nil {
+		return Snapshot{}, err
 	}
 	return h.Execution(ctx, id)
 }
 
-// StopAll stops whatever is running, and reports whether anything was.
+// StopAll stops whatever is running or about to, and reports whether anything was.
 func (h *Hub) StopAll(ctx context.Context) (Snapshot, bool) {
-	r := h.latest.Load()
-	if r == nil || r.state().Final() {
-		return Snapshot{}, false
-	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
 	defer cancel()
-	return stop(ctx, r), true
+	return h.stopMatching(ctx, func(string) bool { return true })
 }
 
-func stop(ctx context.Context, r *run) Snapshot {
-	r.stop(nil)
-	s, err := r.await(ctx, func(s execution.State) bool { return s == execution.Stopping || s.Final() })
-	if err != nil {
-		unsaved := r.view.Load().record
-		unsaved.status.State, unsaved.status.HumanNeeded, unsaved.status.Unsaved = execution.Stopping, nil, true
-		return unsaved.snapshot()
+func (h *Hub) stopMatching(ctx context.Context, matches func(id string) bool) (Snapshot, bool) {
+	// A start shows its run before it looks for the mark, so one of these two finds it.
+	pending := h.pending.stop(matches)
+	before := h.latest.Load()
+	if before != nil && matches(before.id) && !before.state().Final() {
+		return before.stopAndAwait(ctx), true
 	}
-	return s
+	if late := awaitAnswers(ctx, pending); late != nil {
+		status := Status{Status: newStatus(late.id), Unsaved: true}
+		status.State, status.UpdatedAt = execution.Stopped, document.TimestampOf(h.Now())
+		return record{status: status}.snapshot(), true
+	}
+	if r := h.latest.Load(); r != before && matches(r.id) {
+		return r.stopAndAwait(ctx), true
+	}
+	return Snapshot{}, false
+}
+
+func (r *run) stopAndAwait(ctx context.Context) Snapshot {
+	r.stop(nil)
+	if _, err := r.await(ctx, func(s execution.State) bool { return s == execution.Stopping || s.Final() }); err != nil {
+		r.stopOverdue.Store(true)
+	}
+	return r.snapshot()
 }
 
 func (h *Hub) endUnfinished(ctx context.Context) error {

@@ -32,7 +32,8 @@ type Store interface {
 	Recalls(ctx context.Context) ([][]byte, error)
 	// Incidents lists reports, latest date first.
 	Incidents(ctx context.Context, skip, limit int) ([][]byte, error)
-	CountReceipts(ctx context.Context, caller string) (int, error)
+	CountIncidents(ctx context.Context) (int, error)
+	DeleteIncidents(ctx context.Context) error
 
 	Devices(ctx context.Context) (map[string][]byte, error)
 	PutDevice(ctx context.Context, id string, manifest []byte) error

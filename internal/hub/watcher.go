@@ -2,9 +2,11 @@ package hub
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
@@ -66,6 +68,9 @@ func (w *watcher) observe(p *cook.Progress) {
 	}
 	if e := p.Fired; e != nil {
 		alert, log := Alert{Limit: e.Limit, Action: e.Action, Detail: e.Detail}, encode(p.Log)
+		alert.Asked = r.ctx.Err() != nil && slices.ContainsFunc(device.Enforced(r.job.Order.Limits...), func(l device.Limit) bool {
+			return l.ID == e.Limit && l.Kind == device.LimitStop
+		})
 		if p.Step != nil {
 			alert.Node = p.Step.Node
 		}

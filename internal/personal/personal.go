@@ -4,6 +4,7 @@
 package personal
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -31,18 +32,27 @@ var forms = []struct {
 var (
 	// notNumbers are runs of digits that mean something else: dates, hashes and UUIDs.
 	notNumbers = regexp.MustCompile(`\b(19|20)\d\d-?[01]\d-?[0-3]\d\b(-\d{1,6}\b)?|\b\d\d?[./]\d\d?[./](19|20)\d\d\b|\b[\da-f]{32,}\b|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b`)
+	versions   = regexp.MustCompile(`(?i)\b(firmware|version|fw|v)\.? ?\d+(\.\d+)+`)
 	digitRun   = regexp.MustCompile(`\d{3}\.\d{3}\.\d{4}|\+?\(?\d+\)?([ -]\(?\d+\)?)*`)
 	longGroup  = regexp.MustCompile(`^[+(0]|\d{4}`)
 )
 
 // Find names the kind of personal data that text seems to hold, or returns "".
 func Find(text string) string {
-	text = plain(text)
+	text = versions.ReplaceAllString(plain(text), ";")
+	return cmp.Or(findForm(text), findNumber(text))
+}
+
+func findForm(text string) string {
 	for _, form := range forms {
 		if form.pattern.MatchString(text) {
 			return form.what
 		}
 	}
+	return ""
+}
+
+func findNumber(text string) string {
 	// A row of readings such as "180 190 205" has as many digits as a phone number, but not its look.
 	for _, run := range digitRun.FindAllString(notNumbers.ReplaceAllString(text, ";"), -1) {
 		digits := len(run) - len(strings.Map(dropDigit, run))
@@ -76,14 +86,14 @@ func plain(text string) string {
 }
 
 // FindIn is like Find for every string and member name in a JSON value, and
-// says where. The digits of a top-level id are a machine's, and do not count.
+// says where. A long number in a top-level id is taken for a machine's.
 func FindIn(value any) (pointer, what string) { return findIn(value, nil) }
 
 func findIn(value any, path []any) (pointer, what string) {
 	switch value := value.(type) {
 	case string:
 		if len(path) == 1 && path[0] == "id" {
-			value = strings.Map(dropDigit, value)
+			return "/id", findForm(plain(value))
 		}
 		return document.Pointer(path...), Find(value)
 	case []any:

@@ -14,7 +14,7 @@ func TestFind(t *testing.T) {
 		"a name":                 {"Mrs. Example was burnt", "my name is so-and-so", "My daughter Example touched it", "اسمي فلان"},
 		"": {
 			"Oil reached 201 °C after 12:30 of frying; readings were 180 190 205 210.",
-			"Firmware 2.10.3 on 2026-10-01, report 2026-10-01-0042, at 1013.25 hPa and 2000 W.",
+			"Firmware 2.10.3.7 on 2026-10-01, report 2026-10-01-0042, at 1013.25 hPa and 2000 W.",
 			"sha256:2ea6fab93cc673fc6784f9bc9fe401d2387bb7779dc537df97286b73807c8841",
 			"550e8400-e29b-41d4-a716-446655440000",
 			"My daughter touched the pan. It had simmered 20 min @180C in a 1:2 mix, 5 pieces a lane.",
@@ -34,7 +34,7 @@ func TestFindInSaysWhereAndNeverRepeatsIt(t *testing.T) {
 	for want, value := range map[string]any{
 		"/notes/1": object{"id": "inc-17900000001", "notes": []any{"none", "a@home.example"}},
 		"/x/…":     object{"x": object{"a@home.example": 1.0}},
-		"/id":      object{"id": "household:h-42"},
+		"/id":      object{"id": "inc-2026-09-28T19:42:07Z"},
 	} {
 		if pointer, what := FindIn(value); pointer != want || what == "" {
 			t.Errorf("got %q at %q, want something at %q", what, pointer, want)

@@ -12,6 +12,18 @@ func (s *Store) Incidents(ctx context.Context, skip, limit int) ([][]byte, error
 	return all(ctx, s.reader, itself[[]byte], `SELECT report FROM incidents ORDER BY date DESC, hash DESC LIMIT ? OFFSET ?`, limit, skip)
 }
 
+// CountIncidents implements hub.Store.
+func (s *Store) CountIncidents(ctx context.Context) (n int, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT count(*) FROM incidents`).Scan(&n)
+	return n, err
+}
+
+// DeleteIncidents implements hub.Store.
+func (s *Store) DeleteIncidents(ctx context.Context) error {
+	_, err := s.writer.ExecContext(ctx, `DELETE FROM incidents`)
+	return err
+}
+
 // Devices implements hub.Store.
 func (s *Store) Devices(ctx context.Context) (map[string][]byte, error) {
 	type row struct {

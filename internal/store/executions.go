@@ -78,12 +78,6 @@ func (s *Store) Receipt(ctx context.Context, caller, key string) (*hub.Receipt, 
 		`SELECT caller, key, fingerprint, reply FROM receipts WHERE caller = ? AND key = ?`, caller, key)
 }
 
-// CountReceipts implements hub.Store.
-func (s *Store) CountReceipts(ctx context.Context, caller string) (n int, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT count(*) FROM receipts WHERE caller = ?`, caller).Scan(&n)
-	return n, err
-}
-
 // Events implements hub.Store.
 func (s *Store) Events(ctx context.Context, after int64, limit int) ([]hub.Event, error) {
 	return all(ctx, s.reader, func(e *hub.Event) []any { return []any{&e.ID, &e.Subject, &e.JSON} },
