@@ -1,0 +1,3 @@
+// Package hubtest has only tests and benchmarks. They build the program, run
+// "cookwala hub" as a process of its own, and judge it by what it says over HTTP.
+package hubtest
