@@ -1,10 +1,12 @@
 package datadir
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -19,8 +21,11 @@ func Hold(dir string) (release func() error, err error) {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
 	lock := flock.New(filepath.Join(dir, Lock))
-	switch held, err := lock.TryLock(); {
-	case err != nil:
+	// The doctor holds the lock for an instant, to see whether a hub does.
+	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
+	defer cancel()
+	switch held, err := lock.TryLockContext(ctx, 20*time.Millisecond); {
+	case err != nil && !errors.Is(err, context.DeadlineExceeded):
 		return nil, err
 	case !held:
 		return nil, fmt.Errorf("%s: %w; stop that one, or choose another folder with --data", dir, ErrHeld)

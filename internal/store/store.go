@@ -23,7 +23,11 @@ type Store struct {
 	writer, reader *sql.DB
 }
 
-const readers = 4
+const (
+	readers = 4
+	// busyTimeoutMs is how long a write waits for another process's.
+	busyTimeoutMs = "5000"
+)
 
 // Open opens the database at path, creating it or bringing it up to date.
 func Open(ctx context.Context, path string) (*Store, error) {
@@ -62,7 +66,7 @@ func connect(path string, connections int, options url.Values) (*sql.DB, error) 
 	if err != nil {
 		return nil, err
 	}
-	options.Set("_busy_timeout", "5000")
+	options.Set("_busy_timeout", busyTimeoutMs)
 	options.Set("_foreign_keys", "1")
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
 	db, err := sql.Open("sqlite", name.String())
