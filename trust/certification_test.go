@@ -71,20 +71,30 @@ func TestCertificationSets(t *testing.T) {
 		docs set
 		want string
 	}{
-		"the latest":             {set{two, one}, "[ok superseded]"},
-		"a tie":                  {set{one, cert("/id", `"two"`)}, "[superseded ok]"},
-		"instants, not text":     {set{one, cert("/issuedAt", `"2026-03-01T13:00:00+03:00"`)}, "[ok superseded]"},
-		"no date":                {set{one, cert("/issuedAt", `"soon"`)}, "[ok invalid_timestamp]"},
-		"another scheme":         {set{one, cert("/scheme", `"halal"`)}, "[ok ok]"},
-		"other subjects":         {set{one, cert("/subject/hash", `"sha256:2"`), lot("1"), lot("2")}, "[ok ok ok ok]"},
-		"a forgery with its id":  {set{edited(one, "/status", revoked), one}, "[bad_signature ok]"},
-		"revoked by a stranger":  {set{one, sure(authorityB.Sign(draft("/status", revoked), signingTime))}, "[ok wrong_actor]"},
-		"revoked":                {set{cert("/status", revoked), one}, "[revoked revoked]"},
-		"revoked for good":       {set{cert("/status", revoked), signedLater()}, "[revoked revoked]"},
-		"a later one revoked":    {set{one, cert("/id", `"two"`, "/issuedAt", april, "/status", revoked)}, "[superseded revoked]"},
-		"an earlier one revoked": {set{two, signedLater("/status", revoked)}, "[ok revoked]"},
-		"suspended":              {set{cert("/status", suspended), one}, "[suspended suspended]"},
-		"reinstated":             {set{signedLater(), cert("/status", suspended)}, "[ok suspended]"},
+		"the latest":               {set{two, one}, "[ok superseded]"},
+		"a tie":                    {set{one, cert("/id", `"two"`)}, "[superseded ok]"},
+		"instants, not text":       {set{one, cert("/issuedAt", `"2026-03-01T13:00:00+03:00"`)}, "[ok superseded]"},
+		"no date":                  {set{one, cert("/issuedAt", `"soon"`)}, "[ok invalid_timestamp]"},
+		"another scheme":           {set{one, cert("/scheme", `"halal"`)}, "[ok ok]"},
+		"other subjects":           {set{one, cert("/subject/hash", `"sha256:2"`), lot("1"), lot("2")}, "[ok ok ok ok]"},
+		"a forgery with its id":    {set{edited(one, "/status", revoked), one}, "[bad_signature ok]"},
+		"revoked by a stranger":    {set{one, sure(authorityB.Sign(draft("/status", revoked), signingTime))}, "[ok wrong_actor]"},
+		"revoked":                  {set{cert("/status", revoked), one}, "[revoked revoked]"},
+		"revoked for good":         {set{cert("/status", revoked), signedLater()}, "[revoked revoked]"},
+		"a later one revoked":      {set{one, cert("/id", `"two"`, "/issuedAt", april, "/status", revoked)}, "[superseded revoked]"},
+		"an earlier one revoked":   {set{two, signedLater("/status", revoked)}, "[ok revoked]"},
+		"suspended":                {set{cert("/status", suspended), one}, "[suspended suspended]"},
+		"revoked with a gtin":      {set{one, cert("/status", revoked, "/subject/gtin", `"4006381333931"`)}, "[revoked revoked]"},
+		"suspended with a gtin":    {set{one, cert("/status", suspended, "/subject/gtin", `"4006381333931"`)}, "[suspended suspended]"},
+		"another's same id":        {set{one, sure(authorityB.Sign(draft("/status", revoked, "/authority/id", `"did:web:b.example"`), signingTime))}, "[ok revoked]"},
+		"revoked at no date":       {set{one, cert("/status", revoked, "/revokedAt", `"soon"`)}, "[revoked invalid_timestamp]"},
+		"revoked at a number":      {set{one, cert("/status", revoked, "/revokedAt", "2026")}, "[revoked not_a_certification]"},
+		"a later one, at no date":  {set{one, cert("/id", `"two"`, "/status", revoked, "/revokedAt", `""`)}, "[superseded invalid_timestamp]"},
+		"a later one, at a number": {set{one, cert("/id", `"two"`, "/status", revoked, "/revokedAt", "2026")}, "[superseded not_a_certification]"},
+		"revoked from next year":   {set{cert("/status", revoked, "/revokedAt", `"2027-01-01T00:00:00Z"`, "/validUntil", `"soon"`), one}, "[invalid_timestamp ok]"},
+		"the last suspension":      {set{two, cert("/status", suspended, "/issuedAt", april), cert("/status", suspended)}, "[superseded suspended suspended]"},
+		"an undated suspension":    {set{two, cert("/status", suspended, "/issuedAt", `"soon"`), signedLater("/status", suspended)}, "[superseded suspended suspended]"},
+		"reinstated":               {set{signedLater(), cert("/status", suspended)}, "[ok suspended]"},
 	} {
 		var got []trust.Reason
 		for _, v := range authorities.CurrentCertifications(c.docs, "", judgingTime) {
@@ -93,5 +103,13 @@ func TestCertificationSets(t *testing.T) {
 		if fmt.Sprint(got) != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
+	}
+}
+
+func TestRevocationOutsideTheSubjectAskedFor(t *testing.T) {
+	docs := []*document.Document{cert(), cert("/status", `"revoked"`, "/subject/hash", `"sha256:2"`)}
+	got := authorities.CurrentCertifications(docs, "sha256:1", judgingTime)
+	if got[0].Reason != trust.Revoked || got[1].Reason != trust.SubjectMismatch {
+		t.Errorf("got %s and %s", got[0].Reason, got[1].Reason)
 	}
 }

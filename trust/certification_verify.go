@@ -1,7 +1,6 @@
 package trust
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -13,7 +12,8 @@ import (
 // empty, be about the document with that hash. One document cannot show that it
 // was withdrawn later; see [Keyring.CurrentCertifications].
 func (k Keyring) VerifyCertification(doc *document.Document, subjectHash string, now time.Time) Reason {
-	return k.judge(doc, subjectHash, now).Reason
+	verdict, _ := k.judge(doc, subjectHash, now)
+	return verdict.Reason
 }
 
 // A CertificationVerdict is a certification, as far as it could be read, and
@@ -23,14 +23,16 @@ type CertificationVerdict struct {
 	Reason        Reason
 }
 
-func (k Keyring) judge(doc *document.Document, subjectHash string, now time.Time) CertificationVerdict {
+// judge also reports whether doc is a certification that its authority signed.
+func (k Keyring) judge(doc *document.Document, subjectHash string, now time.Time) (_ CertificationVerdict, authentic bool) {
 	var c Certification
 	malformed := doc.Decode(&c) != nil
 	authority, purpose := Signatory(doc)
 	if purpose != ForCertifications {
-		return CertificationVerdict{c, NotACertification}
+		return CertificationVerdict{c, NotACertification}, false
 	}
 	reason := k.Verify(doc, authority)
+	authentic = reason == OK && authority != ""
 	switch {
 	case reason != OK:
 	case authority == "":
@@ -42,7 +44,7 @@ func (k Keyring) judge(doc *document.Document, subjectHash string, now time.Time
 	default:
 		reason = standing(doc, c.Status, now)
 	}
-	return CertificationVerdict{c, reason}
+	return CertificationVerdict{c, reason}, authentic
 }
 
 // standing reads the dates from the document, where an empty one differs from
@@ -90,56 +92,38 @@ func standing(doc *document.Document, status CertificationStatus, now time.Time)
 //
 // Each is first judged alone. Then, of one authority's certifications of one
 // subject under one scheme, the one issued last is current (of equals, the one
-// listed last), unless a revocation or suspension came after it.
+// listed last), unless a revocation or suspension came after it. One with the
+// same authority and id withdraws it whatever subject or scheme it names, and a
+// revocation counts even if its revokedAt cannot be read.
 func (k Keyring) CurrentCertifications(docs []*document.Document, subjectHash string, now time.Time) []CertificationVerdict {
 	verdicts := make([]CertificationVerdict, len(docs))
-	good := map[series][]*CertificationVerdict{}
-	withdrawn := map[series][]*CertificationVerdict{}
+	withdrawn := newWithdrawals()
 	for i, doc := range docs {
-		v := &verdicts[i]
-		*v = k.judge(doc, subjectHash, now)
-		switch s := seriesOf(&v.Certification); v.Reason {
-		case OK:
-			good[s] = append(good[s], v)
-		case Revoked, Suspended:
-			withdrawn[s] = append(withdrawn[s], v)
+		var authentic bool
+		if verdicts[i], authentic = k.judge(doc, subjectHash, now); authentic {
+			withdrawn.note(doc, now)
 		}
 	}
-	for s, candidates := range good {
-		var latest *CertificationVerdict
-		for _, v := range candidates {
-			v.Reason = v.Certification.after(withdrawn[s])
-			switch {
-			case v.Reason != OK:
-			case latest == nil:
-				latest = v
-			case compareTimes(v.Certification.IssuedAt, latest.Certification.IssuedAt) < 0:
-				v.Reason = Superseded
-			default:
-				latest.Reason, latest = Superseded, v
-			}
+	current := map[series]*CertificationVerdict{}
+	for i := range verdicts {
+		v := &verdicts[i]
+		if v.Reason == OK {
+			v.Reason = withdrawn.leave(&v.Certification)
+		}
+		if v.Reason != OK {
+			continue
+		}
+		s := seriesOf(&v.Certification)
+		switch latest := current[s]; {
+		case latest == nil:
+			current[s] = v
+		case compareTimes(v.Certification.IssuedAt, latest.Certification.IssuedAt) < 0:
+			v.Reason = Superseded
+		default:
+			latest.Reason, current[s] = Superseded, v
 		}
 	}
 	return verdicts
-}
-
-// after returns what its authority's withdrawals leave of c. A suspension is
-// lifted by signing anew; a revoked id stays revoked.
-func (c *Certification) after(withdrawals []*CertificationVerdict) Reason {
-	reason := OK
-	for _, v := range withdrawals {
-		w := &v.Certification
-		later := cmp.Or(compareTimes(w.IssuedAt, c.IssuedAt), compareTimes(w.Signature.SignedAt, c.Signature.SignedAt)) >= 0
-		switch {
-		case w.ID == c.ID && v.Reason == Revoked:
-			return Revoked
-		case w.ID == c.ID && later:
-			reason = Suspended
-		case later && reason == OK:
-			reason = Superseded
-		}
-	}
-	return reason
 }
 
 // compareTimes orders instants. One that cannot be read orders nothing.
