@@ -30,6 +30,8 @@ type KeyRecord struct {
 	RevocationReason string              `json:"revocationReason,omitzero" enum:"compromised,superseded,retired"`
 	HardwareBacked   bool                `json:"hardwareBacked,omitzero"`
 	Extensions       document.Extensions `json:",embed"`
+
+	seenAt *time.Time // set by [Keyring.SeenAt]
 }
 
 // Compromised is the revocation reason of a key that someone else may hold.

@@ -82,10 +82,12 @@ func (k Keyring) Find(kid string) (KeyRecord, bool) {
 
 // SeenAt returns the keyring for judging a signature that the caller knows,
 // from evidence other than its own date, to have existed at t. A key that was
-// revoked as [Compromised] after t still counts for it.
+// revoked as [Compromised] after t still counts for it, and a signature dated
+// after t is [SignedAfterSeen].
 func (k Keyring) SeenAt(t time.Time) Keyring {
 	k = slices.Clone(k)
 	for i, r := range k {
+		k[i].seenAt = &t
 		if revoked, err := r.RevokedAt.Value(); err == nil && t.Before(revoked) {
 			k[i].RevocationReason = ""
 		}

@@ -18,6 +18,7 @@ const (
 	BadSignature     Reason = "bad_signature"
 	KidMismatch      Reason = "kid_mismatch"
 	WrongActor       Reason = "wrong_actor"
+	SignedAfterSeen  Reason = "signed_after_seen"
 	HashMismatch     Reason = "hash_mismatch"
 	BadDisclosure    Reason = "bad_disclosure"
 )
@@ -47,6 +48,7 @@ var explanations = map[Reason]string{
 	BadSignature:     "the content was changed after signing, or another key signed it",
 	KidMismatch:      "the key's record holds another public key than its did:key spells",
 	WrongActor:       "the signing key does not belong to the one who had to sign",
+	SignedAfterSeen:  "the signature is dated after the time by which it is said to have existed",
 	HashMismatch:     `the "hash" member is not the hash of the content`,
 	BadDisclosure:    "a disclosed value is not the one that was concealed",
 

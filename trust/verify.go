@@ -95,6 +95,8 @@ func (k Keyring) verifyWith(r KeyRecord, sig *document.Signature, kind, hash, ac
 		return KidMismatch
 	case actor != "" && r.Owner() != actor:
 		return WrongActor
+	case r.seenAt != nil && signed.After(*r.seenAt):
+		return SignedAfterSeen
 	}
 	return OK
 }

@@ -68,7 +68,7 @@ kind of document. No key is fetched or believed because the document names it.`,
 	}
 	source.register(cmd)
 	cmd.Flags().StringVar(&actor, "actor", "", "require the key's owner to have this `id` as well")
-	cmd.Flags().Var(&seen, "seen-at", "you know that the signature existed by then, so a key compromised later still counts")
+	cmd.Flags().Var(&seen, "seen-at", "you know that the signature existed by then, so a key compromised later still counts, and a signature dated later does not")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print {ok, reason, explanation, actor, owner, kid, signedAt}")
 	return cmd
 }
