@@ -41,7 +41,7 @@ Its next use is refused. A run that it has already started goes on.`,
 		Example: "  cookwala mandate revoke planner.mandate.json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			doc, _, err := e.openMandate(args[0])
+			doc, terms, err := e.openMandate(args[0])
 			if err != nil {
 				return err
 			}
@@ -58,6 +58,9 @@ Its next use is refused. A run that it has already started goes on.`,
 			if err := office.Revoke(cmd.Context(), doc); err != nil {
 				return err
 			}
+			if err := verifyMandate(dir, doc, terms.Principal); err != nil {
+				e.warnf("%v, so only exactly this text is revoked; if it differs from the mandate that was issued, that one stays in force", err)
+			}
 			if asJSON {
 				return e.printJSON(map[string]string{"revoked": mandate.Hash(doc)})
 			}
@@ -69,6 +72,18 @@ Its next use is refused. A run that it has already started goes on.`,
 	cmd.Flags().Var(&now, "now", nowUsage)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print {revoked}, the mandate's hash")
 	return cmd
+}
+
+// verifyMandate says why doc is not known to be as its principal signed it.
+func verifyMandate(dir string, doc *document.Document, principal string) error {
+	keys, err := keylist.Load(dir)
+	if err != nil {
+		return fmt.Errorf("this copy's signature cannot be checked (%w)", err)
+	}
+	if reason := keys.For(trust.ForMandates).Verify(doc, principal); reason != trust.OK {
+		return fmt.Errorf("this copy does not verify against the trust list (%s)", reason)
+	}
+	return nil
 }
 
 func needDataFolder(dir string) error {
