@@ -25,7 +25,7 @@ func newConformanceCommand(e *env) *cobra.Command {
 
 --vectors runs the standard's published vectors through this program: all of
 them, or the suites named. A vector of a kind that it lacks counts as
-unsupported, never as passed. The exit code is 1 if any failed.
+unsupported, never as passed. The exit code is 1 if any failed or none passed.
 
 --endpoint tests any Core executor over HTTP. It orders nothing that can be
 cooked unless you give --allow-start, and skips the checks that need more. It
@@ -43,6 +43,8 @@ claim. --verify-report lists every reason not to believe such a report.`,
 				return err
 			}
 			switch {
+			case f.verify == "" && len(f.keys.keys) > 0:
+				return usageErrorf("--keys goes with --verify-report FILE; the key that signs a report is --key")
 			case f.wire.endpoint != "" && len(suites) > 0:
 				return usageErrorf("--endpoint takes no suites")
 			case f.wire.endpoint != "":
@@ -79,5 +81,9 @@ func (e *env) runVectors(f *conformanceFlags, suites []string) error {
 		return err
 	}
 	tool := report.ThisTool()
-	return e.finishRun(run, &f.output, report.Verifier, report.Subject{Name: tool.Name, Version: tool.Version})
+	err = e.finishRun(run, &f.output, report.Verifier, report.Subject{Name: tool.Name, Version: tool.Version})
+	if err == nil && run.Counts().Passed == 0 {
+		return errors.New("no vector passed, as none is of a kind that this program supports")
+	}
+	return err
 }

@@ -119,6 +119,7 @@ func TestWireSuitePassesOnTheHub(t *testing.T) {
 		t.Errorf("without --allow-start, the hub has the executions %v", states)
 	}
 	r.run(ctx, 0, suite+" --allow-start --recipe poached-eggs --report report.json --key maker.key", "Ordering poached-eggs", "leave out .*: wire-optional")
+	r.run(ctx, 0, "conformance --verify-report report.json --keys maker.json --json", `"vectorsCompared": true`)
 
 	r.run(ctx, 0, "key trust maker.json --for recalls")
 	for _, day := range []string{"2026-03-05", "2026-01-05"} {
@@ -130,6 +131,19 @@ func TestWireSuitePassesOnTheHub(t *testing.T) {
 	r.run(ctx, 1, suite, `^cookwala: .* asks for a token.*\n$`)
 	r.run(ctx, 0, suite+" --token "+wireToken+" --allow-start --report report.json --key maker.key", `total 90, passed 90, failed 0, unsupported 0\n`)
 	r.run(ctx, 0, "conformance --verify-report report.json --keys maker.json", `^ok: .* claims executor .*\n$`)
+}
+
+func TestWireReportIsHeldToTheSuite(t *testing.T) {
+	t.Chdir(t.TempDir())
+	r, ctx := &wireRig{T: t}, t.Context()
+	r.write("maker.json", r.run(ctx, 0, "key new --actor org:maker -o maker.key"))
+	for _, suite := range []string{"wire", "wire/part"} {
+		r.write("report.json", fmt.Sprintf(`{"profile": "0.1.0", "kind": "ConformanceReport", "id": "report-1", "core": "0.2.1", "claim": "executor",
+			"subject": {"name": "hob"}, "suites": [{"suite": %q, "total": 1, "passed": 1}], "vectorsHash": "sha256:%064d", "hash": "sha256:%064[2]d",
+			"tool": {"name": "cookwala", "version": "v0.0.1"}, "date": "2026-10-04", "status": "self_declared"}`, suite, 0))
+		r.run(ctx, 0, "sign report.json --key maker.key -o report.json")
+		r.run(ctx, 1, "conformance --verify-report report.json --keys maker.json", `^report.json:.*another version of the wire suite.*cookwala v0.0.1.*\n$`)
+	}
 }
 
 func TestWireSuiteShowsAFailureOverTLS(t *testing.T) {

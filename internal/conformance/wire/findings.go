@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/report"
@@ -66,6 +67,28 @@ func (f *Findings) Run() report.Run {
 		suite.Cases = append(suite.Cases, r.asCase())
 	}
 	return report.Run{Suites: []report.Suite{required, optional}}
+}
+
+// Differences lists where a report of the wire suite is not of the checks that
+// this version has, either with or without the one that [Config.Finish] adds.
+func Differences(r *report.ConformanceReport) []report.Flaw {
+	usual, finished := untried(Config{}), untried(Config{Finish: time.Minute})
+	if r.Differences(usual) == nil || r.Differences(finished) == nil {
+		return nil
+	}
+	return []report.Flaw{{Pointer: "/suites", Message: fmt.Sprintf(
+		"the report is from another version of the wire suite, or was not made by it: its totals and vectorsHash are not those of this one's checks "+
+			"(%d in %q, or %d with --finish); verify it with the tool that it names, %.150q, or test the executor again",
+		len(usual.Suites[0].Cases), report.Wire, len(finished.Suites[0].Cases), r.Tool.Name+" "+r.Tool.Version)}}
+}
+
+// untried returns what a run would ask. Its outcomes mean nothing.
+func untried(cfg Config) report.Run {
+	var f Findings
+	for _, c := range catalog(cfg) {
+		f.Results = append(f.Results, Result{ID: c.id, Rule: c.rule, Skipped: "not tried"})
+	}
+	return f.Run()
 }
 
 func (r Result) asCase() report.Case {
