@@ -146,7 +146,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		return err
 	}
 	if !config.Gate.Usable(ctx) {
-		return errors.New("this hub needs a token, and has no live one; make one with: " + app.CommandLine([]string{"cookwala", "token", "create", "--role", "operator", "--data", f.Data}))
+		return errors.New("this hub needs a token, and has no live one; make one with: " + tokenCommand(f.Data))
 	}
 
 	l, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(int(f.port))))
@@ -210,4 +210,9 @@ func (f *hubFlags) tls() (*tls.Config, error) {
 		return nil, fmt.Errorf("%s with %s: %w", f.certFile, f.keyFile, err)
 	}
 	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
+}
+
+// tokenCommand is the remedy for a data folder with no live token.
+func tokenCommand(dir string) string {
+	return app.CommandLine([]string{"cookwala", "token", "create", "--role", "operator", "--data", dir})
 }

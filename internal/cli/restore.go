@@ -33,6 +33,9 @@ recalls. All else that happened after the backup is forgotten.`,
 				return err
 			}
 			e.warnOfThePast(r)
+			if r.NoLiveToken {
+				e.warnf("the folder has tokens but none is live, so a hub will not start on it without --token; make one with: %s", tokenCommand(f.dir))
+			}
 			if f.asJSON {
 				return e.printJSON(r)
 			}
@@ -45,7 +48,7 @@ recalls. All else that happened after the backup is forgotten.`,
 			return err
 		},
 	}
-	f.register(cmd, "{backup, movedTo, carriedOver, tokenless, ...}")
+	f.register(cmd, "{backup, movedTo, carriedOver, tokenless, noLiveToken, ...}")
 	cmd.Flags().BoolVar(&force, "force", false, "move aside the data that the folder has")
 	return cmd
 }

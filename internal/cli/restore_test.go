@@ -200,3 +200,19 @@ func TestRestoreLeavesOtherFoldersAlone(t *testing.T) {
 		t.Errorf("the folder now has %q", left)
 	}
 }
+
+func TestFolderWithNoLiveToken(t *testing.T) {
+	const warning = `none is live.*\s.*cookwala token create --role operator`
+	r := newFolderRig(t)
+	id, _ := r.newToken("--role cook --expires 1h")
+	r.run(0, "doctor", `^ok +tokens .*1 of 1`)
+	r.run(0, "doctor --now 2999-01-01T00:00:00Z", `^warning +tokens .*`+warning)
+	r.run(0, "backup b.zip")
+	r.run(0, "restore b.zip --force --json", `"noLiveToken": false`)
+
+	r.run(0, "token revoke "+id)
+	r.run(0, "restore b.zip --force --json", `"noLiveToken": true`, `^warning: .*`+warning)
+	r.run(0, "doctor", `^warning +tokens .*`+warning)
+	r.newToken("--role operator")
+	r.run(0, "doctor", `^ok +tokens .*1 of 2`)
+}

@@ -182,7 +182,7 @@ func (x *exam) database(ctx context.Context) {
 		return
 	}
 	x.pass(check, "every page and index is sound")
-	if err := cmp.Or(x.records(ctx, view), x.witnessing(ctx, view)); err != nil {
+	if err := cmp.Or(x.records(ctx, view), x.witnessing(ctx, view), x.tokens(ctx, view)); err != nil {
 		x.find(check, Failure, restoreRemedy, "the records cannot be read: %v", err)
 	}
 }

@@ -30,6 +30,8 @@ type Restored struct {
 	NotCarried string `json:"notCarriedOver,omitzero"`
 	// Tokenless tells that the folder has no token, so a hub on loopback asks for none.
 	Tokenless bool `json:"tokenless"`
+	// NoLiveToken tells that all its tokens are revoked or expired, so a hub will not start.
+	NoLiveToken bool `json:"noLiveToken"`
 }
 
 // Carried counts revocations and recalls.
@@ -77,7 +79,7 @@ func Restore(ctx context.Context, path, dir string, force bool, now time.Time) (
 	}
 
 	r := &Restored{Backup: a.Manifest}
-	if err := r.prepare(ctx, dir, stage, occupied); err != nil {
+	if err := r.prepare(ctx, dir, stage, occupied, now); err != nil {
 		return nil, err
 	}
 	if occupied {
@@ -129,7 +131,7 @@ func (a *archive) stage(ctx context.Context, dir, stage string) error {
 }
 
 // prepare makes the staged files ready for use in place of those in dir.
-func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool) error {
+func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool, now time.Time) error {
 	db, err := store.Open(ctx, databaseIn(stage))
 	if err != nil {
 		return err
@@ -142,6 +144,7 @@ func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool
 	}
 	tokens, err := db.Tokens(ctx)
 	r.Tokenless = len(tokens) == 0
+	r.NoLiveToken = !r.Tokenless && countLive(tokens, now) == 0
 	return errors.Join(err, db.Close())
 }
 
