@@ -191,6 +191,27 @@ func TestRemoteHubThatDoesNotAnswer(t *testing.T) {
 	r.run(1, "stop"+at, remedy, "^THE HEAT MAY STILL BE ON")
 }
 
+func TestRemoteSaysWhatIsUnsaved(t *testing.T) {
+	for _, unsaved := range []bool{true, false} {
+		hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			status := fmt.Sprintf(`{"core": "0.2.0", "kind": "ExecutionStatus", "id": "ex-1", "request": "ex-1",
+				"state": "stopped", "seq": 3, "updatedAt": "2026-10-04T10:00:00Z", "x-hub-unsaved": %t}`, unsaved)
+			if req.URL.Path == "/v1/executions" {
+				status = `{"executions": [` + status + `]}`
+			}
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, status)
+		}))
+		t.Cleanup(hub.Close)
+		for _, line := range []string{"status", "status ex-1", "stop", "stop ex-1"} {
+			shown := (&remoteRig{T: t}).run(0, line+" --hub "+hub.URL)
+			if strings.Contains(shown, "the hub's disk has not taken") != unsaved {
+				t.Errorf("%s, with x-hub-unsaved %t:\n%s", line, unsaved, shown)
+			}
+		}
+	}
+}
+
 func TestRemoteTrustsOnlyTheGivenCertificate(t *testing.T) {
 	r := newRemoteRig(t)
 	secured := r.proxy(func(*http.Request) bool { return false })

@@ -31,6 +31,8 @@ func (e *env) printStatus(s *execution.Status, asJSON bool) error {
 	return err
 }
 
+const unsavedNote = "the hub's disk has not taken this status"
+
 func statusText(s *execution.Status) string {
 	var rows table
 	add := func(label, text string) {
@@ -41,6 +43,9 @@ func statusText(s *execution.Status) string {
 	add("Run", s.ID)
 	add("Recipe", hubExtra[string](s, "recipe"))
 	add("State", fmt.Sprintf("%s (seq %d)", s.State, s.Seq))
+	if hubExtra[bool](s, "unsaved") {
+		add("Not saved", unsavedNote+", so a crash would lose it")
+	}
 	if hubExtra[bool](s, "simulated") {
 		add("Kitchen", "simulated")
 	}

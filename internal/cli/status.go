@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -87,6 +88,9 @@ func (e *env) printLatestRuns(ctx context.Context, hub *client.Client, asJSON bo
 		note := stepText(s)
 		if s.Refusal != nil {
 			note = string(s.Refusal.Reason)
+		}
+		if hubExtra[bool](s, "unsaved") {
+			note = strings.TrimPrefix(note+"; "+unsavedNote, "; ")
 		}
 		rows.printableRow(s.ID, hubExtra[string](s, "recipe"), string(s.State), string(s.UpdatedAt), note)
 	}
