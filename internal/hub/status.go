@@ -57,13 +57,13 @@ func (s Snapshot) Decode() (status Status, err error) {
 	return status, err
 }
 
-// ForStranger keeps only the state. Anyone may stop a run, but not learn what
+// ForStranger keeps only the state, and whether that is on disk. Anyone may stop a run, but not learn what
 // was cooking.
 func (s Snapshot) ForStranger() Snapshot {
 	full, _ := s.Decode() // an unreadable one shows less still
-	s.Log, s.Status = nil, encode(execution.Status{
+	s.Log, s.Status = nil, encode(Status{Unsaved: full.Unsaved, Status: execution.Status{
 		Core: full.Core, Kind: full.Kind, ID: full.ID, Request: full.Request, State: full.State, Seq: full.Seq, UpdatedAt: full.UpdatedAt,
-	})
+	}})
 	return s
 }
 
