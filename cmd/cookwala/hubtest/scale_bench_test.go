@@ -2,7 +2,6 @@ package hubtest
 
 import (
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"math"
@@ -65,64 +64,74 @@ func (p *process) serve(id string) {
 	}
 }
 
-// BenchmarkScale reports medians for one caller as a data folder grows. The
-// folder takes about 2 GB. Give it -benchtime 300x.
+// BenchmarkScale reports medians for one caller of two hubs, one with ten times
+// the other's executions. They take turns, so that both meet the same noise. Their
+// folders take 2 GB. Give it -benchtime 300x.
 func BenchmarkScale(b *testing.B) {
-	dir := b.TempDir()
-	s := newSeeder(b, dir)
-	for _, stored := range []int{10_000, 100_000} {
-		b.Run(strconv.Itoa(stored), func(b *testing.B) {
-			s.TB = b
-			s.growTo(stored)
-			measured := map[string]timings{}
-			measure := func(name string, do func()) {
-				began := time.Now()
-				do()
-				measured[name] = append(measured[name], time.Since(began))
+	sizes := []*sized{seeded(b, 10_000), seeded(b, 100_000)}
+	for range 15 {
+		for _, s := range sizes {
+			if s.hub != nil {
+				s.hub.kill()
 			}
-			var p *process
-			for range 15 {
-				if p != nil {
-					p.kill()
-				}
-				measure("start-up", func() { p = startHub(b, dir, "--rate", "0") })
-			}
-			idle := p.residentMB()
-
-			chance := rand.New(rand.NewPCG(*seed, uint64(stored)))
-			for b.Loop() {
-				id := word(chance)
-				measure("status", func() { p.get("/v1/executions/"+seededID(chance.IntN(stored)), nil) })
-				measure("list", func() { p.get(fmt.Sprint("/v1/executions?cursor=", 100+chance.IntN(stored-100)), nil) })
-				measure("list-by-state", func() { p.get("/v1/executions?state=failed", nil) })
-				measure("events", func() {
-					left, after := 100, s.lastEvent-100-chance.Int64N(keptEvents/2)
-					must(b, p.follow(b.Context(), fmt.Sprint(after), func(_, _ string) bool { left--; return left > 0 }))
-				})
-				measure("start", func() { p.expect(http.StatusAccepted, startOf(id, oats)) })
-				p.end(id)
-			}
-			b.ReportMetric(0, "ns/op")
-			for name, t := range measured {
-				b.ReportMetric(t.ms(0.5), name+"-ms")
-			}
-			b.ReportMetric(idle, "idle-MB")
-			b.ReportMetric(p.residentMB(), "used-MB")
-			info, err := os.Stat(s.path)
-			must(b, err)
-			b.ReportMetric(float64(info.Size())/1e6, "disk-MB")
-		})
+			s.measure("start-up", func() { s.hub = startHub(b, s.dir, "--rate", "0") })
+			s.idleMB = s.hub.residentMB()
+		}
 	}
+	chance := rand.New(rand.NewPCG(*seed, 0))
+	for b.Loop() {
+		for _, s := range sizes {
+			s.turn(chance)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	for _, s := range sizes {
+		at := fmt.Sprintf("@%dk", s.count/1000)
+		for name, t := range s.measured {
+			b.ReportMetric(t.ms(0.5), name+"-ms"+at)
+		}
+		b.ReportMetric(s.idleMB, "idle-MB"+at)
+		b.ReportMetric(s.hub.residentMB(), "used-MB"+at)
+	}
+}
+
+// A sized is a data folder of one size, and what has been measured of its hub.
+type sized struct {
+	folder
+	hub      *process
+	measured map[string]timings
+	idleMB   float64
+}
+
+func seeded(tb testing.TB, count int) *sized {
+	return &sized{folder: fill(tb, count), measured: map[string]timings{}}
+}
+
+func (s *sized) measure(name string, do func()) {
+	began := time.Now()
+	do()
+	s.measured[name] = append(s.measured[name], time.Since(began))
+}
+
+func (s *sized) turn(chance *rand.Rand) {
+	p, id := s.hub, word(chance)
+	s.measure("status", func() { p.get("/v1/executions/"+seededID(chance.IntN(s.count)), nil) })
+	s.measure("list", func() { p.get(fmt.Sprint("/v1/executions?cursor=", 100+chance.IntN(s.count-100)), nil) })
+	// None has failed, so without an index this would read them all.
+	s.measure("list-by-state", func() { p.get("/v1/executions?state=failed", nil) })
+	s.measure("events", func() {
+		left, after := 100, s.lastEvent-100-chance.Int64N(keptEvents/2)
+		must(p, p.follow(p.Context(), fmt.Sprint(after), func(_, _ string) bool { left--; return left > 0 }))
+	})
+	s.measure("start", func() { p.expect(http.StatusAccepted, startOf(id, oats)) })
+	p.end(id)
 }
 
 // keptEvents is as many as the store keeps.
 const keptEvents = 50_000
 
-// A seeder fills a data folder with copies of all that one served meal left in
-// it. Only the ids differ, so the copies' signatures do not verify.
-type seeder struct {
-	testing.TB
-	path      string
+type folder struct {
+	dir       string
 	count     int
 	lastEvent int64
 }
@@ -133,31 +142,29 @@ func seededID(n int) string {
 	return fmt.Sprintf("ex-%x", sum[:10])
 }
 
-func newSeeder(tb testing.TB, dir string) *seeder {
-	p := startHub(tb, dir, "--speed", "max")
-	p.serve(seededID(0))
+// fill makes a data folder with copies of all that one served meal left in it.
+// Only the ids differ, so the copies' signatures do not verify.
+func fill(tb testing.TB, count int) folder {
+	ctx, f, original := tb.Context(), folder{dir: tb.TempDir(), count: count}, seededID(0)
+	p := startHub(tb, f.dir, "--speed", "max")
+	p.serve(original)
 	p.kill()
-	return &seeder{TB: tb, path: filepath.Join(dir, datadir.Database), count: 1}
-}
 
-func (s *seeder) growTo(count int) {
-	ctx := context.Background()
-	db, err := store.Open(ctx, s.path)
-	must(s, err)
+	db, err := store.Open(ctx, filepath.Join(f.dir, datadir.Database))
+	must(tb, err)
 	defer db.Close()
-	original := seededID(0)
 	meal, err := db.Execution(ctx, original)
-	must(s, err)
+	must(tb, err)
 	bundle, err := db.Ledger(ctx, original)
-	must(s, err)
+	must(tb, err)
 	events, err := db.Events(ctx, math.MinInt64, len(bundle.Events))
-	must(s, err)
-	s.lastEvent, err = db.LastEventID(ctx)
-	must(s, err)
+	must(tb, err)
+	f.lastEvent, err = db.LastEventID(ctx)
+	must(tb, err)
 
 	var batch []*hub.Change
-	for ; s.count < count; s.count++ {
-		id := seededID(s.count)
+	for n := 1; n < count; n++ {
+		id := seededID(n)
 		renamed := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte(original), []byte(id)) }
 		key := fmt.Sprintf("%x", sha256.Sum256([]byte(id)))
 		e := *meal
@@ -165,14 +172,15 @@ func (s *seeder) growTo(count int) {
 		c := &hub.Change{Execution: &e, Checkpoint: renamed(bundle.Checkpoints[0]), Receipt: &hub.Receipt{Caller: access.Local.ID, Key: key, Fingerprint: key}}
 		for seq, event := range bundle.Events {
 			c.Records = append(c.Records, ledger.Record{Seq: seq, Event: renamed(event)})
-			if (count-s.count-1)*len(events) < keptEvents { // earlier ones would only be dropped again
-				s.lastEvent++
-				c.Events = append(c.Events, hub.Event{ID: s.lastEvent, Subject: id, JSON: renamed(events[seq].JSON)})
+			if (count-n-1)*len(events) < keptEvents { // earlier ones would only be dropped again
+				f.lastEvent++
+				c.Events = append(c.Events, hub.Event{ID: f.lastEvent, Subject: id, JSON: renamed(events[seq].JSON)})
 			}
 		}
-		if batch = append(batch, c); len(batch) == 1000 || s.count == count-1 {
-			must(s, db.Commit(ctx, batch...))
+		if batch = append(batch, c); len(batch) == 1000 || n == count-1 {
+			must(tb, db.Commit(ctx, batch...))
 			batch = nil
 		}
 	}
+	return f
 }

@@ -39,8 +39,7 @@ func serveBare(body []byte) {
 // same bytes. They take turns, so that both meet the same noise.
 func BenchmarkStatus(b *testing.B) {
 	const stored = 10_000
-	dir := b.TempDir()
-	newSeeder(b, dir).growTo(stored)
+	dir := fill(b, stored).dir
 	for _, c := range []struct {
 		name string
 		id   func() string

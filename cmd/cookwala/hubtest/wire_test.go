@@ -20,7 +20,7 @@ import (
 // These tests do without package client, whose retries and dropping of repeated
 // events would hide what they look for.
 
-// Oats heat two simulated seconds in, and ask for a person after half an hour.
+// Oats heat within a simulated second, and ask for a person after half an hour.
 // Soup asks at once.
 const (
 	oats = "steel-cut-oats"
