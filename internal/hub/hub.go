@@ -130,7 +130,7 @@ func (h *Hub) Close(ctx context.Context) error {
 	}
 	if r := h.latest.Load(); r != nil { // one may have started meanwhile
 		r.stop(cause)
-		if _, err := r.await(ctx, final); err != nil {
+		if err := r.await(ctx, final); err != nil {
 			return fmt.Errorf("the run has not confirmed its stop: %w", err)
 		}
 	}

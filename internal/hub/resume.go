@@ -90,7 +90,7 @@ func (h *Hub) Pause(ctx context.Context, call Call, id string) (Snapshot, error)
 	if paused != nil {
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
-		_, _ = paused.await(ctx, func(s execution.State) bool { return s != execution.Running }) // the status says which
+		_ = paused.await(ctx, func(s execution.State) bool { return s != execution.Running }) // the status says which
 	}
 	return h.Execution(ctx, id)
 }

@@ -107,16 +107,16 @@ func (r *run) state() execution.State { return r.view.Load().status.State }
 
 func final(s execution.State) bool { return s.Final() }
 
-// await returns the run once its state will do, or as it is when ctx ends.
-func (r *run) await(ctx context.Context, willDo func(execution.State) bool) (Snapshot, error) {
+// await returns once the run's state will do, or ctx ends.
+func (r *run) await(ctx context.Context, willDo func(execution.State) bool) error {
 	for v := r.view.Load(); !willDo(v.status.State); v = r.view.Load() {
 		select {
 		case <-v.superseded:
 		case <-ctx.Done():
-			return r.snapshot(), ctx.Err()
+			return ctx.Err()
 		}
 	}
-	return r.snapshot(), nil
+	return nil
 }
 
 // snapshot adds the latest readings to the record. However many callers poll,

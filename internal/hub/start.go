@@ -92,7 +92,7 @@ func (h *Hub) letStopFinish(ctx context.Context) {
 	if r := h.latest.Load(); r != nil && r.ctx.Err() != nil {
 		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 		defer cancel()
-		_, _ = r.await(ctx, final) // if it takes longer, busy is the truth
+		_ = r.await(ctx, final) // if it takes longer, busy is the truth
 	}
 }
 

@@ -63,7 +63,7 @@ func (h *Hub) stopMatching(ctx context.Context, matches func(id string) bool) (S
 
 func (r *run) stopAndAwait(ctx context.Context) Snapshot {
 	r.stop(nil)
-	if _, err := r.await(ctx, func(s execution.State) bool { return s == execution.Stopping || s.Final() }); err != nil {
+	if err := r.await(ctx, func(s execution.State) bool { return s == execution.Stopping || s.Final() }); err != nil {
 		r.stopOverdue.Store(true)
 	}
 	return r.snapshot()
