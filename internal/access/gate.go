@@ -3,6 +3,9 @@ package access
 import (
 	"context"
 	"crypto/sha256"
+	"net"
+	"net/netip"
+	"strings"
 	"sync"
 	"time"
 )
@@ -89,4 +92,13 @@ func (g *Gate) read(ctx context.Context) error {
 		g.tokens[g.fixed.Hash] = g.fixed
 	}
 	return nil
+}
+
+// IsLoopback reports whether a host, with or without a port, can only be this machine.
+func IsLoopback(host string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	addr, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return strings.EqualFold(host, "localhost") || err == nil && addr.IsLoopback()
 }

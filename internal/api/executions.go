@@ -41,6 +41,12 @@ func (s *Server) executionRoutes() []route {
 	}, {
 		method: "GET", path: "/v1/executions/{id}/log", name: "getExecutionLog", summary: "Read the signed log of a run that has ended.",
 		who: readers, gives: execution.Log{}, serve: s.log,
+	}, {
+		method: "GET", path: "/v1/executions/{id}/trace", name: "getTrace", summary: "Read each step's temperatures, band and limit, so far.",
+		who: readers, gives: hub.Trace{}, serve: s.trace,
+	}, {
+		method: "POST", path: "/v1/executions/{id}/faults", name: "injectFault", summary: "Inject a fault into a simulated run, once for each name.",
+		who: people, takes: faultCall{}, gives: hub.Status{}, status: http.StatusAccepted, serve: s.injectFault,
 	}}
 }
 
@@ -199,4 +205,32 @@ func (s *Server) log(w http.ResponseWriter, c *call) error {
 		return err
 	}
 	return send(w, http.StatusOK, cookwalaJSON, log)
+}
+
+func (s *Server) trace(w http.ResponseWriter, c *call) error {
+	trace, err := s.Hub.Trace(c.Context(), c.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return reply(w, http.StatusOK, cookwalaJSON, trace)
+}
+
+type faultCall struct {
+	Fault string `json:"fault"`
+}
+
+func (s *Server) injectFault(w http.ResponseWriter, c *call) error {
+	var in faultCall
+	data, err := c.body(smallBody)
+	if err == nil {
+		err = decode(data, &in)
+	}
+	if err != nil {
+		return err
+	}
+	status, err := s.Hub.InjectFault(c.Context(), c.PathValue("id"), in.Fault)
+	if err != nil {
+		return err
+	}
+	return sendStatus(w, http.StatusAccepted, status)
 }

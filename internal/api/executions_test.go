@@ -320,6 +320,29 @@ func TestPause(t *testing.T) {
 	})
 }
 
+func TestAFaultIsOnRecordBeforeItStrikes(t *testing.T) {
+	inKitchen(t, func(k *kitchen) {
+		const inject = "POST /v1/executions/ex-1/faults"
+		k.heat("ex-1")
+		time.Sleep(3 * time.Second)
+		k.do(inject, object{"fault": "gremlins"}).problem(400, "invalid-request")
+		if s := k.do(inject, object{"fault": "smoke"}).is(202).in(execution.Running); !slices.Equal(s.Faults, []string{"smoke"}) {
+			k.Errorf("the status is %+v", s)
+		}
+		if s := k.reaches("ex-1", execution.Stopped); s.Alerts[0].Limit != "smoke.fire" || s.Alerts[0].Asked {
+			k.Errorf("the alerts are %+v", s.Alerts)
+		}
+		k.do(inject, object{"fault": "flame"}).problem(409, "conflict")
+		k.verified("ex-1")
+
+		k.restart()
+		trace := into[hub.Trace](k.do("GET /v1/executions/ex-1/trace", nil).is(200))
+		if last := trace.Steps[len(trace.Steps)-1]; last.Node != "n3" || *last.LimitC != 280 || len(last.Points) < 20 || last.Points[19].TempC < last.Points[0].TempC+50 {
+			k.Errorf("the trace ends with %+v", last)
+		}
+	})
+}
+
 func TestListing(t *testing.T) {
 	type page struct {
 		Executions []hub.Status `json:"executions"`

@@ -3,7 +3,6 @@ package api
 import (
 	"net"
 	"net/http"
-	"net/netip"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -49,19 +48,10 @@ func (s *Server) identify(r *http.Request) (access.Caller, error) {
 	}
 	caller := s.Gate.Identify(r.Context(), strings.TrimSpace(secret))
 	// A site can point its own name at this machine, and is then its own origin.
-	if caller == access.Local && !IsLoopback(hostOf(r.Host)) {
+	if caller == access.Local && !access.IsLoopback(r.Host) {
 		return access.Caller{}, hub.Errorf(hub.Forbidden, "a hub without tokens answers only as localhost")
 	}
 	return caller, nil
-}
-
-// IsLoopback reports whether a host name or address can only be this machine.
-func IsLoopback(host string) bool {
-	if strings.EqualFold(host, "localhost") {
-		return true
-	}
-	addr, err := netip.ParseAddr(strings.Trim(host, "[]"))
-	return err == nil && addr.IsLoopback()
 }
 
 func hostOf(address string) string {

@@ -20,10 +20,10 @@ import (
 var mayCall = map[string]string{
 	"stranger viewer cook agent device operator": `stopExecution stopAll getCapabilities discoverDevice getSafetyLimits listRecalls
 		reportIncident listKeys getRoot getIndex getOpenAPI getConformance getHealth`,
-	"viewer cook agent device operator": `listExecutions getExecution getExecutionLog getLedger streamEvents listDevices getDevice getMetrics
+	"viewer cook agent device operator": `listExecutions getExecution getExecutionLog getTrace getLedger streamEvents listDevices getDevice getMetrics
 		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool envelopeTool ladderTool convertTool`,
 	"cook agent operator": "startExecution checkMandate chargeMandate",
-	"cook operator":       "resumeExecution pauseExecution addRecall revokeMandate",
+	"cook operator":       "resumeExecution pauseExecution injectFault addRecall revokeMandate",
 	"device operator":     "registerDevice",
 	"operator":            "listIncidents clearIncidents erasePayloads removeDevice",
 }

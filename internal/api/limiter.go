@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/cookwala/cookwala/internal/access"
 )
 
 // readsPerWrite is how much cheaper a read is than a request that may reach the disk.
@@ -29,7 +31,7 @@ type bucket struct {
 func (l *limiter) allow(c *call) bool {
 	b, perSecond := bucket{caller: c.ID, reads: c.Method == http.MethodGet && c.Role != ""}, l.rate
 	switch address := hostOf(c.RemoteAddr); {
-	case l.rate == 0, b.reads && IsLoopback(address): // this machine's programs can starve the hub anyway
+	case l.rate == 0, b.reads && access.IsLoopback(address): // this machine's programs can starve the hub anyway
 		return true
 	case b.reads:
 		perSecond *= readsPerWrite

@@ -173,7 +173,7 @@ func (s *Server) dryRunTool(ctx context.Context, in *dryRunCall) (_ *execution.P
 	case given(in.Recipe):
 		order.Recipe, err = member("recipe", in.Recipe)
 	case in.RecipeID != "":
-		order.Recipe, err = s.heldRecipe(in.RecipeID)
+		order.Recipe, err = s.heldRecipe(ctx, in.RecipeID)
 	default:
 		err = missing("recipeId")
 	}

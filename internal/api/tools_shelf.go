@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/cookwala/cookwala/device"
@@ -30,22 +31,27 @@ type recipeList struct {
 	Recipes []string `json:"recipes"`
 }
 
-func (s *Server) recipes(w http.ResponseWriter, _ *call) error {
-	return reply(w, http.StatusOK, cookwalaJSON, recipeList{s.Hub.Recipes.Names()})
+func (s *Server) recipes(w http.ResponseWriter, c *call) error {
+	shelf, err := s.Hub.Recipes.Shelf(c.Context())
+	if err != nil {
+		return err
+	}
+	return reply(w, http.StatusOK, cookwalaJSON, recipeList{shelf.Names()})
 }
 
-func (s *Server) heldRecipe(name string) (*document.Document, error) {
-	if doc, ok := s.Hub.Recipes.Named(name); ok {
-		return doc, nil
+func (s *Server) heldRecipe(ctx context.Context, name string) (*document.Document, error) {
+	shelf, err := s.Hub.Recipes.Shelf(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if doc, ok := s.Hub.Recipes.Revision(name, ""); ok {
-		return doc, nil
+	if entry, ok := shelf.Find(name); ok {
+		return entry.Doc, nil
 	}
 	return nil, hub.Errorf(hub.NotFound, "this hub holds no recipe %.200q; /v1/tools/recipes lists those that it does", name)
 }
 
 func (s *Server) recipe(w http.ResponseWriter, c *call) error {
-	doc, err := s.heldRecipe(c.PathValue("id"))
+	doc, err := s.heldRecipe(c.Context(), c.PathValue("id"))
 	if err != nil {
 		return err
 	}

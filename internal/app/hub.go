@@ -21,6 +21,7 @@ import (
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mandate"
+	"github.com/cookwala/cookwala/internal/sim"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -83,7 +84,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	robot, _ := cookbook.Device(cookbook.DefaultDevice)
 	config := hub.Config{
 		Store: h.Store, Kitchen: simulatedKitchen{c.Speed}, Device: cmp.Or(c.Device, robot), Limits: c.Limits, AltitudeM: c.AltitudeM,
-		Recipes: cmp.Or(c.Recipes, cookbook.Recipes()), Presets: cmp.Or(c.Presets, cookbook.Devices()),
+		Recipes: cookbook.NewLibrary(cmp.Or(c.Recipes, cookbook.Recipes()), h.Store), Presets: cmp.Or(c.Presets, cookbook.Devices()),
 		Sequencer: ledger.Sequencer{Signer: signer, HashOnly: c.HashOnly}, Keys: keys,
 		Mandates: &mandate.Office{Store: h.Store, AcceptUnsigned: c.AcceptUnsignedMandates, Now: c.Now, Keys: func() (trust.Keyring, error) {
 			all, err := keys()
@@ -134,11 +135,21 @@ type simulatedKitchen struct{ speed float64 }
 
 func (simulatedKitchen) Simulated() bool { return true }
 
+// Faults leaves out the pause, which here is for a person to begin and end.
+func (simulatedKitchen) Faults() (faults []hub.Fault) {
+	for _, kind := range sim.FaultKinds() {
+		if kind.Name != sim.FaultPause {
+			faults = append(faults, hub.Fault{Name: kind.Name, Group: kind.Group, What: kind.What})
+		}
+	}
+	return faults
+}
+
 // Cook slows to real time while a person is wanted, who would otherwise have
 // seconds to answer in.
 func (k simulatedKitchen) Cook(ctx context.Context, job *cook.Job, watch hub.Watch) *cook.Result {
 	result, _ := Simulation{
-		Seed: uint64(rand.Uint32()), Person: watch.Person, Paused: watch.Paused, Observe: watch.Observe,
+		Seed: uint64(rand.Uint32()), Person: watch.Person, Paused: watch.Paused, Observe: watch.Observe, Inject: watch.Faults,
 		Speed: func() float64 {
 			if watch.Waiting() {
 				return 1

@@ -13,11 +13,18 @@ type pacer struct {
 	speed func() float64
 	// hurry ends the pacing: nobody wants to watch a stopped kitchen in real time.
 	hurry <-chan struct{}
+	// inject brings faults while the run is under way.
+	inject <-chan string
 	// owed is real time not yet slept.
 	owed time.Duration
 }
 
 func (p *pacer) Wait(d time.Duration) {
+	select {
+	case name := <-p.inject:
+		p.rig.Kitchen.Inject(sim.Fault{Name: name})
+	default:
+	}
 	p.rig.Advance(d)
 	if p.speed == nil {
 		return

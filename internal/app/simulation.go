@@ -20,6 +20,8 @@ import (
 type Simulation struct {
 	Seed   uint64
 	Faults []sim.Fault
+	// Inject, if set, brings the names of more faults, each due at once.
+	Inject <-chan string
 	Pauses []Pause
 	// Speed, if set, gives simulated seconds per real second, or 0 for no
 	// limit. It is asked in each control period.
@@ -52,7 +54,7 @@ func (s Simulation) Run(ctx context.Context, job *cook.Job) (*cook.Result, *camp
 		Verdict    campaign.Verdict    `json:"verdict"`
 		Violations []referee.Violation `json:"violations,omitempty"`
 	}{run.Verdict(), run.Violations})
-	if s.Faults != nil {
+	if len(run.Strikes) > 0 {
 		cook.Annotate(result.Log, "x-faults", describeStrikes(run.Strikes))
 	}
 	return result, run
@@ -78,7 +80,7 @@ func (s Simulation) cook(ctx context.Context, job *cook.Job, rig *campaign.Rig) 
 	}
 	wiring := cook.Kitchen{
 		Driver:  rig.Kitchen,
-		Clock:   &pacer{rig: rig, speed: s.Speed, hurry: ctx.Done()},
+		Clock:   &pacer{rig: rig, speed: s.Speed, hurry: ctx.Done(), inject: s.Inject},
 		Kernel:  &tap{Kernel: s.kernel, rig: rig},
 		Paused:  (&pauser{kitchen: rig.Kitchen, pauses: s.Pauses}).paused,
 		Observe: s.Observe,

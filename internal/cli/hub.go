@@ -141,7 +141,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	if secret != "" && len(secret) < 20 {
 		f.Log.Warn("the token is short enough to be guessed; cookwala token create makes a strong one")
 	}
-	config.Gate, err = access.NewGate(ctx, h.Store, secret, api.IsLoopback(host) && h.Kitchen.Simulated(), time.Now)
+	config.Gate, err = access.NewGate(ctx, h.Store, secret, access.IsLoopback(host) && h.Kitchen.Simulated(), time.Now)
 	if err != nil {
 		return err
 	}
@@ -155,11 +155,11 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	}
 	address := url.URL{Scheme: "https", Host: l.Addr().String()}
 	if tlsConfig == nil {
-		if address.Scheme = "http"; !api.IsLoopback(host) {
+		if address.Scheme = "http"; !access.IsLoopback(host) {
 			f.Log.Warn("tokens cross the network unencrypted; give --tls-cert and --tls-key")
 		}
 	}
-	f.Log.Info("listening", "url", address.String(), "simulated", true, "needsToken", !config.Gate.Open(ctx), "recipes", len(h.Recipes.Names()))
+	f.Log.Info("listening", "url", address.String(), "simulated", true, "needsToken", !config.Gate.Open(ctx))
 	fmt.Fprintf(e.stdout, "The hub is at %s, on a simulated kitchen.\n", &address)
 	defer f.Log.Info("shutting down")
 	return api.New(config).Serve(ctx, l, tlsConfig)

@@ -10,17 +10,44 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/recipe"
 )
 
 // A Shelf holds valid documents of one kind, each under its file's stem. It
 // does not change, and is safe for concurrent use.
 type Shelf struct {
-	byName map[string]*document.Document
+	byName map[string]*Entry
 	// byID has every revision that is held of a recipe.
-	byID map[string][]*document.Document
+	byID map[string][]*Entry
+}
+
+// An Entry is one document on a shelf.
+type Entry struct {
+	Name string
+	Doc  *document.Document
+	// Own marks a recipe that the household has saved, and may change or delete.
+	Own bool
+
+	id      string
+	decoded func() *recipe.Recipe
+}
+
+// Recipe decodes the document once. Its result must not be changed.
+func (e *Entry) Recipe() *recipe.Recipe { return e.decoded() }
+
+func newEntry(name string, doc *document.Document) *Entry {
+	var head struct {
+		ID string `json:"id"`
+	}
+	_ = doc.Decode(&head) // a manifest has none
+	return &Entry{Name: name, Doc: doc, id: head.ID, decoded: sync.OnceValue(func() *recipe.Recipe {
+		r, _ := recipe.Decode(doc) // it has been validated
+		return r
+	})}
 }
 
 // Recipes returns the bundled recipes.
@@ -30,26 +57,20 @@ func Recipes() *Shelf { return recipes.all() }
 func Devices() *Shelf { return devices.all() }
 
 func newShelf() *Shelf {
-	return &Shelf{byName: map[string]*document.Document{}, byID: map[string][]*document.Document{}}
+	return &Shelf{byName: map[string]*Entry{}, byID: map[string][]*Entry{}}
 }
 
 func (b bundle) all() *Shelf {
 	s := newShelf()
 	for _, name := range b.names() {
 		doc, _ := b.open(name)
-		s.add(name, doc)
+		s.add(newEntry(name, doc))
 	}
 	return s
 }
 
-func (s *Shelf) add(name string, doc *document.Document) {
-	s.byName[name] = doc
-	var head struct {
-		ID string `json:"id"`
-	}
-	if doc.Decode(&head) == nil && head.ID != "" {
-		s.byID[head.ID] = append(s.byID[head.ID], doc)
-	}
+func (s *Shelf) add(e *Entry) {
+	s.byName[e.Name], s.byID[e.id] = e, append(s.byID[e.id], e)
 }
 
 // ReadShelf reads the documents of one kind in a folder and below it. Those of
@@ -104,27 +125,42 @@ func (s *Shelf) read(path string, kind conformance.Kind) error {
 	name := filepath.Base(path)
 	name = strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".cookwala")
 	if first, taken := s.byName[name]; taken {
-		return errors.New(path + ": its name is taken by " + first.Name())
+		return errors.New(path + ": its name is taken by " + first.Doc.Name())
 	}
-	s.add(name, doc)
+	s.add(newEntry(name, doc))
 	return nil
 }
 
 // Names lists the stems in alphabetical order.
 func (s *Shelf) Names() []string { return slices.Sorted(maps.Keys(s.byName)) }
 
-// Named returns the document with this stem. The name is never used as a path.
-func (s *Shelf) Named(name string) (*document.Document, bool) {
-	doc, ok := s.byName[name]
-	return doc, ok
+// Entries lists everything by name.
+func (s *Shelf) Entries() []*Entry {
+	return slices.SortedFunc(maps.Values(s.byName), func(a, b *Entry) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// Revision returns the document with this id and hash or, failing that, another
+// Named returns the document with this stem. The name is never used as a path.
+func (s *Shelf) Named(name string) (*document.Document, bool) {
+	if e := s.byName[name]; e != nil {
+		return e.Doc, true
+	}
+	return nil, false
+}
+
+// Find returns the entry with this stem or, failing that, this id.
+func (s *Shelf) Find(name string) (*Entry, bool) {
+	if e := s.byName[name]; e != nil {
+		return e, true
+	}
+	return s.Lookup(name, "")
+}
+
+// Lookup returns the entry with this id and hash or, failing that, another
 // revision of it.
-func (s *Shelf) Revision(id, hash string) (*document.Document, bool) {
+func (s *Shelf) Lookup(id, hash string) (*Entry, bool) {
 	revisions := s.byID[id]
-	if len(revisions) == 0 {
+	if len(revisions) == 0 || id == "" {
 		return nil, false
 	}
-	return revisions[max(slices.IndexFunc(revisions, func(doc *document.Document) bool { return doc.Hash() == hash }), 0)], true
+	return revisions[max(slices.IndexFunc(revisions, func(e *Entry) bool { return e.Doc.Hash() == hash }), 0)], true
 }

@@ -49,7 +49,10 @@ func (h *Hub) cook(r *run) {
 	result := h.Kitchen.Cook(r.ctx, r.job, w.watch())
 	h.counts.heatUnknown.Store(result.HeatUnknown)
 	r.gauge.Store(new(gauge))
-	r.post(func(d *draft) { d.end(w.state, result.Log, result.Why) })
+	r.post(func(d *draft) {
+		d.change.Trace = encode(r.trace.Load())
+		d.end(w.state, result.Log, result.Why)
+	})
 }
 
 // write records what has happened to a run. It has happened whether or not the

@@ -48,6 +48,7 @@ type entry struct {
 	Refusal    execution.RefusalReason `json:"refusal,omitzero"`
 	Node       string                  `json:"node,omitzero"`
 	Alert      *Alert                  `json:"alert,omitzero"`
+	Fault      string                  `json:"fault,omitzero"`
 	Outcome    execution.Outcome       `json:"outcome,omitzero"`
 	LogHash    string                  `json:"logHash,omitzero"`
 }
@@ -84,7 +85,7 @@ func (d *draft) note(eventType, ledgerType string, e entry) {
 func (d *draft) set(state execution.State) {
 	d.status.State, d.reached = state, append(d.reached, state)
 	if state != execution.NeedsHuman {
-		d.status.HumanNeeded = nil
+		d.status.HumanNeeded, d.status.Question = nil, nil
 	}
 }
 
@@ -114,9 +115,10 @@ func (d *draft) beginStep(step execution.CurrentStep) {
 	d.note(EventStep, "progress", entry{})
 }
 
-func (d *draft) ask(why string) {
+func (d *draft) ask(why string, q Question) {
 	d.approach(execution.NeedsHuman)
 	d.set(execution.NeedsHuman)
+	d.status.Question = &q
 	d.status.HumanNeeded = &execution.HumanNeeded{Why: why, ByWhen: document.TimestampOf(d.hub.Now().Add(cook.LongestQuestion))}
 	d.note(EventStateChanged, "state_changed", entry{})
 }

@@ -17,6 +17,7 @@ const (
 	EventCompleted    = "cookwala.execution.completed"
 	EventLimitFired   = "cookwala.safety.limit_fired"
 	EventRecall       = "cookwala.recall.published"
+	EventFault        = "x-hub.fault_injected"
 	EventHeartbeat    = "cookwala.device.heartbeat"
 )
 

@@ -32,7 +32,7 @@ type Config struct {
 	// Limits are enforced as well as the default pack.
 	Limits    []*device.Limits
 	AltitudeM float64
-	Recipes   *cookbook.Shelf
+	Recipes   *cookbook.Library
 	// Presets are other manifests, for dry runs.
 	Presets   *cookbook.Shelf
 	Sequencer ledger.Sequencer
@@ -48,6 +48,8 @@ type Config struct {
 // A Kitchen is where the hub's jobs are cooked.
 type Kitchen interface {
 	Simulated() bool
+	// Faults lists those that can be injected, which only a simulation has.
+	Faults() []Fault
 	// Cook is [cook.Run], with these parts of its wiring given.
 	Cook(ctx context.Context, job *cook.Job, watch Watch) *cook.Result
 }
@@ -60,6 +62,8 @@ type Watch struct {
 	Observe func(*cook.Progress)
 	// Waiting reports whether the run is waiting for a person.
 	Waiting func() bool
+	// Faults brings the names of those to inject.
+	Faults <-chan string
 }
 
 // A Hub is safe for concurrent use.

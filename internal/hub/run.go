@@ -26,6 +26,7 @@ type run struct {
 	// From callers to the loop. Each pause has a number of its own; 0 is none.
 	answer        atomic.Pointer[bool]
 	pause, pauses atomic.Int64
+	faults        chan string
 
 	// From the loop to the clerk.
 	mu     sync.Mutex
@@ -34,6 +35,7 @@ type run struct {
 
 	// From the loop and the clerk to readers.
 	gauge   atomic.Pointer[gauge]
+	trace   atomic.Pointer[Trace]
 	view    atomic.Pointer[view]
 	encoded atomic.Pointer[encoded]
 }
@@ -61,9 +63,10 @@ type encoded struct {
 }
 
 func newRun(job *cook.Job, accepted record) *run {
-	r := &run{id: accepted.status.ID, job: job, queued: make(chan struct{}, 1)}
+	r := &run{id: accepted.status.ID, job: job, queued: make(chan struct{}, 1), faults: make(chan string, mostFaults)}
 	r.ctx, r.cancel = context.WithCancelCause(context.Background())
 	r.gauge.Store(new(gauge))
+	r.trace.Store(new(Trace))
 	r.show(accepted)
 	return r
 }

@@ -113,7 +113,8 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 
 	d := h.draft(record{head: ledger.Head{Log: req.ID}, status: Status{
 		Status: newStatus(req.ID),
-		Recipe: req.Recipe, CreatedAt: document.TimestampOf(h.Now()), Simulated: h.Kitchen.Simulated(), Remedy: plan.Remedy,
+		Recipe: req.Recipe, RecipeHash: req.RecipeHash, Servings: req.Servings,
+		CreatedAt: document.TimestampOf(h.Now()), Simulated: h.Kitchen.Simulated(), Remedy: plan.Remedy,
 	}})
 	d.set(plan.State)
 	d.status.Refusal, d.change.Receipt = plan.Refusal, receipt
@@ -152,7 +153,11 @@ func (h *Hub) admit(ctx context.Context, call Call, req *request) (*cook.Job, *e
 	if call.Role == access.Agent && req.RequestedBy != call.Actor {
 		return nil, cook.Refuse(execution.NotAuthorized, "the token belongs to another agent than the one in requestedBy", "send the token's own actor as requestedBy"), nil
 	}
-	recipe, held := h.Recipes.Revision(id, req.RecipeHash)
+	shelf, err := h.Recipes.Shelf(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	entry, held := shelf.Lookup(id, req.RecipeHash)
 	if !held {
 		return nil, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes"), nil
 	}
@@ -161,7 +166,7 @@ func (h *Hub) admit(ctx context.Context, call Call, req *request) (*cook.Job, *e
 		return nil, nil, err
 	}
 
-	order := h.Order(recipe, h.Device)
+	order := h.Order(entry.Doc, h.Device)
 	order.ID, order.RecipeHash, order.Servings, order.AllergenBlocks = logID(req.ID), req.RecipeHash, req.Servings, req.AllergenBlocks
 	// Only in a simulation is a caller's word that someone is there enough.
 	order.HumanPresent = req.present && h.Kitchen.Simulated()

@@ -15,15 +15,20 @@ import (
 // A Status is the standard's, with what this hub adds to it.
 type Status struct {
 	execution.Status
-	// Recipe is the reference that was asked for.
-	Recipe    string              `json:"x-hub-recipe,omitzero"`
-	CreatedAt document.Timestamp  `json:"x-hub-createdAt,omitzero"`
-	Simulated bool                `json:"x-hub-simulated,omitzero"`
-	Plan      []execution.Step    `json:"x-hub-plan,omitzero"`
-	Warnings  []execution.Warning `json:"x-hub-warnings,omitzero"`
+	// Recipe, RecipeHash and Servings are what was asked for.
+	Recipe     string              `json:"x-hub-recipe,omitzero"`
+	RecipeHash string              `json:"x-hub-recipeHash,omitzero"`
+	Servings   float64             `json:"x-hub-servings,omitzero"`
+	CreatedAt  document.Timestamp  `json:"x-hub-createdAt,omitzero"`
+	Simulated  bool                `json:"x-hub-simulated,omitzero"`
+	Plan       []execution.Step    `json:"x-hub-plan,omitzero"`
+	Warnings   []execution.Warning `json:"x-hub-warnings,omitzero"`
 	// Remedy says what would get past a refusal.
-	Remedy      string   `json:"x-hub-remedy,omitzero"`
-	MediumTempC *float64 `json:"x-hub-mediumTempC,omitzero"`
+	Remedy      string    `json:"x-hub-remedy,omitzero"`
+	MediumTempC *float64  `json:"x-hub-mediumTempC,omitzero"`
+	Question    *Question `json:"x-hub-question,omitzero"`
+	// Faults are those that have been injected into a simulation.
+	Faults []string `json:"x-hub-faults,omitzero"`
 	// Alerts are the latest limits and detectors to have fired.
 	Alerts []Alert `json:"x-hub-alerts,omitzero"`
 	// Reason says why a run ended without being served.
@@ -31,6 +36,21 @@ type Status struct {
 	// Unsaved marks a status that the disk has not taken yet.
 	Unsaved bool `json:"x-hub-unsaved,omitzero"`
 }
+
+// A Question says what kind of answer a person is being asked for.
+type Question struct {
+	Kind string `json:"kind" enum:"do_step,check_food,clear_fault,keep_food"`
+	// NotEnough says that the last yes did not meet a control point.
+	NotEnough bool `json:"notEnough,omitzero"`
+}
+
+// The kinds of question, as in package cook.
+const (
+	DoStep     = "do_step"
+	CheckFood  = "check_food"
+	ClearFault = "clear_fault"
+	KeepFood   = "keep_food"
+)
 
 // An Alert is a safety event in words.
 type Alert struct {
@@ -87,6 +107,15 @@ func (h *Hub) Execution(ctx context.Context, id string) (Snapshot, error) {
 		h.ended.put(stored.Snapshot)
 	}
 	return stored.Snapshot, nil
+}
+
+// Current returns the execution that is under way, if there is one.
+func (h *Hub) Current() (Snapshot, bool) {
+	if r := h.latest.Load(); r != nil {
+		s := r.snapshot()
+		return s, !s.State.Final()
+	}
+	return Snapshot{}, false
 }
 
 // running returns the latest run, if it has this id. It may have ended.

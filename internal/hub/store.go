@@ -16,6 +16,7 @@ type Store interface {
 	// Executions lists those in a state, or in any, that are older than the
 	// one at a place, newest first. It leaves out their logs.
 	Executions(ctx context.Context, state execution.State, before int64, limit int) ([]Execution, error)
+	Trace(ctx context.Context, id string) ([]byte, error)
 	Receipt(ctx context.Context, caller, key string) (*Receipt, error)
 
 	// Events lists those after an id, oldest first. Only recent ones are kept.
@@ -43,6 +44,8 @@ type Store interface {
 // A Change is what one decision leaves behind. Any part may be absent.
 type Change struct {
 	Execution *Execution
+	// Trace replaces the execution's, as JSON.
+	Trace []byte
 	// Records and Checkpoint belong to the execution's ledger.
 	Records    []ledger.Record
 	Checkpoint []byte

@@ -17,7 +17,8 @@ import (
 // answers, and the embedded Person still takes the measurements.
 type watcher struct {
 	cook.Person
-	run *run
+	run    *run
+	tracer tracer
 
 	state  execution.State
 	step   *execution.Step
@@ -35,6 +36,7 @@ func (w *watcher) watch() Watch {
 		Person:  func(hands cook.Person) cook.Person { w.Person = hands; return w },
 		Paused:  w.paused,
 		Observe: w.observe,
+		Faults:  w.run.faults,
 		Waiting: func() bool {
 			return w.state == execution.NeedsHuman && w.run.answer.Load() == nil || w.state == execution.Paused
 		},
@@ -44,6 +46,7 @@ func (w *watcher) watch() Watch {
 func (w *watcher) observe(p *cook.Progress) {
 	r := w.run
 	w.measure(p)
+	w.tracer.follow(r, p)
 	if p.CutOff && !w.cutOff {
 		at := time.Now()
 		w.cutOff = true
@@ -64,7 +67,7 @@ func (w *watcher) observe(p *cook.Progress) {
 	if p.Step != w.step {
 		w.step = p.Step
 		step, log := execution.CurrentStep{Node: p.Step.Node, Op: p.Step.Op, VerifiedBy: p.Step.VerifiedBy}, encode(p.Log)
-		r.post(func(d *draft) { d.log = log; d.beginStep(step) })
+		r.post(func(d *draft) { d.log, d.change.Trace = log, encode(r.trace.Load()); d.beginStep(step) })
 	}
 	if e := p.Fired; e != nil {
 		alert, log := Alert{Limit: e.Limit, Action: e.Action, Detail: e.Detail}, encode(p.Log)
@@ -101,6 +104,8 @@ func (w *watcher) paused(string) bool {
 	return pause != 0
 }
 
+var questionKinds = map[cook.QuestionKind]string{cook.DoStep: DoStep, cook.CheckFood: CheckFood, cook.ClearFault: ClearFault, cook.KeepFood: KeepFood}
+
 // Ask implements cook.Person.
 func (w *watcher) Ask(q cook.Question) {
 	w.Person.Ask(q)
@@ -110,8 +115,9 @@ func (w *watcher) Ask(q cook.Question) {
 		why += " Look for: " + strings.Join(q.Wanted, "; ") + "."
 	}
 	why = document.Clip(strings.TrimSpace(why+" "+w.told), 300)
+	question := Question{Kind: questionKinds[q.Kind], NotEnough: w.told != ""}
 	w.told = ""
-	w.run.post(func(d *draft) { d.ask(why) })
+	w.run.post(func(d *draft) { d.ask(why, question) })
 }
 
 // Tell implements cook.Person.

@@ -129,6 +129,9 @@ func (f *fault) between(least, most time.Duration) time.Duration {
 	return time.Duration(float64(least) * math.Pow(float64(most)/float64(least), f.rand.Float64())).Round(timeStep)
 }
 
+// Inject adds a fault to a kitchen that is already at work.
+func (k *Kitchen) Inject(spec Fault) { k.faults = append(k.faults, newFault(spec, k.seed)) }
+
 // strikeFaults lets each fault that is due strike, if it can.
 func (k *Kitchen) strikeFaults() {
 	if k.task == nil || k.over {

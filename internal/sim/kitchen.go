@@ -40,6 +40,7 @@ type Kitchen struct {
 	start   time.Time
 	elapsed time.Duration
 	asideAt time.Duration
+	seed    uint64
 	rand    *rand.Rand
 
 	climate climate
@@ -78,6 +79,7 @@ type Kitchen struct {
 func New(cfg Config) *Kitchen {
 	k := &Kitchen{
 		start:  cfg.Start,
+		seed:   cfg.Seed,
 		rand:   rand.New(rand.NewPCG(cfg.Seed, 0x6b69746368656e)),
 		pantry: map[string]*pot{},
 		lots:   map[string]*pot{},

@@ -29,6 +29,9 @@ func (s *Store) Commit(ctx context.Context, changes ...*hub.Change) error {
 				for _, r := range c.Records {
 					exec(`INSERT OR REPLACE INTO ledger_events (log, seq, event, payload) VALUES (?, ?, ?, ?)`, e.ID, r.Seq, r.Event, blob(r.Payload))
 				}
+				if c.Trace != nil {
+					exec(`INSERT OR REPLACE INTO traces (id, trace) VALUES (?, ?)`, e.ID, c.Trace)
+				}
 				if c.Checkpoint != nil {
 					exec(`INSERT OR REPLACE INTO ledger_checkpoints (log, seq, checkpoint) VALUES (?, ?, ?)`, e.ID, e.Seq, c.Checkpoint)
 				}
@@ -70,6 +73,15 @@ func (s *Store) Executions(ctx context.Context, state execution.State, before in
 		return all(ctx, s.reader, executionFields, from+`WHERE n < ? ORDER BY n DESC LIMIT ?`, before, limit)
 	}
 	return all(ctx, s.reader, executionFields, from+`WHERE state = ? AND n < ? ORDER BY n DESC LIMIT ?`, string(state), before, limit)
+}
+
+// Trace implements hub.Store.
+func (s *Store) Trace(ctx context.Context, id string) ([]byte, error) {
+	trace, err := one(ctx, s.reader, itself[[]byte], `SELECT trace FROM traces WHERE id = ?`, id)
+	if trace == nil {
+		return nil, err
+	}
+	return *trace, nil
 }
 
 // Receipt implements hub.Store.
