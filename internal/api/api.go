@@ -27,7 +27,15 @@ type Config struct {
 	Rate float64
 	// Report is a signed ConformanceReport to show, if there is one.
 	Report []byte
-	Log    *slog.Logger
+	// Pages, if set, answers the requests that it says are its own.
+	Pages Pages
+	Log   *slog.Logger
+}
+
+// Pages is a site for people, at the same address.
+type Pages interface {
+	http.Handler
+	Handles(*http.Request) bool
 }
 
 // A Server is an http.Handler.
@@ -113,7 +121,18 @@ func New(config Config) *Server {
 	return s
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.Pages != nil && !isOurs(r.URL.Path) && s.Pages.Handles(r) {
+		s.Pages.ServeHTTP(w, r)
+		return
+	}
+	s.mux.ServeHTTP(w, r)
+}
+
+func isOurs(path string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return first == "v1" || first == ".well-known" || first == "healthz" || first == "metrics"
+}
 
 // handler logs a route's name rather than its path, and a role rather than an
 // address: ids and addresses can point to people.

@@ -22,6 +22,7 @@ import (
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/console"
 	"github.com/cookwala/cookwala/internal/cookbook"
 )
 
@@ -145,6 +146,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	if err != nil {
 		return err
 	}
+	config.Pages = console.New(console.Config{Hub: h, Gate: config.Gate})
 	if !config.Gate.Usable(ctx) {
 		return errors.New("this hub needs a token, and has no live one; make one with: " + tokenCommand(f.Data))
 	}
@@ -160,7 +162,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		}
 	}
 	f.Log.Info("listening", "url", address.String(), "simulated", true, "needsToken", !config.Gate.Open(ctx))
-	fmt.Fprintf(e.stdout, "The hub is at %s, on a simulated kitchen.\n", &address)
+	fmt.Fprintf(e.stdout, "The hub is at %s, on a simulated kitchen.\nOpen that address in a browser for the console.\n", &address)
 	defer f.Log.Info("shutting down")
 	return api.New(config).Serve(ctx, l, tlsConfig)
 }

@@ -1,0 +1,10 @@
+package console
+
+// Patterns lists every page, and whether a stranger may ask for it.
+func (c *Console) Patterns() map[string]bool {
+	open := map[string]bool{}
+	for _, p := range c.pages {
+		open[p.pattern] = p.who == nil
+	}
+	return open
+}

@@ -1,0 +1,70 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/cookbook"
+)
+
+func (c *Console) homePages() []page {
+	return []page{
+		{pattern: "GET /{$}", who: viewers, serve: c.home},
+		{pattern: "GET /cook", who: viewers, serve: c.cook},
+		{pattern: "GET /more", who: viewers, serve: c.more},
+		{pattern: "GET /now", serve: func(v *visit) error { return v.show("now", v.T("Now"), nil) }},
+	}
+}
+
+// now is what is happening that every page has to show.
+type now struct {
+	// Run is the one under way, if any. A stranger is shown nothing of it.
+	Run *runSummary
+}
+
+func (c *Console) now(v *visit) (n now) {
+	if v.Role == "" {
+		return n
+	}
+	if current, busy := c.Hub.Current(); busy {
+		// The stop button must not depend on anything that can fail.
+		n.Run = &runSummary{ID: current.ID, State: current.State}
+		if status, err := current.Decode(); err == nil {
+			n.Run = c.summarise(v, &status)
+		}
+	}
+	return n
+}
+
+func (c *Console) home(v *visit) error {
+	shelf, err := c.Hub.Recipes.Shelf(v.Context())
+	if err != nil {
+		return err
+	}
+	return v.show("home", v.T("Home"), struct{ Recipes int }{len(shelf.Names())})
+}
+
+var rank = map[bool]int{true: 0, false: 1}
+
+func (c *Console) cook(v *visit) error {
+	shelf, err := c.Hub.Recipes.Shelf(v.Context())
+	if err != nil {
+		return err
+	}
+	// The household's own come first, and a long list is left to the search.
+	const most = 30
+	entries := shelf.Entries()
+	slices.SortStableFunc(entries, func(a, b *cookbook.Entry) int { return cmp.Compare(rank[a.Own], rank[b.Own]) })
+	return v.show("cook", v.T("Cook"), struct {
+		Recipes []*cookbook.Entry
+		More    bool
+	}{entries[:min(len(entries), most)], len(entries) > most})
+}
+
+func (*Console) more(v *visit) error {
+	return v.show("more", v.T("More"), struct {
+		Operator, HasToken bool
+		Lang, Unit, Theme  string
+	}{v.is(operators), v.Caller != access.Local, v.lang.String(), v.Unit(), v.theme()})
+}

@@ -1,0 +1,157 @@
+package console
+
+import (
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+func (c *Console) kitchenPages() []page {
+	return []page{
+		{pattern: "GET /kitchen", who: viewers, serve: c.kitchen},
+		{pattern: "GET /kitchen/new/{recipe}", who: viewers, serve: c.newRun},
+		{pattern: "POST /kitchen/new/{recipe}", who: cooks, serve: c.startRun},
+		{pattern: "GET /kitchen/runs/{id}", who: viewers, serve: c.run},
+		{pattern: "POST /kitchen/runs/{id}/answer", who: cooks, serve: c.answer},
+		{pattern: "POST /kitchen/runs/{id}/pause", who: cooks, serve: c.pause},
+		{pattern: "POST /kitchen/runs/{id}/fault", who: cooks, serve: c.injectFault},
+		{pattern: "POST /kitchen/stop", isStop: true, serve: c.stop},
+	}
+}
+
+func runPath(id string) string { return "/kitchen/runs/" + url.PathEscape(id) }
+
+func (c *Console) kitchen(v *visit) error {
+	if current, busy := c.Hub.Current(); busy {
+		return v.goTo(runPath(current.ID))
+	}
+	return v.goTo("/cook")
+}
+
+// A runForm is what a person chooses before the kitchen cooks.
+type runForm struct {
+	Entry    *cookbook.Entry
+	Servings float64
+	Present  bool
+	Blocks   []string
+	Blocked  recipe.AllergenSet
+	// Plan is the dry run of those choices.
+	Plan      *execution.Plan
+	Simulated bool
+	MayCook   bool
+}
+
+func (c *Console) readRunForm(v *visit) (*runForm, error) {
+	entry, err := v.recipe(v.PathValue("recipe"))
+	if err != nil {
+		return nil, err
+	}
+	f := &runForm{Entry: entry, Servings: entry.Recipe().Yield.Servings, Present: v.FormValue("present") != "", Blocks: v.Form["without"]}
+	if v.FormValue("servings") != "" {
+		var ok bool
+		if f.Servings, ok = v.number("servings"); !ok || f.Servings <= 0 {
+			return nil, &trouble{http.StatusBadRequest, msg("Servings has to be a number above 0."), ""}
+		}
+	}
+	for _, name := range f.Blocks {
+		group, _ := recipe.ParseAllergen(name)
+		f.Blocked |= group
+	}
+	return f, nil
+}
+
+// newRun shows the dry run as if someone were there. Saying so is the person's
+// own act, which the start then depends on.
+func (c *Console) newRun(v *visit) error {
+	f, err := c.readRunForm(v)
+	if err != nil {
+		return err
+	}
+	order := c.Hub.Order(f.Entry.Doc, c.Hub.Device)
+	order.Servings, order.AllergenBlocks = f.Servings, f.Blocks
+	alone, err := c.Hub.Admit(order)
+	if err != nil {
+		return err
+	}
+	order.HumanPresent = true
+	attended, err := c.Hub.Admit(order)
+	if err != nil {
+		return err
+	}
+	f.Plan, f.Simulated, f.MayCook = attended.Plan, c.Hub.Kitchen.Simulated(), v.is(cooks)
+	return v.show("kitchen-new", v.DishName(f.Entry.Recipe()).Text, struct {
+		*runForm
+		NeedsPerson bool
+		Steps       []stepView
+	}{f, alone.Plan.Refusal != nil, v.stepsOf(f.Entry.Recipe(), f.Plan.Steps)})
+}
+
+func (c *Console) startRun(v *visit) error {
+	f, err := c.readRunForm(v)
+	if err != nil {
+		return err
+	}
+	call := v.call()
+	request, err := document.Of("request", execution.Request{
+		Core: document.CoreVersion, Kind: execution.KindRequest, ID: "run-" + call.Key, IdempotencyKey: call.Key, RequestedBy: "human:console",
+		Recipe: f.Entry.Recipe().ID, RecipeHash: v.FormValue("hash"), Servings: f.Servings, AllergenBlocks: f.Blocks,
+		Extensions: document.Extensions{"x-hub-human-present": document.Raw(strconv.FormatBool(f.Present))},
+	})
+	if err != nil {
+		return hub.Errorf(hub.Invalid, "the form holds text that is not UTF-8")
+	}
+	started, err := c.Hub.Start(v.Context(), call, request)
+	// After Back, the form may be sent again with other choices. Its first run stands.
+	if hub.Is(err, hub.KeyReused) {
+		return v.goTo(runPath("run-" + call.Key))
+	} else if err != nil {
+		return err
+	}
+	return v.goTo(runPath(started.ID))
+}
+
+// backToRun shows the run as it is now. If it has moved on since the form was
+// made, that is all the person needs to see.
+func backToRun(v *visit, err error) error {
+	if err != nil && !hub.Is(err, hub.Stale) && !hub.Is(err, hub.Conflict) && !hub.Is(err, hub.KeyReused) {
+		return err
+	}
+	return v.goTo(runPath(v.PathValue("id")))
+}
+
+// answer is keyed by the question, so that a second tap cannot answer the next one.
+func (c *Console) answer(v *visit) error {
+	id, said := v.PathValue("id"), v.FormValue("answer")
+	seq, err := strconv.Atoi(v.FormValue("seq"))
+	if err != nil || said != "yes" && said != "no" {
+		return hub.Errorf(hub.Invalid, "the form has no answer")
+	}
+	_, err = c.Hub.Resume(v.Context(), hub.Call{Caller: v.Caller, Key: "answer " + id + " " + strconv.Itoa(seq)}, id, seq, said == "yes")
+	return backToRun(v, err)
+}
+
+func (c *Console) pause(v *visit) error {
+	id := v.PathValue("id")
+	_, err := c.Hub.Pause(v.Context(), hub.Call{Caller: v.Caller, Key: "pause " + id + " " + v.FormValue("seq")}, id)
+	return backToRun(v, err)
+}
+
+func (c *Console) injectFault(v *visit) error {
+	_, err := c.Hub.InjectFault(v.Context(), v.PathValue("id"), v.FormValue("fault"))
+	return backToRun(v, err)
+}
+
+// stop acts first, and only then looks at who asked.
+func (c *Console) stop(v *visit) error {
+	stopped, wasCooking := c.Hub.StopAll(v.Context())
+	if c.identify(v) == nil && v.Role != "" && wasCooking {
+		return v.goTo(runPath(stopped.ID))
+	}
+	return v.show("kitchen-stopped", v.T("Stopped"), wasCooking)
+}

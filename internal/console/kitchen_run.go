@@ -1,0 +1,207 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/console/chart"
+	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// A runSummary is a run in one line.
+type runSummary struct {
+	ID        string
+	Name      phrase
+	State     execution.State
+	Simulated bool
+	// Entry is nil unless the very revision that was cooked is still here.
+	Entry *cookbook.Entry
+}
+
+func (c *Console) summarise(v *visit, s *hub.Status) *runSummary {
+	id := execution.ReferredID(s.Recipe)
+	summary := &runSummary{ID: s.ID, Name: phrase{Text: id}, State: s.State, Simulated: s.Simulated}
+	if shelf, err := c.Hub.Recipes.Shelf(v.Context()); err == nil {
+		if entry, ok := shelf.Lookup(id, s.RecipeHash); ok {
+			if summary.Name = v.DishName(entry.Recipe()); entry.Doc.Hash() == s.RecipeHash {
+				summary.Entry = entry
+			}
+		}
+	}
+	return summary
+}
+
+// Tone is the colour of the run's badge.
+func (r *runSummary) Tone() string {
+	switch r.State {
+	case execution.Completed:
+		return "good"
+	case execution.NeedsHuman, execution.Paused:
+		return "warn"
+	case execution.Failed, execution.Refused:
+		return "bad"
+	case execution.Stopped:
+		return ""
+	}
+	return "live"
+}
+
+// A stepView is one line of a timeline.
+type stepView struct {
+	execution.Step
+	Text phrase
+	// Stage is "done", "now", "cut" for one that was cut short, or "" for one to come.
+	Stage string
+	Took  time.Duration
+	// Logged is set once the run has ended.
+	Logged *execution.LogStep
+	node   *recipe.Node
+}
+
+// stepsOf puts a plan in the order of cooking, and in the recipe's words if r is not nil.
+func (v *visit) stepsOf(r *recipe.Recipe, plan []execution.Step) (steps []stepView) {
+	if r == nil || len(plan) != len(r.Process.Nodes) {
+		for _, step := range plan {
+			steps = append(steps, stepView{Step: step, Text: phrase{Text: v.Operation(step.Op)}})
+		}
+		return steps
+	}
+	for _, move := range r.Flow() {
+		node := &r.Process.Nodes[move.Node]
+		steps = append(steps, stepView{Step: plan[move.Node], Text: v.StepText(r, node), node: node})
+	}
+	return steps
+}
+
+type runView struct {
+	*runSummary
+	Status hub.Status
+	Steps  []stepView
+	// Step is the one under way, which is the Number'th, and Trace its temperatures.
+	Step   *stepView
+	Number int
+	Trace  *hub.TraceStep
+	// Wanted is what done looks like in that step.
+	Wanted  []string
+	Chart   *chartView
+	Alerts  []hub.Alert
+	Log     *execution.Log
+	Signed  bool
+	Faults  []hub.Fault
+	MayCook bool
+}
+
+func (c *Console) run(v *visit) error {
+	snapshot, err := c.Hub.Execution(v.Context(), v.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	view := runView{Faults: c.Hub.Kitchen.Faults(), MayCook: v.is(cooks)}
+	if view.Status, err = snapshot.Decode(); err != nil {
+		return err
+	}
+	trace, err := c.Hub.Trace(v.Context(), snapshot.ID)
+	if err != nil {
+		return err
+	}
+	view.runSummary, view.Chart = c.summarise(v, &view.Status), v.chartOf(trace)
+	view.Alerts = slices.DeleteFunc(view.Status.Alerts, func(a hub.Alert) bool { return a.Asked })
+	slices.Reverse(view.Alerts)
+	if snapshot.State.Final() && snapshot.Log != nil {
+		if err := json.Unmarshal(snapshot.Log, &view.Log); err != nil {
+			return err
+		}
+		view.Signed = c.verifies(v, snapshot.ID)
+	}
+	view.follow(v, trace)
+	return v.show("kitchen-run", view.Name.Text, &view)
+}
+
+// follow marks how far along its plan the run has come.
+func (r *runView) follow(v *visit, trace *hub.Trace) {
+	var cooked *recipe.Recipe
+	if r.Entry != nil {
+		cooked = r.Entry.Recipe()
+	}
+	r.Steps = v.stepsOf(cooked, r.Status.Plan)
+	byNode := map[string]int{}
+	for i, step := range r.Steps {
+		byNode[step.Node] = i
+	}
+	for i := range trace.Steps {
+		begun := &trace.Steps[i]
+		step := &r.Steps[byNode[begun.Node]]
+		step.Stage, step.Took = "done", time.Duration(begun.To-begun.From)*time.Second
+		// The trace may be a step ahead of the status, which waits for the disk.
+		if at := r.Status.Step; at != nil && at.Node == begun.Node || i == len(trace.Steps)-1 && !r.State.Final() {
+			step.Stage, r.Step, r.Number, r.Trace = "now", step, byNode[begun.Node]+1, begun
+			break
+		} else if i == len(trace.Steps)-1 && r.State != execution.Completed {
+			step.Stage = "cut"
+		}
+	}
+	if r.Step != nil && r.Step.node != nil {
+		r.Wanted = v.Done(r.Step.node.Until)
+	}
+	for i := range cmp.Or(r.Log, new(execution.Log)).Steps {
+		r.Steps[byNode[r.Log.Steps[i].Node]].Logged = &r.Log.Steps[i]
+	}
+}
+
+// Temperature says whether the step's medium is "below", "in" or "above" its band.
+func (r *runView) Temperature() string {
+	switch tempC := r.Status.MediumTempC; {
+	case tempC == nil || r.Trace == nil || r.Trace.Band == nil:
+		return ""
+	case *tempC < r.Trace.Band.Min:
+		return "below"
+	case *tempC > r.Trace.Band.Max:
+		return "above"
+	}
+	return "in"
+}
+
+// A chartView is what the template "chart" draws.
+type chartView struct {
+	*chart.Chart
+	// Summary stands in for the picture.
+	Summary   string
+	Estimated bool
+}
+
+func (l *locale) chartOf(trace *hub.Trace) *chartView {
+	var (
+		view      chartView
+		stretches []chart.Stretch
+		hottest   []float64
+	)
+	for _, step := range trace.Steps {
+		s := chart.Stretch{From: step.From, To: step.To, Estimated: step.Estimated}
+		if band := step.Band; band != nil {
+			s.Band = &[2]float64{l.Degrees(band.Min), l.Degrees(band.Max)}
+		}
+		if step.LimitC != nil {
+			s.Limit, s.Label = new(l.Degrees(*step.LimitC)), l.Temp(*step.LimitC)
+		}
+		for _, p := range step.Points {
+			s.Points, hottest = append(s.Points, chart.Point{Seconds: p.T, Degrees: l.Degrees(p.TempC)}), append(hottest, p.TempC)
+		}
+		stretches, view.Estimated = append(stretches, s), view.Estimated || step.Estimated
+	}
+	if view.Chart = chart.New(stretches); view.Chart == nil {
+		return nil
+	}
+	view.Summary = l.T("Temperature over time, from %s to %s.", l.Temp(slices.Min(hottest)), l.Temp(slices.Max(hottest)))
+	return &view
+}
+
+// TimeTick labels the time axis.
+func (*chartView) TimeTick(seconds float64) string {
+	return clock(time.Duration(seconds * float64(time.Second)))
+}

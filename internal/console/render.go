@@ -1,0 +1,84 @@
+package console
+
+import (
+	"bytes"
+	"crypto/rand"
+	"embed"
+	"html/template"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+)
+
+//go:embed templates
+var templateFiles embed.FS
+
+// A frame is what the layout needs around a page's own data.
+type frame struct {
+	Title string
+	// Section is the tab that the page is under.
+	Section string
+	// Here is the page's own address, or one to come back to after a form.
+	Here        string
+	Lang, Theme string
+	RTL         bool
+	Fahrenheit  bool
+	SignedIn    bool
+	// Now is what every page has to show, whatever else it is about.
+	Now  now
+	Data any
+}
+
+// sections puts a path's first part under a tab. The rest is under More.
+var sections = map[string]string{"": "home", "cook": "cook", "kitchen": "cook", "guided": "cook", "history": "cook", "recipes": "recipes", "import": "recipes", "pantry": "pantry"}
+
+// show renders templates/NAME.html in the layout. That file defines "main",
+// which gets data, and may define "scripts", and "poll" if the page is live.
+func (v *visit) show(name, title string, data any) error {
+	first, _, _ := strings.Cut(strings.TrimPrefix(v.URL.Path, "/"), "/")
+	f := frame{
+		Title: title, Section: "more", Here: "/", Lang: v.lang.String(), Theme: v.theme(), RTL: v.isArabic(), Fahrenheit: v.fahrenheit,
+		SignedIn: v.Role != "", Now: v.console.now(v), Data: data,
+	}
+	if section, ok := sections[first]; ok {
+		f.Section = section
+	}
+	if v.Method == http.MethodGet {
+		f.Here = v.URL.RequestURI()
+	}
+	t, err := v.template(name)
+	if err != nil {
+		return err
+	}
+	var html bytes.Buffer // so that a failure can still be an error page
+	if err := t.Execute(&html, f); err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(v.status)
+	_, _ = html.WriteTo(v.w) // there is nobody to tell
+	return nil
+}
+
+// template parses a page once for each locale, whose methods are its functions.
+func (l *locale) template(name string) (*template.Template, error) {
+	parse, _ := l.templates.LoadOrStore(name, sync.OnceValues(func() (*template.Template, error) {
+		return template.New("layout.html").Funcs(l.funcs()).ParseFS(templateFiles, "templates/layout.html", "templates/parts/*.html", "templates/"+name+".html")
+	}))
+	return parse.(func() (*template.Template, error))()
+}
+
+func (l *locale) funcs() template.FuncMap {
+	return template.FuncMap{
+		"t": l.T, "n": l.N, "number": l.Number, "temp": l.Temp, "prose": l.Prose, "duration": l.Duration, "when": l.When, "list": l.List,
+		"clock":  clock,
+		"icon":   icon,
+		"static": staticURL,
+		"path":   url.PathEscape,
+		"newKey": func() string { return strings.ToLower(rand.Text()) },
+		"inc":    func(i int) int { return i + 1 },
+		// words gives a template every other method of the locale.
+		"words": func() *locale { return l },
+	}
+}

@@ -1,0 +1,54 @@
+package console
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// A phrase is someone's own text. Its language may not be the page's; the
+// template "say" marks that, so that it is read aloud and laid out properly.
+type phrase struct{ Lang, Text string }
+
+// Pick prefers the page's language, then English, then any.
+func (l *locale) Pick(texts map[string]string) phrase {
+	langs := slices.Sorted(maps.Keys(texts))
+	for _, wanted := range []string{l.lang.String(), "en", ""} {
+		for _, lang := range langs {
+			if base, _, _ := strings.Cut(lang, "-"); texts[lang] != "" && (wanted == "" || strings.EqualFold(base, wanted)) {
+				return phrase{lang, texts[lang]}
+			}
+		}
+	}
+	return phrase{}
+}
+
+// DishName is what a recipe is called.
+func (l *locale) DishName(r *recipe.Recipe) phrase {
+	return cmp.Or(l.Pick(r.Dish.Names), phrase{Text: r.ID})
+}
+
+// StepText is what a recipe says of a step, or else the name of its operation.
+func (l *locale) StepText(r *recipe.Recipe, node *recipe.Node) phrase {
+	texts := map[string]string{}
+	source, _, _ := node.Params.Number("sourceStep")
+	for lang, text := range r.Text {
+		if texts[lang] = text.Steps[node.ID]; texts[lang] == "" && source >= 1 && source <= float64(len(text.LegacySteps)) {
+			texts[lang] = text.LegacySteps[int(source)-1]
+		}
+	}
+	said := cmp.Or(l.Pick(texts), l.Pick(node.Notes), phrase{l.lang.String(), l.Operation(node.Op)})
+	said.Text = l.Prose(said.Text)
+	return said
+}
+
+// named translates an id by a table, and makes what it can of one that is not there.
+func (l *locale) named(table map[string]string, id string) string {
+	if text, ok := table[id]; ok {
+		return l.T(text)
+	}
+	return strings.ReplaceAll(id[strings.LastIndexByte(id, '.')+1:], "_", " ")
+}
