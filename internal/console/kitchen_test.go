@@ -17,9 +17,9 @@ import (
 )
 
 // cook starts a run from its page, and returns its id.
-func (s *site) cook(recipe string, fields ...string) string {
+func (s *site) cook(recipe string) string {
 	s.Helper()
-	return path.Base(s.get("/kitchen/new/"+recipe).press("Start cooking", append(fields, "present=on")...).is(200).path)
+	return path.Base(s.get("/kitchen/new/"+recipe).press("Start cooking", "present=on").is(200).path)
 }
 
 func TestARunLeavesATraceAndASignedLog(t *testing.T) {
@@ -91,7 +91,7 @@ func hostileRecipe(t *testing.T, name string) []byte {
 		case map[string]any:
 			for name := range v {
 				const prose = " names localName tags display text notes note criticalLimit corrective hazard mitigation license generatedBy reasons method "
-				v[name] = spoil(v[name], name != "params" && (free || strings.Contains(prose, " "+name+" ") && !(name == "method" && v["minCoreC"] == nil)))
+				v[name] = spoil(v[name], name != "params" && (free || strings.Contains(prose, " "+name+" ")))
 			}
 		}
 		return v

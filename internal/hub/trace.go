@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -100,12 +101,13 @@ func (t *tracer) addPoint() {
 	if t.hottest == nil {
 		return
 	}
-	points := append(t.latest.Points, *t.hottest)
-	if t.latest.Points, t.hottest = points, nil; len(points) < mostPoints {
+	t.latest.Points, t.hottest = append(t.latest.Points, *t.hottest), nil
+	points := t.latest.Points
+	if len(points) < mostPoints {
 		return
 	}
 	t.latest.Points, t.every = nil, 2*t.every
 	for pair := range slices.Chunk(points, 2) {
-		t.latest.Points = append(t.latest.Points, slices.MaxFunc(pair, func(a, b recipe.TracePoint) int { return int(10 * (a.TempC - b.TempC)) }))
+		t.latest.Points = append(t.latest.Points, slices.MaxFunc(pair, func(a, b recipe.TracePoint) int { return cmp.Compare(a.TempC, b.TempC) }))
 	}
 }
