@@ -14,6 +14,7 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/datadir"
@@ -52,6 +53,7 @@ type HubConfig struct {
 type Hub struct {
 	*hub.Hub
 	Store  *store.Store
+	Alerts *alert.Service
 	unlock func() error
 }
 
@@ -98,13 +100,16 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if c.Rewire != nil {
 		c.Rewire(&config)
 	}
+	if h.Alerts, err = alert.Open(ctx, h.Store, config.Now, config.Log); err != nil {
+		return nil, err
+	}
 	h.Hub, err = hub.Open(ctx, config)
 	return h, err
 }
 
 // Close stops any run and lets go of the data folder.
 func (h *Hub) Close(ctx context.Context) error {
-	return errors.Join(h.Hub.Close(ctx), h.release())
+	return errors.Join(h.Hub.Close(ctx), h.Alerts.Close(ctx), h.release())
 }
 
 func (h *Hub) release() error {

@@ -1,0 +1,5 @@
+-- +goose Up
+CREATE TABLE alerts (
+    key   TEXT PRIMARY KEY,
+    alert BLOB NOT NULL -- JSON
+) STRICT;
