@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/datadir"
+	"github.com/cookwala/cookwala/internal/store"
+)
+
+// withLibrary lends do the bundled recipes and the household's own, whether or
+// not a hub is running. Unless create is set, a folder with no database is left
+// as it is, and counts as having no recipes.
+func (e *env) withLibrary(ctx context.Context, dataDir string, create bool, do func(*cookbook.Library) error) error {
+	return withLibraryOn(ctx, cookbook.Recipes(), dataDir, create, do)
+}
+
+func withLibraryOn(ctx context.Context, base *cookbook.Shelf, dataDir string, create bool, do func(*cookbook.Library) error) error {
+	if create {
+		if err := os.MkdirAll(dataDir, 0o700); err != nil {
+			return fmt.Errorf("cannot make the data folder: %w", err)
+		}
+	} else if !inFolder(dataDir, datadir.Database) {
+		return do(cookbook.NewLibrary(base, noRecipes{dataDir}))
+	}
+	db, err := store.Open(ctx, filepath.Join(dataDir, datadir.Database))
+	if err != nil {
+		return err
+	}
+	return errors.Join(do(cookbook.NewLibrary(base, db)), db.Close())
+}
+
+// noRecipes is the store of a data folder that has not been made.
+type noRecipes struct{ dir string }
+
+func (noRecipes) RecipesStamp(context.Context) (string, error)       { return "", nil }
+func (noRecipes) OwnRecipes(context.Context) ([][]byte, error)       { return nil, nil }
+func (noRecipes) DeleteRecipe(context.Context, string) (bool, error) { return false, nil }
+
+func (n noRecipes) AddRecipe(context.Context, string, int, []byte) (bool, error) {
+	return false, fmt.Errorf("%s is not a data folder; give the right one with --data", n.dir)
+}
+
+// recipeShelf has the household's own recipes, and those in recipesDir or else the bundled ones.
+func (e *env) recipeShelf(ctx context.Context, recipesDir, dataDir string) (shelf *cookbook.Shelf, err error) {
+	given, err := e.readShelf(recipesDir, conformance.KindRecipe)
+	if err != nil {
+		return nil, err
+	}
+	err = withLibraryOn(ctx, cmp.Or(given, cookbook.Recipes()), dataDir, false, func(l *cookbook.Library) error {
+		shelf, err = l.Shelf(ctx)
+		return err
+	})
+	return shelf, err
+}
+
+// openRecipe takes a path, -, one of the household's own recipes or a bundled name, in that order.
+func (e *env) openRecipe(ctx context.Context, arg, dataDir string) (*document.Document, error) {
+	return e.openRecipeAmong(ctx, arg, "", dataDir)
+}
+
+func (e *env) openRecipeAmong(ctx context.Context, arg, recipesDir, dataDir string) (*document.Document, error) {
+	info, statErr := os.Stat(arg)
+	if arg == "-" || statErr == nil && !info.IsDir() {
+		return e.open(arg)
+	}
+	shelf, err := e.recipeShelf(ctx, recipesDir, dataDir)
+	if err != nil {
+		return nil, err
+	}
+	if entry, ok := shelf.Find(arg); ok {
+		return entry.Doc, nil
+	}
+	if !errors.Is(statErr, fs.ErrNotExist) {
+		return e.open(arg) // which says what is wrong with it
+	}
+	missing := &document.Problem{File: arg, Severity: document.SeverityError, Message: "no such file or recipe", Suggestion: "cookwala search lists the recipes"}
+	if near, ok := document.Nearest(arg, shelf.Names()); ok {
+		missing.Suggestion = fmt.Sprintf("did you mean %q?", near)
+	}
+	return nil, missing
+}
