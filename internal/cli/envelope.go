@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cookwala/cookwala/internal/cli/tracefile"
+	"github.com/cookwala/cookwala/internal/tracefile"
 	"github.com/cookwala/cookwala/recipe"
 )
 
