@@ -78,14 +78,13 @@ func CheckTrace(op string, readings []TracePoint, target *TraceTarget, altitudeM
 			return result, nil
 		}
 	}
-	entry := slices.IndexFunc(readings, func(p TracePoint) bool { return band.Contains(p.TempC) })
+	entry, exit := band.Follow(readings)
 	if entry < 0 {
 		result.Reason = TraceNeverReachedEnvelope
 		return result, nil
 	}
 
-	left := slices.ContainsFunc(readings[entry:], func(p TracePoint) bool { return !band.Contains(p.TempC) })
-	result.EnvelopeOK = !left && !jumpsOver(band, readings[:entry])
+	result.EnvelopeOK = exit < 0
 	if target != nil {
 		*result.TargetOK = target.admits(readings[len(readings)-1].TempC)
 	}
@@ -100,14 +99,23 @@ func CheckTrace(op string, readings []TracePoint, target *TraceTarget, altitudeM
 	return result, nil
 }
 
-// jumpsOver reports whether the approach has readings on both sides of the band.
-func jumpsOver(band Band, approach []TracePoint) bool {
-	var below, above bool
-	for _, p := range approach {
-		below = below || p.TempC < band.Min
-		above = above || p.TempC > band.Max
+// Follow returns the index of the first reading in the band, and of the first
+// that [CheckTrace] counts as leaving it. Either is -1 if there is none. A trace
+// that jumps over the band has its exit before its entry, and one that never
+// enters has no exit.
+func (b Band) Follow(readings []TracePoint) (entry, exit int) {
+	entry = slices.IndexFunc(readings, func(p TracePoint) bool { return b.Contains(p.TempC) })
+	if entry < 0 {
+		return -1, -1
 	}
-	return below && above
+	var below, above bool
+	for i, p := range readings {
+		below, above = below || p.TempC < b.Min, above || p.TempC > b.Max
+		if below && above || i > entry && !b.Contains(p.TempC) {
+			return entry, i
+		}
+	}
+	return entry, -1
 }
 
 func (t TraceTarget) admits(tempC float64) bool {
