@@ -59,6 +59,8 @@ func New(config Config) *Console {
 		c.kitchenPages(),
 
 		c.historyPages(),
+
+		c.workbenchPages(),
 	)
 	for _, p := range c.pages {
 		c.mux.Handle(p.pattern, c.handler(p))

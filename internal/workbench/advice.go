@@ -23,11 +23,14 @@ func Uses(r *recipe.Recipe, plan *execution.Plan) []string {
 			continue
 		}
 		ids = append(ids, node.Op)
-		if known && op.Envelope != nil {
-			ids = append(ids, op.Envelope.SensorLadder[0])
-		}
-		if target, _ := node.Params.Target(); target != nil && target.Sensor != "" {
+		target, _ := node.Params.Target()
+		aimed := target != nil && target.Sensor != ""
+		if aimed {
 			ids = append(ids, target.Sensor)
+		}
+		// The target of a heat step takes the place of its ladder.
+		if known && op.Envelope != nil && (!aimed || node.Op != recipe.OpHeat) {
+			ids = append(ids, op.Envelope.SensorLadder[0])
 		}
 		read(node.Until)
 	}
