@@ -55,6 +55,8 @@ type Hub struct {
 	Store  *store.Store
 	Alerts *alert.Service
 	unlock func() error
+	// cried is closed when the last event has become an alert.
+	cried chan struct{}
 }
 
 // OpenHub opens a hub on the simulated kitchen.
@@ -103,13 +105,21 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if h.Alerts, err = alert.Open(ctx, h.Store, config.Now, config.Log); err != nil {
 		return nil, err
 	}
-	h.Hub, err = hub.Open(ctx, config)
+	// Opening ends any run that a crash left, and that has to be told too.
+	before, err := h.Store.LastEventID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if h.Hub, err = hub.Open(ctx, config); err != nil {
+		return nil, err
+	}
+	h.raiseAlerts(ctx, before)
 	return h, err
 }
 
 // Close stops any run and lets go of the data folder.
 func (h *Hub) Close(ctx context.Context) error {
-	return errors.Join(h.Hub.Close(ctx), h.Alerts.Close(ctx), h.release())
+	return errors.Join(h.Hub.Close(ctx), h.closeAlerts(ctx), h.release())
 }
 
 func (h *Hub) release() error {
