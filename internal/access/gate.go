@@ -22,6 +22,7 @@ type Gate struct {
 	fixed *Token
 	// mayOpen lets everyone in for as long as no token has ever been made.
 	mayOpen bool
+	codes   codes
 
 	mu     sync.Mutex
 	tokens map[[sha256.Size]byte]*Token

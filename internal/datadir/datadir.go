@@ -15,6 +15,9 @@ const (
 	Database  = "hub.db"
 	HubKey    = "hub.key"
 	TrustList = "trust.json"
+	// LANCertificate and LANKey are for HTTPS on the home network.
+	LANCertificate = "lan.crt"
+	LANKey         = "lan.key"
 	// Lock is held by the one hub that may run on the folder.
 	Lock = "hub.lock"
 )
