@@ -3,15 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/url"
 	"os"
 	"os/signal"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -36,7 +33,8 @@ type hubFlags struct {
 	report                   string
 	speed                    speedFlag
 	altitude, rate           floatFlag
-	verbose                  bool
+	lan, pair, verbose       bool
+	notify                   notifyFlags
 }
 
 func newHubCommand(e *env) *cobra.Command {
@@ -50,8 +48,12 @@ It needs no set-up, and prints its address. On this machine's own address it
 needs no token until one has been made or given; on any other it always does. A
 stop never needs one. Ctrl-C stops any run and leaves the heat off.
 
+--lan is for phones: it makes a certificate, and prints a pairing code with its
+QR code. --notify carries alerts to a phone that is locked.
+
 The log goes to standard error, as JSON lines.`,
 		Example: `  cookwala hub
+  cookwala hub --lan --notify ntfy+https://ntfy.sh/TOPIC
   cookwala hub --recipes ./recipes --device robot.json --speed 1
   cookwala hub --bind 0.0.0.0 --tls-cert hub.crt --tls-key hub.pem`,
 		Args: cobra.NoArgs,
@@ -59,7 +61,10 @@ The log goes to standard error, as JSON lines.`,
 	}
 	flags := cmd.Flags()
 	flags.Uint16Var(&f.port, "port", 7878, "the `port` to listen on; 0 picks a free one")
-	flags.StringVar(&f.bind, "bind", "127.0.0.1", "the `address` to listen on")
+	flags.StringVar(&f.bind, "bind", "", "the `address` to listen on (default 127.0.0.1, or every one with --lan)")
+	flags.BoolVar(&f.lan, "lan", false, "serve HTTPS on the home network, and print a code that pairs a phone")
+	flags.BoolVar(&f.pair, "pair", false, "print a code that signs in one browser as operator, as --lan does")
+	f.notify.addTo(cmd)
 	dataFlag(cmd, &f.Data)
 	flags.StringVar(&f.device, "device", cookbook.DefaultDevice, "the kitchen's `manifest`: a path or a bundled name")
 	flags.StringVar(&f.presets, "devices", "", "a `folder` of manifests for dry runs, in place of the bundled ones")
@@ -111,11 +116,15 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		defer unhook()
 	}
 	signal.Ignore(syscall.SIGPIPE)
+	notifiers, err := f.notify.notifiers()
+	if err != nil {
+		return err
+	}
 	config := api.Config{Origin: f.origin, Rate: float64(f.rate)}
 	if err := e.readHubFiles(f, &config); err != nil {
 		return err
 	}
-	tlsConfig, err := f.tls()
+	certificate, err := f.ownCertificate()
 	if err != nil {
 		return err
 	}
@@ -136,36 +145,39 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		defer cancel()
 		err = cmp.Or(err, h.Close(ctx))
 	}()
-	host := strings.Trim(f.bind, "[]")
 	config.Hub, config.Log = h.Hub, f.Log
 	secret := cmp.Or(f.token, os.Getenv("COOKWALA_HUB_TOKEN"))
 	if secret != "" && len(secret) < 20 {
 		f.Log.Warn("the token is short enough to be guessed; cookwala token create makes a strong one")
 	}
-	config.Gate, err = access.NewGate(ctx, h.Store, secret, access.IsLoopback(host) && h.Kitchen.Simulated(), time.Now)
+	config.Gate, err = access.NewGate(ctx, h.Store, secret, !f.pairs() && access.IsLoopback(f.host()) && h.Kitchen.Simulated(), time.Now)
 	if err != nil {
 		return err
 	}
-	config.Pages = console.New(console.Config{Hub: h, Gate: config.Gate})
-	if !config.Gate.Usable(ctx) {
-		return errors.New("this hub needs a token, and has no live one; make one with: " + tokenCommand(f.Data))
+	if !f.pairs() && !config.Gate.Usable(ctx) {
+		return errors.New("this hub needs a token, and has no live one; start it with --pair, or make one with: " + tokenCommand(f.Data))
 	}
 
-	l, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(int(f.port))))
+	d, err := f.listen(certificate)
 	if err != nil {
-		return fmt.Errorf("%w; choose another --port or --bind", err)
+		return err
 	}
-	address := url.URL{Scheme: "https", Host: l.Addr().String()}
-	if tlsConfig == nil {
-		if address.Scheme = "http"; !access.IsLoopback(host) {
-			f.Log.Warn("tokens cross the network unencrypted; give --tls-cert and --tls-key")
-		}
+	defer d.Close()
+	if d.tls == nil && !access.IsLoopback(f.host()) {
+		f.Log.Warn("tokens cross the network unencrypted; give --lan, or --tls-cert and --tls-key")
 	}
-	f.Log.Info("listening", "url", address.String(), "simulated", true, "needsToken", !config.Gate.Open(ctx))
-	fmt.Fprintf(e.stdout, "The hub is at %s, on a simulated kitchen.\nOpen that address in a browser for the console.\n", &address)
+	config.Pages = console.New(console.Config{Hub: h, Gate: config.Gate, Address: d.urls[0]})
+	sendAlerts(h.Alerts, notifiers, d.urls[0])
+	f.Log.Info("listening", "url", d.urls[0], "simulated", true, "needsToken", !config.Gate.Open(ctx))
+	if err := e.greet(ctx, f, d, config.Gate); err != nil {
+		return err
+	}
 	defer f.Log.Info("shutting down")
-	return api.New(config).Serve(ctx, l, tlsConfig)
+	return api.New(config).Serve(ctx, d.Listener, d.tls)
 }
+
+// pairs reports whether the hub starts with a code, and so needs no token to exist.
+func (f *hubFlags) pairs() bool { return f.lan || f.pair }
 
 // readHubFiles reads all that the flags name, before anything is opened or changed.
 func (e *env) readHubFiles(f *hubFlags, config *api.Config) error {
@@ -201,17 +213,6 @@ func (e *env) readShelf(dir string, kind conformance.Kind) (*cookbook.Shelf, err
 		e.report(fmt.Errorf("left out %w", why))
 	}
 	return shelf, err
-}
-
-func (f *hubFlags) tls() (*tls.Config, error) {
-	if f.certFile == "" {
-		return nil, nil
-	}
-	certificate, err := tls.LoadX509KeyPair(f.certFile, f.keyFile)
-	if err != nil {
-		return nil, fmt.Errorf("%s with %s: %w", f.certFile, f.keyFile, err)
-	}
-	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
 }
 
 // tokenCommand is the remedy for a data folder with no live token.

@@ -19,6 +19,8 @@ import (
 type Config struct {
 	Hub  *app.Hub
 	Gate *access.Gate
+	// Address is the one at which other devices reach the hub, if that is known.
+	Address string
 }
 
 // A Console is an http.Handler.
@@ -55,6 +57,9 @@ func New(config Config) *Console {
 	c.pages = slices.Concat(
 		c.homePages(),
 		c.sessionPages(),
+		c.pairingPages(),
+		c.operatorPages(),
+		c.alertPages(),
 
 		c.kitchenPages(),
 

@@ -21,12 +21,15 @@ func (c *Console) homePages() []page {
 type now struct {
 	// Run is the one under way, if any. A stranger is shown nothing of it.
 	Run *runSummary
+	// Alarm has the alerts that are due.
+	Alarm alarm
 }
 
 func (c *Console) now(v *visit) (n now) {
 	if v.Role == "" {
 		return n
 	}
+	n.Alarm = c.alarm(v)
 	if current, busy := c.Hub.Current(); busy {
 		// The stop button must not depend on anything that can fail.
 		n.Run = &runSummary{ID: current.ID, State: current.State}

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -19,16 +20,23 @@ func (c *Console) sessionPages() []page {
 }
 
 type signInView struct {
-	Back  string
-	Wrong bool
+	Back       string
+	WrongToken bool
+	// Code and Name are as they were typed, and Fault is what is wrong with the code.
+	Code, Name, Fault string
 }
 
 // signInPage stands in for any page that a stranger asks for.
 func (*Console) signInPage(v *visit) error {
 	view := signInView{Back: v.URL.RequestURI()}
 	if v.Method != http.MethodGet {
-		view = signInView{Back: v.FormValue("back"), Wrong: v.URL.Path == "/sign-in"}
+		view = signInView{Back: v.FormValue("back"), WrongToken: v.URL.Path == "/sign-in"}
 	}
+	return v.showSignIn(view)
+}
+
+func (v *visit) showSignIn(view signInView) error {
+	view.Name = cmp.Or(view.Name, deviceName(v.UserAgent()))
 	return v.show("sign-in", v.T("Sign in"), view)
 }
 

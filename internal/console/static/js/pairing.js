@@ -1,0 +1,15 @@
+// Moves a scanned code from the address into its field. Sending it is left to the
+// person, so that opening the link uses nothing up.
+"use strict";
+
+(() => {
+  function takeCode() {
+    const [, code] = location.hash.match(/^#(\w{4}-\w{4})$/) ?? [];
+    if (!code) return;
+    document.getElementById("code").value = code;
+    history.replaceState(null, "", location.pathname);
+    document.getElementById("pair").focus();
+  }
+  takeCode();
+  addEventListener("hashchange", takeCode);
+})();
