@@ -51,6 +51,8 @@ func amount(least, most float64, unit recipe.Unit, arabic bool) string {
 	words, known := unitWords[unit]
 	if counted := words[3] != "" || unit == recipe.Pieces; counted {
 		write = fraction
+	} else if unit == recipe.Kilogram || unit == recipe.Litre {
+		write = func(v float64) string { return strconv.FormatFloat(math.Round(v*100)/100, 'f', -1, 64) }
 	} else if !known {
 		words = [5]string{string(unit), string(unit), string(unit)}
 	}
@@ -96,12 +98,8 @@ func metric(v float64) string {
 	switch whole := math.Round(v); {
 	case v >= 100 && math.Abs(v-whole) > 1e-9:
 		v = 5 * math.Round(v/5)
-	case v >= 20:
+	case v >= 10:
 		v = whole
-	case v >= 3:
-		v = math.Round(v*10) / 10
-	case v >= 1:
-		v = math.Round(v*100) / 100
 	default:
 		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 2, 64), 64)
 	}

@@ -5,6 +5,7 @@ package ingredient
 import (
 	"cmp"
 	_ "embed" // for the table of foods
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -81,12 +82,10 @@ func Names(i *recipe.Ingredient) document.LangMap {
 
 // Synonyms lists every name that the food is known by.
 func Synonyms(i *recipe.Ingredient) []string {
-	all := []string{idWords(i)}
-	for _, name := range ownNames(i) {
-		all = append(all, name)
+	all := slices.Collect(maps.Values(ownNames(i)))
+	f := foods()[keyOf(idWords(i))]
+	if f == nil {
+		return append(all, idWords(i))
 	}
-	if f := foods()[keyOf(idWords(i))]; f != nil {
-		all = slices.Concat(all, f.english, f.arabic)
-	}
-	return all
+	return slices.DeleteFunc(slices.Concat(all, f.english, f.arabic), func(name string) bool { return strings.HasPrefix(name, "~") })
 }

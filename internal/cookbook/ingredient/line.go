@@ -98,14 +98,29 @@ func amountOf(i *recipe.Ingredient, value float64, lang string) Text {
 	var span struct {
 		Max float64 `json:"max"`
 	}
-	most := value
-	if json.Unmarshal(i.Extensions["x-range"], &span) == nil && span.Max > i.Qty.Value {
-		most = span.Max * value / i.Qty.Value
+	least, most, unit, factor := i.Qty.Value, i.Qty.Value, i.Qty.Unit, value/i.Qty.Value
+	if json.Unmarshal(i.Extensions["x-range"], &span) == nil && span.Max > least {
+		most = span.Max
+	} else if count, spoon := spoonsOf(i); count > 0 {
+		least, most, unit = count, count, spoon
 	}
 	if sameLanguage(lang, "ar") {
-		return Text{"ar", amount(value, most, i.Qty.Unit, true)}
+		return Text{"ar", amount(least*factor, most*factor, unit, true)}
 	}
-	return Text{"en", amount(value, most, i.Qty.Unit, false)}
+	return Text{"en", amount(least*factor, most*factor, unit, false)}
+}
+
+var spoonLine = regexp.MustCompile(`^(\d{0,2})([¼½¾]?) (tsp|tbsp) [\pL ,]+$`)
+
+// spoonsOf finds the spoons that a line gives for a machine's grams or
+// millilitres, since no kitchen weighs 1.5 g of pepper.
+func spoonsOf(i *recipe.Ingredient) (count float64, spoon recipe.Unit) {
+	m := spoonLine.FindStringSubmatch(i.Display["en"])
+	if m == nil || i.Qty.Unit != recipe.Gram && i.Qty.Unit != recipe.Millilitre {
+		return 0, ""
+	}
+	count, _ = strconv.ParseFloat(m[1], 64)
+	return count + map[string]float64{"¼": 0.25, "½": 0.5, "¾": 0.75}[m[2]], recipe.Unit(m[3])
 }
 
 // amountIsKnown doubts other importers, which put 1 for what they cannot read:
@@ -119,7 +134,7 @@ func amountIsKnown(r *recipe.Recipe, i *recipe.Ingredient) bool {
 	}
 	for _, written := range i.Display {
 		figures := figuresOf(written)
-		for _, form := range []string{fraction(i.Qty.Value), strconv.FormatFloat(i.Qty.Value, 'f', -1, 64), metric(i.Qty.Value / 1000)} {
+		for _, form := range []string{fraction(i.Qty.Value), strconv.FormatFloat(i.Qty.Value, 'f', -1, 64), strconv.FormatFloat(i.Qty.Value/1000, 'f', -1, 64)} {
 			if len(figures) > 0 && slices.Equal(figures, figuresOf(form)) {
 				return true
 			}

@@ -31,6 +31,7 @@ func TestLines(t *testing.T) {
 		unread = `{"ingredientId": "cw.ing.mint", "qty": {"value": 0, "unit": "pcs"}, "x-amount": "unread", "display": {"en": "some mint"}}`
 		mute   = `{"ingredientId": "cw.ing.mint", "qty": {"value": 0, "unit": "pcs"}}`
 		span   = `{"ingredientId": "cw.ing.honey", "qty": {"value": 2, "unit": "tbsp"}, "x-range": {"min": 2, "max": 3}, "x-name": {"en": "honey"}, "display": {"en": "2-3 tbsp honey"}}`
+		cumin  = `{"ingredientId": "cw.ing.cumin_ground", "qty": {"value": 3, "unit": "g"}, "display": {"en": "1½ tsp ground cumin"}}`
 		fixed  = `{"ingredientId": "cw.ing.oil", "qty": {"value": 500, "unit": "ml"}, "scaling": "fixed"}`
 		spread = `{"ingredientId": "cw.ing.peanut_butter", "qty": {"value": 600, "unit": "g"}, "x-name": 7, "x-range": "wide"}`
 	)
@@ -51,6 +52,7 @@ func TestLines(t *testing.T) {
 		{"V0", mute, "en", 4, "mint||"},
 		{"V0", span, "en", 6, "honey|3–4½ tbsp|"},
 		{"V0", span, "ar", 4, "عسل|2 إلى 3 ملاعق كبيرة|2-3 tbsp honey"},
+		{"V1", cumin, "en", 6, "ground cumin|2¼ tsp|"},
 		{"V1", fixed, "en", 8, "vegetable oil|500 ml||unscaled"},
 		{"V1", spread, "ar", 8, "peanut butter|1.2 كغ|"},
 	} {

@@ -1,0 +1,67 @@
+package cookbook
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// LimitProse is a control point's limit in the recipe's words, which come as
+// one string or as several with names.
+func LimitProse(point *recipe.CCP) string {
+	var (
+		whole string
+		parts map[string]string
+		lines []string
+	)
+	if json.Unmarshal(point.CriticalLimit, &whole) == nil || json.Unmarshal(point.CriticalLimit, &parts) != nil {
+		return whole
+	}
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		lines = append(lines, strings.ReplaceAll(name, "_", " ")+": "+parts[name])
+	}
+	return strings.Join(lines, "; ")
+}
+
+// Intros gives a recipe's introduction by language.
+func Intros(r *recipe.Recipe) map[string]string {
+	intros := map[string]string{}
+	for lang, text := range r.Text {
+		intros[lang] = text.Intro
+	}
+	return intros
+}
+
+// StepTexts gives what a recipe says of a step, by language.
+func StepTexts(r *recipe.Recipe, node *recipe.Node) map[string]string {
+	texts := map[string]string{}
+	source, _, _ := node.Params.Number("sourceStep")
+	for lang, text := range r.Text {
+		if texts[lang] = text.Steps[node.ID]; texts[lang] == "" && source >= 1 && source <= float64(len(text.LegacySteps)) {
+			texts[lang] = text.LegacySteps[int(source)-1]
+		}
+	}
+	return texts
+}
+
+// Takes gives the ingredients that each step takes in, by its index in Process.Nodes.
+func Takes(r *recipe.Recipe) [][]*recipe.Ingredient {
+	byRef := make(map[string]*recipe.Ingredient, len(r.Ingredients))
+	for i := range r.Ingredients {
+		byRef[r.Ingredients[i].Ref] = &r.Ingredients[i]
+	}
+	takes := make([][]*recipe.Ingredient, len(r.Process.Nodes))
+	for i := range r.Process.Nodes {
+		node := &r.Process.Nodes[i]
+		for _, ref := range append([]string{node.Into}, node.Inputs...) {
+			if item := byRef[ref]; item != nil {
+				takes[i] = append(takes[i], item)
+			}
+		}
+	}
+	return takes
+}
