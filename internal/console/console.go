@@ -66,6 +66,8 @@ func New(config Config) *Console {
 		c.historyPages(),
 
 		c.workbenchPages(),
+
+		c.recipesPages(),
 	)
 	for _, p := range c.pages {
 		c.mux.Handle(p.pattern, c.handler(p))
