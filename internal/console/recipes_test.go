@@ -152,7 +152,7 @@ func TestOnlyACookDeletesAndOnlyTheirOwn(t *testing.T) {
 
 func TestMarkupInARecipeStaysTextOnItsPages(t *testing.T) {
 	s := newSite(t)
-	s.save(hostileRecipe(t, "vegetable-pakora"))
+	s.save(hostileRecipe(t, "swedish-meatballs"))
 	typed := url.QueryEscape(hostile)
 	for _, path := range []string{
 		"/recipes", "/recipes/hostile", "/recipes/hostile?servings=6", "/recipes/hostile?servings=" + typed, "/recipes/hostile/print",
