@@ -47,7 +47,7 @@ func TestTheExplorerKeepsWhatItCannotRead(t *testing.T) {
 		`trace=[{"t":0}]`:             `"tempC" is missing`,
 		"trace=" + hostile:            "name the columns t and tempC",
 		"trace=t,tempC\n1e300,90":     "Reading 1 is too large",
-		"trace= ":                     "Paste a trace",
+		"trace=":                      "Paste a trace",
 		"target=" + hostile:           "has to be a temperature",
 		"tolerance=2":                 "needs a target",
 		"tolerance=-1":                "from 0 up",
