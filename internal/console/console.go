@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/app"
@@ -29,6 +30,8 @@ type Console struct {
 	mux     *http.ServeMux
 	pages   []page
 	origins *http.CrossOriginProtection
+	// admitted has the hash of each recipe that the workbench has seen pass admission.
+	admitted sync.Map
 }
 
 // A page is one method on one path.

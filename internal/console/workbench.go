@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/cookwala/cookwala/device"
-	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/workbench"
@@ -109,17 +108,6 @@ func (*Console) downloadBuild(v *visit) error {
 	return v.download(manifestFile, "application/json", manifest.Bytes())
 }
 
-// tryOn is the hub's own admission, with its limits, altitude and recalls.
-func (c *Console) tryOn(build workbench.Build, manifest *document.Document, entry *cookbook.Entry) (*execution.Plan, error) {
-	order := c.Hub.Order(entry.Doc, manifest)
-	order.Conditions = build.Conditions(order.Conditions)
-	job, err := c.Hub.Admit(order)
-	if err != nil {
-		return nil, err
-	}
-	return job.Plan, nil
-}
-
 type benchView struct {
 	Build   workbench.Build
 	Code    string
@@ -169,7 +157,7 @@ func (c *Console) workbench(v *visit) error {
 	if err != nil {
 		return err
 	}
-	manifest, err := build.Manifest()
+	rig, err := c.rigUp(build)
 	if err != nil {
 		return err
 	}
@@ -187,7 +175,11 @@ func (c *Console) workbench(v *visit) error {
 
 	var uses []string
 	for _, entry := range entries {
-		plan, err := c.tryOn(build, manifest, entry)
+		try := rig.survey
+		if entry == chosen {
+			try = rig.admit
+		}
+		plan, err := try(entry)
 		if err := cmp.Or(err, v.Context().Err()); err != nil {
 			return err
 		}
@@ -220,11 +212,11 @@ func (c *Console) explainTrial(v *visit, build workbench.Build, tried benchRecip
 		return t, nil
 	}
 	fixes, err := build.Fixes(r, tried.Plan, func(other workbench.Build) (*execution.Plan, error) {
-		manifest, err := other.Manifest()
+		rig, err := c.rigUp(other)
 		if err != nil {
 			return nil, err
 		}
-		return c.tryOn(other, manifest, tried.Entry)
+		return rig.admit(tried.Entry)
 	})
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/net/html"
 
+	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cli"
@@ -140,4 +141,14 @@ func TestTheManifestPlansAsThePageDoes(t *testing.T) {
 	if len(verdicts) < 4 {
 		t.Errorf("the verdicts were only %v", verdicts)
 	}
+}
+
+func TestOnlyWhatAdmissionAcceptsIsCounted(t *testing.T) {
+	s := newSite(t)
+	oats, _ := cookbook.Recipe("steel-cut-oats")
+	endless, err := oats.Edit(map[string]document.Raw{"/id": []byte(`"endless"`), "/process/nodes/0/until": []byte(`{"minTime": "P15D"}`)})
+	s.must(err)
+	s.save(endless.Bytes())
+	p := s.get("/workbench").press("Kitchen robot").says("could cook: 12 of 13")
+	p.press("Check again", "recipe=endless").says("Refused", "14 days", "could cook: 12 of 13")
 }
