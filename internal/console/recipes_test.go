@@ -228,3 +228,8 @@ func TestInABrowserARecipeIsFoundScaledAndPrinted(t *testing.T) {
 		b.must(os.WriteFile(filepath.Join(dir, "recipe.pdf"), paper, 0o644))
 	}
 }
+
+func TestARecipeSaysWhyTheKitchenCannotCookIt(t *testing.T) {
+	newSite(t, onDevice("probe-oven")).get("/recipes/vegetable-pakora").is(200).
+		says("This kitchen cannot cook it. The kitchen").hasLink("/kitchen/new", false).hasLink("/guided/new/vegetable-pakora", true)
+}
