@@ -230,6 +230,6 @@ func TestInABrowserARecipeIsFoundScaledAndPrinted(t *testing.T) {
 }
 
 func TestARecipeSaysWhyTheKitchenCannotCookIt(t *testing.T) {
-	newSite(t, onDevice("probe-oven")).get("/recipes/vegetable-pakora").is(200).
-		says("This kitchen cannot cook it. The kitchen").hasLink("/kitchen/new", false).hasLink("/guided/new/vegetable-pakora", true)
+	newSite(t, onDevice("multicooker")).get("/recipes/roast-chicken").is(200).
+		says("This kitchen cannot cook it. The kitchen").hasLink("/kitchen/new", false).hasLink("/guided/new/roast-chicken", true)
 }
