@@ -18,6 +18,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/datadir"
+	"github.com/cookwala/cookwala/internal/guided"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/ledger"
@@ -53,6 +54,7 @@ type HubConfig struct {
 type Hub struct {
 	*hub.Hub
 	Store  *store.Store
+	Guided *guided.Service
 	Alerts *alert.Service
 	unlock func() error
 	// cried is closed when the last event has become an alert.
@@ -113,8 +115,12 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if h.Hub, err = hub.Open(ctx, config); err != nil {
 		return nil, err
 	}
+	h.Guided, err = guided.Open(ctx, guided.Config{Store: h.Store, Hub: h.Hub, Alerts: h.Alerts, Signer: signer, Now: config.Now})
+	if err != nil {
+		return nil, errors.Join(err, h.Hub.Close(ctx))
+	}
 	h.raiseAlerts(ctx, before)
-	return h, err
+	return h, nil
 }
 
 // Close stops any run and lets go of the data folder.
@@ -136,7 +142,11 @@ func hubKey(ctx context.Context, dir string, s *store.Store) (*trust.Signer, err
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return trust.ReadSigner(path)
 	}
-	if last, err := s.LastEventID(ctx); err != nil || last != 0 {
+	cooked, err := s.GuidedEnded(ctx, 0, 1)
+	if err != nil {
+		return nil, err
+	}
+	if last, err := s.LastEventID(ctx); err != nil || last != 0 || cooked != nil {
 		return nil, cmp.Or(err, fmt.Errorf("%s is missing, and the folder has records that it signed; put it back from a backup, or make another with cookwala key new -o %[1]s", path))
 	}
 	signer, err := trust.GenerateKey(document.EdDSA, "", "", time.Unix(0, 0))

@@ -116,6 +116,16 @@ func (h *Hub) stopRecalled(by *recall) {
 	}
 }
 
+// Recalled lists the recalls of one revision of a recipe, oldest first.
+func (h *Hub) Recalled(id, hash string) (found []execution.Recall) {
+	for _, r := range *h.recalls.Load() {
+		if r.Covers(id, hash) {
+			found = append(found, r.Recall)
+		}
+	}
+	return found
+}
+
 func (h *Hub) recallsOf(job *cook.Job) iter.Seq[*recall] {
 	return func(yield func(*recall) bool) {
 		recalls, hash := *h.recalls.Load(), job.Order.Recipe.Hash()
