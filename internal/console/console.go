@@ -65,6 +65,7 @@ func New(config Config) *Console {
 		c.alertPages(),
 
 		c.kitchenPages(),
+		c.guidedPages(),
 
 		c.historyPages(),
 

@@ -22,8 +22,9 @@ func (c *Console) history(v *visit) error {
 		At time.Time
 	}
 	var view struct {
-		Runs []row
-		Next int64
+		Runs   []row
+		Next   int64
+		Guided guidedHistory
 	}
 	cursor, _ := strconv.ParseInt(v.FormValue("before"), 10, 64) // anything else is the first page
 	runs, next, err := c.Hub.Executions(v.Context(), "", cursor, 25)
@@ -39,6 +40,9 @@ func (c *Console) history(v *visit) error {
 		view.Runs = append(view.Runs, row{c.summarise(v, &status), at})
 	}
 	view.Next = next
+	if view.Guided, err = c.guidedHistory(v); err != nil {
+		return err
+	}
 	return v.show("history", v.T("History"), view)
 }
 

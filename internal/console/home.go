@@ -6,6 +6,7 @@ import (
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/guided"
 )
 
 func (c *Console) homePages() []page {
@@ -45,7 +46,10 @@ func (c *Console) home(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("home", v.T("Home"), struct{ Recipes int }{len(shelf.Names())})
+	return v.show("home", v.T("Home"), struct {
+		Recipes int
+		Guided  []*guided.Cook
+	}{len(shelf.Names()), c.Hub.Guided.UnderWay()})
 }
 
 var rank = map[bool]int{true: 0, false: 1}
@@ -62,7 +66,8 @@ func (c *Console) cook(v *visit) error {
 	return v.show("cook", v.T("Cook"), struct {
 		Recipes []*cookbook.Entry
 		More    bool
-	}{entries[:min(len(entries), most)], len(entries) > most})
+		Guided  []*guided.Cook
+	}{entries[:min(len(entries), most)], len(entries) > most, c.Hub.Guided.UnderWay()})
 }
 
 func (*Console) more(v *visit) error {
