@@ -124,6 +124,8 @@ func TestAlertsInABrowser(t *testing.T) {
 	b.until("locks.length === 1")
 	eval[bool](b, `locks[0].release().then(() => document.dispatchEvent(new Event("visibilitychange")))`)
 	b.until("locks.length === 2 && !locks[1].released")
+	b.sees("#alarm [data-allow-sound]")
+	b.look("alerts-ringing")
 	b.click("#alarm [data-allow-sound]")
 	b.until(`tones > 0 && !document.querySelector("[data-allow-sound]:not([hidden])")`)
 	b.click("#now-alerts button")

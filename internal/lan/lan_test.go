@@ -35,6 +35,17 @@ func TestTheAddressThatAPhoneCanUseComesFirst(t *testing.T) {
 	}
 }
 
+func TestABindAddressIsTheOnlyHost(t *testing.T) {
+	if hosts, err := Hosts("192.168.1.20"); err != nil || !slices.Equal(hosts, []string{"192.168.1.20"}) {
+		t.Errorf("got %q, %v", hosts, err)
+	}
+	for _, everywhere := range []string{"", "0.0.0.0", "::"} {
+		if hosts, err := Hosts(everywhere); err != nil || !slices.Contains(hosts, "localhost") || slices.Contains(hosts, everywhere) {
+			t.Errorf("%q gives %q, %v", everywhere, hosts, err)
+		}
+	}
+}
+
 func TestACertificateIsKeptUntilItNoLongerFits(t *testing.T) {
 	now, hosts, dir := time.Unix(0, 0), []string{"192.168.1.20", "pi.local"}, t.TempDir()
 	start := func() *Keeper {
