@@ -129,9 +129,9 @@ func (c *courier) send(ctx context.Context, r Record) {
 // report logs only a change, so that a day without the internet is two lines.
 func (c *courier) report(now time.Time, failure string) {
 	name := c.notifier.Name()
-	switch was := c.health.Swap(&Health{Name: name, Tried: now, Failure: failure}); {
-	case failure == was.Failure:
-	case failure == "":
+	switch was := c.health.Swap(&Health{Name: name, Tried: now, Failure: failure}); failure {
+	case was.Failure:
+	case "":
 		c.log.Info("a notifier works again", "notifier", name, "place", c.place+1)
 	default:
 		c.log.Warn("a notifier failed, and will be tried again", "notifier", name, "place", c.place+1, "error", failure)

@@ -111,7 +111,7 @@ const spies = `(() => {
 })()`
 
 func TestAlertsInABrowser(t *testing.T) {
-	s := newSite(t, onDevice("plain-hob"))
+	s := newSite(t, onDevice("multicooker"))
 	b := s.open("/alerts", phone)
 	b.sees(".top [data-allow-sound]")
 	b.look("alerts-muted")

@@ -16,7 +16,7 @@ import (
 // Hosts lists the addresses and names of a listener that is bound so, the one
 // most likely to work from a phone first. An empty bind is every interface.
 func Hosts(bind string) ([]string, error) {
-	if addr, err := netip.ParseAddr(bind); bind != "" && (err != nil || !addr.IsUnspecified()) {
+	if bind != "" && !net.ParseIP(bind).IsUnspecified() {
 		return []string{bind}, nil
 	}
 	links, err := links()
