@@ -64,7 +64,8 @@ func (r *Recipe) Allergens() (present, unstated AllergenSet) {
 		names = append(names, r.Ingredients[i].Allergens...)
 		present |= r.Ingredients[i].Food().Allergens
 	}
-	reliable := r.Verification.Level != V0 && slices.Contains(V0.Values(), r.Verification.Level)
+	reliable := r.Verification.Level != V0 && slices.Contains(V0.Values(), r.Verification.Level) &&
+		string(lists.Extensions["x-status"]) != `"unreviewed"` // as an import marks them
 	for _, name := range names {
 		named := allergensNamed(nameWords(name))
 		present, reliable = present|named, reliable && named != 0

@@ -3,6 +3,8 @@ package recipe
 import (
 	"strings"
 	"testing"
+
+	"github.com/cookwala/cookwala/document"
 )
 
 func TestParseAllergen(t *testing.T) {
@@ -48,6 +50,7 @@ func TestAllergens(t *testing.T) {
 		{name: "only the US list", level: V1, lists: AllergenLists{US9: none}, unstated: "cereals_gluten, celery, mustard, sulphites, lupin, molluscs"},
 		{name: "no list", level: V3, unstated: all},
 		{name: "unreviewed", level: V0, lists: AllergenLists{EU14: none}, unstated: all},
+		{name: "marked unreviewed", level: V1, lists: AllergenLists{EU14: none, Extensions: document.Extensions{"x-status": document.Raw(`"unreviewed"`)}}, unstated: all},
 		{name: "a made-up level", level: "draft", lists: AllergenLists{EU14: none}, unstated: all},
 		{name: "a name we cannot read", level: V1, lists: AllergenLists{EU14: none, MayContain: []string{"seasame"}}, unstated: all},
 	} {

@@ -197,7 +197,7 @@ func (e *env) printHits(entries []*cookbook.Entry, f *searchFlags) (err error) {
 	rows := table{"ID\tLEVEL\tCUISINE\tALLERGENS\tNAME"}
 	for i, entry := range entries {
 		r := entry.Recipe()
-		present, unstated := cookbook.Allergens(r)
+		present, unstated := r.Allergens()
 		hits[i] = searchHit{
 			ID: r.ID, Name: ingredient.Pick(r.Dish.Names, f.lang).Text, Names: r.Dish.Names, Hash: entry.Doc.Hash(),
 			Cuisine: r.Dish.Cuisine, Course: r.Dish.Course, Tags: r.Dish.Tags, Servings: r.Yield.Servings, Level: r.Verification.Level,
@@ -217,7 +217,7 @@ func (e *env) printHits(entries []*cookbook.Entry, f *searchFlags) (err error) {
 }
 
 func allergensText(r *recipe.Recipe) string {
-	switch present, unstated := cookbook.Allergens(r); {
+	switch present, unstated := r.Allergens(); {
 	case unstated != 0 && present != 0:
 		return present.String() + "; others not ruled out"
 	case unstated != 0:

@@ -90,7 +90,7 @@ func hostileRecipe(t *testing.T, name string) []byte {
 			}
 		case map[string]any:
 			for name := range v {
-				const prose = " names localName tags display text notes note criticalLimit corrective hazard mitigation license generatedBy reasons method "
+				const prose = " names localName tags display text notes note criticalLimit corrective hazard mitigation license generatedBy reasons "
 				v[name] = spoil(v[name], name != "params" && (free || strings.Contains(prose, " "+name+" ")))
 			}
 		}

@@ -185,7 +185,7 @@ var courseNames = map[string]string{
 func (l *locale) cardOf(e *cookbook.Entry, recalls recallList) recipeCard {
 	r := e.Recipe()
 	card := recipeCard{Entry: e, Title: l.DishName(r), Allergens: l.Allergens(r), Recalled: len(recalls.of(e)) > 0}
-	if _, unstated := cookbook.Allergens(r); unstated != 0 {
+	if _, unstated := r.Allergens(); unstated != 0 {
 		card.Allergens.Unknown = true
 	}
 	for _, code := range r.Dish.Cuisine {

@@ -2,10 +2,10 @@ package console
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
+	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -15,15 +15,7 @@ type phrase struct{ Lang, Text string }
 
 // Pick prefers the page's language, then English, then any.
 func (l *locale) Pick(texts map[string]string) phrase {
-	langs := slices.Sorted(maps.Keys(texts))
-	for _, wanted := range []string{l.lang.String(), "en", ""} {
-		for _, lang := range langs {
-			if base, _, _ := strings.Cut(lang, "-"); texts[lang] != "" && (wanted == "" || strings.EqualFold(base, wanted)) {
-				return phrase{lang, texts[lang]}
-			}
-		}
-	}
-	return phrase{}
+	return phrase(ingredient.Pick(texts, l.lang.String()))
 }
 
 // DishName is what a recipe is called.
@@ -33,14 +25,7 @@ func (l *locale) DishName(r *recipe.Recipe) phrase {
 
 // StepText is what a recipe says of a step, or else the name of its operation.
 func (l *locale) StepText(r *recipe.Recipe, node *recipe.Node) phrase {
-	texts := map[string]string{}
-	source, _, _ := node.Params.Number("sourceStep")
-	for lang, text := range r.Text {
-		if texts[lang] = text.Steps[node.ID]; texts[lang] == "" && source >= 1 && source <= float64(len(text.LegacySteps)) {
-			texts[lang] = text.LegacySteps[int(source)-1]
-		}
-	}
-	said := cmp.Or(l.Pick(texts), l.Pick(node.Notes), phrase{l.lang.String(), l.Operation(node.Op)})
+	said := cmp.Or(l.Pick(cookbook.StepTexts(r, node)), l.Pick(node.Notes), phrase{l.lang.String(), l.Operation(node.Op)})
 	said.Text = l.Prose(said.Text)
 	return said
 }

@@ -49,20 +49,10 @@ const inLine, inFood, inTag, inName = 1, 2, 4, 8
 func NewIndex(s *Shelf) *Index {
 	x := new(Index)
 	for _, e := range s.Entries() {
-		present, unstated := Allergens(e.Recipe())
+		present, unstated := e.Recipe().Allergens()
 		x.cards = append(x.cards, card{e, termsOf(e), ^(present | unstated)})
 	}
 	return x
-}
-
-// Allergens is [recipe.Recipe.Allergens], except that lists which are marked
-// unreviewed rule nothing out, whatever the recipe's level.
-func Allergens(r *recipe.Recipe) (present, unstated recipe.AllergenSet) {
-	present, unstated = r.Allergens()
-	if string(r.Safety.Allergens.Extensions["x-status"]) == `"unreviewed"` {
-		unstated = ^present
-	}
-	return present, unstated
 }
 
 func termsOf(e *Entry) (terms []term) {
