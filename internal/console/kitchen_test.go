@@ -57,6 +57,23 @@ func TestTheKitchenSaysWhyNot(t *testing.T) {
 	s.get("/kitchen/runs/none").is(404)
 }
 
+func TestWhatStartsIsWhatIsTickedThoughTheVerdictIsOld(t *testing.T) {
+	s := newSite(t)
+	form := s.get("/kitchen/new/tomato-soup").says("can cook this")
+	// A browser sends only the fields of the button's own form.
+	for n := range form.root.Descendants() {
+		if id, _ := attr(n, "id"); id == "start" {
+			for owner := range n.Ancestors() {
+				if owner.Data == "form" && !strings.Contains(textOf(owner), "Rule out allergens") {
+					t.Error("the allergens are not sent with the start")
+				}
+			}
+		}
+	}
+	form.press("Start cooking", "present=on", "without=milk").says("allergen that you ruled out")
+	s.get("/kitchen/new/tomato-soup?servings=6&without=milk").hasLink("/guided/new/tomato-soup?servings=6&amp;without=milk", true)
+}
+
 func TestAPersonAnswersFromThePage(t *testing.T) {
 	s := newSite(t, onDevice("plain-hob"))
 	id := s.cook("tomato-soup")
