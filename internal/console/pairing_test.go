@@ -117,6 +117,19 @@ func TestNobodyIsLockedOutBySurprise(t *testing.T) {
 	deputy.postForm("/operator/revoke", url.Values{"id": {tokens[0].ID}}).is(409)
 }
 
+func TestInABrowserADoubleTapSendsACodeOnce(t *testing.T) {
+	s := operated(t)
+	b := s.open("/pair#"+s.invite(access.Cook), phone)
+	b.until(`document.getElementById("code").value !== ""`)
+	// The page stays, as it does while a slow hub answers.
+	eval[int](b, `addEventListener("submit", (e) => { e.preventDefault(); sent++ }), window.sent = 0`)
+	b.click("#pair")
+	b.click("#pair")
+	if sent := eval[int](b, "sent"); sent != 1 {
+		t.Errorf("the code was sent %d times", sent)
+	}
+}
+
 func TestPairingInABrowser(t *testing.T) {
 	s := operated(t)
 	b := s.open("/pair#"+s.invite(access.Operator), phone)

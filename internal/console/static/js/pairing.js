@@ -12,4 +12,11 @@
   }
   takeCode();
   addEventListener("hashchange", takeCode);
+
+  // A second tap would drop the answer that has the token, and find the code used.
+  const pair = document.getElementById("pair");
+  pair.form.addEventListener("submit", () => {
+    pair.disabled = true;
+    setTimeout(() => (pair.disabled = false), 10_000);
+  });
 })();
