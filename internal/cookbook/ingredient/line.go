@@ -104,6 +104,9 @@ func amountOf(i *recipe.Ingredient, value float64, lang string) Text {
 	} else if count, spoon := spoonsOf(i); count > 0 {
 		least, most, unit = count, count, spoon
 	}
+	if of := measureOf(i, lang); of.Text != "" && unit == recipe.Pieces {
+		return Text{of.Lang, amount(least*factor, most*factor, unit, sameLanguage(of.Lang, "ar")) + " " + of.Text}
+	}
 	if sameLanguage(lang, "ar") {
 		return Text{"ar", amount(least*factor, most*factor, unit, true)}
 	}

@@ -119,15 +119,7 @@ func (s *sentence) quantity(i int) (reading, int) {
 	}
 	r, next := s.sum(start)
 	if next == start {
-		n, end := countedCounters.read(s, start)
-		if end == start {
-			return reading{}, i
-		}
-		r, next = reading{min: n, max: n, of: s.written(start, end)}, one.skip(s, end)
-		if size, end := s.size(next); end > next && containers.has(s, start) {
-			return r.sized(size), end
-		}
-		return r, next
+		return s.countedByEnding(i, start)
 	}
 	if r.unit == "" {
 		return s.counted(r, next)
@@ -144,6 +136,21 @@ func (s *sentence) quantity(i int) (reading, int) {
 		r, next = reading{min: n.value, max: n.value}.sized(r), end
 	}
 	return r, containers.skip(s, next)
+}
+
+// countedByEnding reads "فص" or "علبتان", which need no number, at start.
+func (s *sentence) countedByEnding(i, start int) (reading, int) {
+	r := reading{min: 1, max: 1, of: s.written(start, start+1)}
+	if single, end := dualCounters.read(s, start); end > start {
+		r = reading{min: 2, max: 2, of: single}
+	} else if !singleCounters.has(s, start) {
+		return reading{}, i
+	}
+	next := one.skip(s, start+1)
+	if size, end := s.size(next); end > next && containers.has(split(r.of), 0) {
+		return r.sized(size), end
+	}
+	return r, next
 }
 
 // restated reads "/9 oz" or "(1 cup)" after an amount.

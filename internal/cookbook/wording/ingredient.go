@@ -142,6 +142,9 @@ func (s *sentence) endOfName(start int) int {
 	for qualities.has(s, i) {
 		i = qualities.skip(s, i)
 	}
+	if _, next := s.size(i); i > start && s.at(next).kind == word { // "1 large (2 kg) chicken"
+		i = next
+	}
 	for i = max(i, start+1); i < len(s.tokens); i++ {
 		if asides.has(s, i) || toTaste.has(s, i) || ifLiked.has(s, i) || s.at(i).text == "-" && !s.joined(i) {
 			break

@@ -64,9 +64,10 @@ var (
 		"knob|knobs|rasher|rashers|sheet|sheets|drop|drops|punnet|punnets|rib|ribs|ear|ears|scoop|scoops|glass|glasses|" +
 		"فص|فصوص|حزمة|حزم|ربطة|عود|أعواد|شريحة|شرائح|رأس|رؤوس|قطعة|قطع|مكعب|مكعبات|ملعقة|ملاعق|فنجان|كأس|حفنة")
 	// Arabic says one and two by the noun's ending. These are counters, then foods.
-	countedCounters = glossaryOf(map[string]float64{
-		"فص|حزمة|ربطة|عود|رأس|مكعب|علبة|كيس|ملعقة|فنجان|كأس":                                                                    1,
-		"فصان|فصين|فصا|فصي|حزمتان|حزمتين|عودان|عودين|مكعبان|مكعبين|علبتان|علبتين|ملعقتان|ملعقتين|شريحتان|شريحتين|قطعتان|قطعتين": 2,
+	singleCounters = phrases("فص|حزمة|ربطة|عود|رأس|مكعب|علبة|كيس|ملعقة|فنجان|كأس")
+	dualCounters   = glossaryOf(map[string]string{
+		"فصان|فصين|فصا|فصي": "فص", "حزمتان|حزمتين": "حزمة", "عودان|عودين": "عود", "مكعبان|مكعبين": "مكعب", "علبتان|علبتين": "علبة",
+		"ملعقتان|ملعقتين": "ملعقة", "شريحتان|شريحتين": "شريحة", "قطعتان|قطعتين": "قطعة",
 	})
 	countedFoods = glossaryOf(map[string]float64{
 		"بيضة|بصلة|ليمونة|جزرة|دجاجة|برتقالة|تفاحة|موزة|خيارة|باذنجانة|سمكة": 1,
