@@ -64,6 +64,8 @@ func New(config Config) *Console {
 		c.operatorPages(),
 		c.alertPages(),
 
+		c.importPages(),
+
 		c.kitchenPages(),
 		c.guidedPages(),
 

@@ -8,3 +8,6 @@ func (c *Console) Patterns() map[string]bool {
 	}
 	return open
 }
+
+// MayFetch lets a test open the guard to its own server.
+var MayFetch = &mayFetch
