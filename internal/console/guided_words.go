@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -69,7 +70,11 @@ func (l *locale) checkWords(r *recipe.Recipe, c *guided.Check) checkWords {
 		figure, w.Scale = l.Temp, l.Unit()
 	}
 	if last := c.Last(); last != nil {
-		w.Latest, w.Verdict = figure(last.Value), map[bool]string{true: "low", false: "high"}[c.TooLow(last.Value)]
+		low := c.TooLow(last.Value)
+		w.Latest, w.Verdict = figure(last.Value), map[bool]string{true: "low", false: "high"}[low]
+		if low && isTemperature(c) { // or it could be rounded up to the very limit that it missed
+			w.Latest = figure(l.Celsius(math.Floor(10*l.Degrees(last.Value)+1e-6) / 10))
+		}
 	}
 	w.Where, w.Looks = l.guidance(c)
 	return w

@@ -38,9 +38,11 @@ func (c *Console) kitchen(v *visit) error {
 type runForm struct {
 	Entry    *cookbook.Entry
 	Servings float64
-	Present  bool
-	Blocks   []string
-	Blocked  recipe.AllergenSet
+	// Typed is set, to what was typed, if the servings are no number above 0.
+	Typed               string
+	Present, Vulnerable bool
+	Blocks              []string
+	Blocked             recipe.AllergenSet
 	// Plan is the dry run of those choices.
 	Plan      *execution.Plan
 	Simulated bool
@@ -53,11 +55,11 @@ func (c *Console) readRunForm(v *visit) (*runForm, error) {
 		return nil, err
 	}
 	f := &runForm{Entry: entry, Servings: entry.Recipe().Yield.Servings, Present: v.FormValue("present") != "", Blocks: v.Form["without"]}
-	if v.FormValue("servings") != "" {
-		var ok bool
-		if f.Servings, ok = v.number("servings"); !ok || f.Servings <= 0 {
-			return nil, &trouble{http.StatusBadRequest, msg("Servings has to be a number above 0."), ""}
-		}
+	f.Vulnerable = v.FormValue("vulnerable") != ""
+	if servings, ok := v.number("servings"); ok && servings > 0 {
+		f.Servings = servings
+	} else if f.Typed = v.FormValue("servings"); f.Typed != "" {
+		v.status = http.StatusBadRequest
 	}
 	for _, name := range f.Blocks {
 		group, _ := recipe.ParseAllergen(name)
@@ -74,7 +76,7 @@ func (c *Console) newRun(v *visit) error {
 		return err
 	}
 	order := c.Hub.Order(f.Entry.Doc, c.Hub.Device)
-	order.Servings, order.AllergenBlocks = f.Servings, f.Blocks
+	order.Servings, order.AllergenBlocks, order.Vulnerable = f.Servings, f.Blocks, f.Vulnerable
 	alone, err := c.Hub.Admit(order)
 	if err != nil {
 		return err
@@ -97,11 +99,17 @@ func (c *Console) startRun(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if f.Typed != "" {
+		return c.newRun(v)
+	}
 	call := v.call()
 	request, err := document.Of("request", execution.Request{
 		Core: document.CoreVersion, Kind: execution.KindRequest, ID: "run-" + call.Key, IdempotencyKey: call.Key, RequestedBy: "human:console",
 		Recipe: f.Entry.Recipe().ID, RecipeHash: v.FormValue("hash"), Servings: f.Servings, AllergenBlocks: f.Blocks,
-		Extensions: document.Extensions{"x-hub-human-present": document.Raw(strconv.FormatBool(f.Present))},
+		Extensions: document.Extensions{
+			"x-hub-human-present": document.Raw(strconv.FormatBool(f.Present)),
+			"x-hub-vulnerable":    document.Raw(strconv.FormatBool(f.Vulnerable)),
+		},
 	})
 	if err != nil {
 		return hub.Errorf(hub.Invalid, "the form holds text that is not UTF-8")

@@ -112,6 +112,8 @@ func (c *Console) run(v *visit) error {
 	}
 	view.runSummary, view.Chart = c.summarise(v, &view.Status), v.chartOf(trace)
 	view.Alerts = slices.DeleteFunc(view.Status.Alerts, func(a hub.Alert) bool { return a.Asked })
+	// Two probes that fail together are one piece of news.
+	view.Alerts = slices.CompactFunc(view.Alerts, func(a, b hub.Alert) bool { return a.Limit == b.Limit && a.Action == b.Action && a.Node == b.Node })
 	slices.Reverse(view.Alerts)
 	if snapshot.State.Final() && snapshot.Log != nil {
 		if err := json.Unmarshal(snapshot.Log, &view.Log); err != nil {

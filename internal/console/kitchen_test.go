@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/go-json-experiment/json"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
@@ -50,7 +51,8 @@ func TestTheKitchenSaysWhyNot(t *testing.T) {
 	s := newSite(t)
 	s.get("/kitchen/new/flatbread?without=cereals_gluten").says("allergen that you ruled out").lacks("Start cooking")
 	s.get("/kitchen/new/flatbread?servings=5000").says("out of range")
-	s.get("/kitchen/new/flatbread?servings=NaN").is(400)
+	s.get("/kitchen/new/flatbread?servings=two").is(400).says("above 0").lacks("Start cooking")
+	s.get("/kitchen/new/flatbread").press("Start cooking", "present=on", "servings=0").is(400).says("above 0")
 	s.get("/kitchen/new/beef-stir-fry").press("Start cooking").says("Someone has to be in the kitchen")
 	s.get("/kitchen/new/flatbread").press("Start cooking", "present=on", "hash=sha256:"+strings.Repeat("0", 64)).says("has changed")
 	s.get("/kitchen/new/none").is(404).says("no such recipe")
@@ -72,6 +74,27 @@ func TestWhatStartsIsWhatIsTickedThoughTheVerdictIsOld(t *testing.T) {
 	}
 	form.press("Start cooking", "present=on", "without=milk").says("allergen that you ruled out")
 	s.get("/kitchen/new/tomato-soup?servings=6&without=milk").hasLink("/guided/new/tomato-soup?servings=6&amp;without=milk", true)
+}
+
+func TestAVulnerableDinerGetsFirmEggs(t *testing.T) {
+	s := newSite(t)
+	for field, firm := range map[string]bool{"vulnerable=on": true, "vulnerable=": false} {
+		id := path.Base(s.get("/kitchen/new/poached-eggs").press("Start cooking", "present=on", field).path)
+		s.reaches(id, execution.Completed)
+		var log execution.Log
+		s.must(json.Unmarshal([]byte(s.get("/kitchen/runs/"+id+"/log").html), &log))
+		coreC := 0.0
+		for _, step := range log.Steps {
+			for _, summary := range step.Summary {
+				if step.Op == "cw.op.poach" && summary.Sensor == execution.SenseCore {
+					coreC = *summary.End
+				}
+			}
+		}
+		if coreC < 63 || coreC >= 71 != firm {
+			t.Errorf("with %s the eggs reached %v °C", field, coreC)
+		}
+	}
 }
 
 func TestAPersonAnswersFromThePage(t *testing.T) {

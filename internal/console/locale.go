@@ -96,7 +96,10 @@ func (l *locale) Prose(text string) string {
 	}
 	inF := func(number string) string {
 		c, _ := strconv.ParseFloat(strings.Replace(number, "−", "-", 1), 64)
-		return l.Number(math.Ceil(l.Degrees(c) - 0.05)) // up, as it may be a least temperature
+		if 0 < c && c < 100 { // it may be a limit, which has to read the same everywhere
+			return l.Number(l.Degrees(c))
+		}
+		return l.Number(math.Round(l.Degrees(c)))
 	}
 	return celsiusInText.ReplaceAllStringFunc(text, func(found string) string {
 		m := celsiusInText.FindStringSubmatch(found)

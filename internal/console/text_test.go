@@ -111,7 +111,7 @@ func TestWords(t *testing.T) {
 		{english.Temp(-0.01), "0 °C"},
 		{fahrenheit.Temp(74), "165.2 °F"},
 		{english.Prose("Roast at 200 °C."), "Roast at 200 °C."},
-		{fahrenheit.Prose("Keep at 85-90°C, to 74 °C, or at -18 °C."), "Keep at 85-90°C (185–194 °F), to 74 °C (166 °F), or at -18 °C (0 °F)."},
+		{fahrenheit.Prose("Keep at 85-90°C, to 74 °C, or at -18 °C."), "Keep at 85-90°C (185–194 °F), to 74 °C (165.2 °F), or at -18 °C (0 °F)."},
 		{fahrenheit.Prose("180 °C or 350 °F"), "180 °C or 350 °F"},
 		{english.Duration(0), "0 s"},
 		{english.Duration(90 * time.Second), "1 min 30 s"},

@@ -2,7 +2,10 @@ package console
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
@@ -28,6 +31,18 @@ func (l *locale) StepText(r *recipe.Recipe, node *recipe.Node) phrase {
 	said := cmp.Or(l.Pick(cookbook.StepTexts(r, node)), l.Pick(node.Notes), phrase{l.lang.String(), l.Operation(node.Op)})
 	said.Text = l.Prose(said.Text)
 	return said
+}
+
+var vocabularyID = regexp.MustCompile(`\bcw\.(?:sense|op)\.([a-z_]+)`)
+
+// Particulars makes a cook's sentence of one of the hub's own messages. A maker's pages keep the ids.
+func (l *locale) Particulars(message string) string {
+	if message == "" {
+		return ""
+	}
+	message = vocabularyID.ReplaceAllStringFunc(message, func(id string) string { return l.named(nil, id) })
+	first, size := utf8.DecodeRuneInString(message)
+	return string(unicode.ToUpper(first)) + message[size:]
 }
 
 // named translates an id by a table, and makes what it can of one that is not there.

@@ -31,7 +31,7 @@ var limitWords = map[string]string{
 	"smoke.fire":          msg("The alarm for smoke, fire or gas went off."),
 	"stop.local":          msg("The cooking was stopped."),
 
-	kernel.DetectorRange:        msg("A sensor gave an impossible reading."),
+	kernel.DetectorRange:        msg("A sensor gave no usable reading."),
 	kernel.DetectorAge:          msg("A sensor went silent."),
 	kernel.DetectorStuck:        msg("A sensor is stuck on one reading."),
 	kernel.DetectorJump:         msg("A thermometer may have fallen out."),

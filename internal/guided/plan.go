@@ -2,6 +2,7 @@ package guided
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -9,6 +10,8 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/cookbook/draft"
+	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -111,6 +114,11 @@ func byHand(written *recipe.Recipe) *recipe.Recipe {
 	oil := recipe.Ingredient{Ref: "#oil", IngredientID: "cw.ing.oil", Qty: recipe.Quantity{Value: 1, Unit: recipe.Kilogram}}
 	r := *written
 	r.Ingredients, r.Process.Nodes = append(slices.Clip(r.Ingredients), oil), slices.Clone(r.Process.Nodes)
+	if r.Verification.Level == recipe.V0 {
+		for i := range written.Ingredients {
+			r.Ingredients[i].IngredientID = riskiestID(&written.Ingredients[i])
+		}
+	}
 	for i := range r.Process.Nodes {
 		node := &r.Process.Nodes[i]
 		node.Assignment = recipe.Assignment{}
@@ -123,6 +131,19 @@ func byHand(written *recipe.Recipe) *recipe.Recipe {
 		}
 	}
 	return &r
+}
+
+// riskiestID goes by a written ingredient's words too, since nobody has reviewed its id.
+func riskiestID(i *recipe.Ingredient) string {
+	if i.Food().Class != "" {
+		return i.IngredientID
+	}
+	for _, text := range slices.Concat(slices.Sorted(maps.Values(i.Display)), slices.Sorted(slices.Values(ingredient.Synonyms(i)))) {
+		if id, classed := draft.Riskiest(text); classed {
+			return id
+		}
+	}
+	return i.IngredientID
 }
 
 func isEgg(i recipe.Ingredient) bool { return i.Food().Class == recipe.ClassEggDish }

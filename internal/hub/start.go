@@ -18,9 +18,9 @@ import (
 // A request is an ExecuteRequest, with the members that its Go type does not keep as they came.
 type request struct {
 	execution.Request
-	present bool
-	mandate *document.Document
-	pending *pendingStart
+	present, vulnerable bool
+	mandate             *document.Document
+	pending             *pendingStart
 }
 
 // longestReference bounds what a refused request leaves on disk for good.
@@ -33,12 +33,13 @@ func readRequest(doc *document.Document) (*request, error) {
 	var (
 		req   request
 		extra struct {
-			Present bool         `json:"x-hub-human-present"`
-			Mandate document.Raw `json:"mandate"`
+			Present    bool         `json:"x-hub-human-present"`
+			Vulnerable bool         `json:"x-hub-vulnerable"`
+			Mandate    document.Raw `json:"mandate"`
 		}
 	)
 	err := cmp.Or(doc.Decode(&req.Request), doc.Decode(&extra))
-	if req.present = extra.Present; err == nil && extra.Mandate != nil {
+	if req.present, req.vulnerable = extra.Present, extra.Vulnerable; err == nil && extra.Mandate != nil {
 		req.mandate, err = document.Parse("mandate", extra.Mandate)
 	}
 	if err != nil {
@@ -168,6 +169,7 @@ func (h *Hub) admit(ctx context.Context, call Call, req *request) (*cook.Job, *e
 
 	order := h.Order(entry.Doc, h.Device)
 	order.ID, order.RecipeHash, order.Servings, order.AllergenBlocks = logID(req.ID), req.RecipeHash, req.Servings, req.AllergenBlocks
+	order.Vulnerable = req.vulnerable
 	// Only in a simulation is a caller's word that someone is there enough.
 	order.HumanPresent = req.present && h.Kitchen.Simulated()
 	order.Rules = append(order.Rules, func(*cook.Job) *execution.Plan { return unmandated })

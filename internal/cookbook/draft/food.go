@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cookwala/cookwala/internal/cookbook/spelling"
+	"github.com/cookwala/cookwala/internal/cookbook/wording"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -84,6 +85,17 @@ func foodOf(name, note string) string {
 		return id
 	}
 	return fmt.Sprintf("unlisted_%010d", crc32.ChecksumIEEE([]byte(name)))
+}
+
+// doneAtHome may say what is to be done to a food, rather than how it is sold.
+var doneAtHome = setOf("cooked boiled roasted")
+
+// Riskiest returns an id for a written line's food, taken to be raw unless it is
+// plainly sold ready to eat. It reports whether that food has a class.
+func Riskiest(line string) (id string, classed bool) {
+	read := wording.ParseIngredient(line)
+	words := slices.DeleteFunc(strings.Split(foodOf(read.Name, read.Note), "_"), doneAtHome.has)
+	return foodPrefix + strings.Join(words, "_"), needsCooking(words)
 }
 
 // saysMinced tells "beef, coarsely ground" from "beef, rubbed with ground pepper".

@@ -21,6 +21,17 @@
   draw();
   setInterval(draw, 250);
 
+  // Someone who moves on by keyboard finds the same button under their finger,
+  // or else the check that is holding it.
+  addEventListener("submit", ({ submitter }) => {
+    if (submitter?.matches(".moves :focus-visible")) sessionStorage.moved = submitter.id;
+  });
+  if (sessionStorage.moved) {
+    const again = sessionStorage.moved === "next" ? ".owed input:not([type=hidden]), #next:enabled" : "#back:enabled";
+    (document.querySelector(again) ?? document.querySelector(".owed, #main")).focus();
+    delete sessionStorage.moved;
+  }
+
   document.addEventListener("live", () => {
     // The page of a cook that has ended, here on another phone, is not polled.
     if (document.body.dataset.poll === "/now") location.reload();
