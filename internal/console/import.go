@@ -13,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook/importer"
 	"github.com/cookwala/cookwala/internal/cookbook/importer/fetch"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
+	"github.com/cookwala/cookwala/internal/cookbook/loose"
 )
 
 func (c *Console) importPages() []page {
@@ -84,6 +85,7 @@ var importFaults = []struct {
 }{
 	{importer.ErrEmpty, msg("There was nothing to read. Give an address, a file or some text.")},
 	{importer.ErrTooLarge, msg("That is over the limit of 8 MiB.")},
+	{loose.ErrTooMany, msg("That holds too much data to be one recipe. Export the recipe by itself.")},
 	{importer.ErrNotText, msg("That is not text. If it is an archive, unpack it and choose the recipe's file.")},
 	{importer.ErrBrokenJSON, msg("The recipe's data is broken or cut short.")},
 	{importer.ErrNoRecipe, msg("No recipe was found in that. It has to be in one of the formats above.")},

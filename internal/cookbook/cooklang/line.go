@@ -46,10 +46,12 @@ func linesOf(source string) []line {
 		case r == '\n':
 			closeLine()
 		case r == '-' && at(i+1) == '-' && at(i+2) != '-' && at(i-1) != '-':
-			for commented = true; i+1 < len(text) && text[i+1] != '\n'; i++ {
+			for commented = true; i+1 < len(text) && text[i+1] != '\n'; {
+				i++
 			}
 		case r == '[' && at(i+1) == '-':
-			for i, commented = i+3, true; i < len(text) && (text[i-1] != '-' || text[i] != ']'); i++ {
+			for i, commented = i+3, true; i < len(text) && (text[i-1] != '-' || text[i] != ']'); {
+				i++
 			}
 		default:
 			open = append(open, char{rune: r})

@@ -164,7 +164,8 @@ func (l line) item() (Item, int) {
 		item.Name, item.Alias, item.Braced = name.String(), alias.String(), true
 		item.Quantity, item.Units, end = quantity.trim('=').trim('*').trimmed().String(), units.String(), after
 	} else {
-		for end = start; end < len(l) && l[end].inWord(); end++ {
+		for end = start; end < len(l) && l[end].inWord(); {
+			end++
 		}
 		if item.Name = l[start:end].String(); end == start {
 			return Item{}, 0

@@ -50,7 +50,7 @@ func needsCooking(words []string) bool {
 // foodOf gives the part of an id after cw.ing. The checks on core temperature
 // rest on how recipe.LookupFood reads it, so doubt goes to the riskier food.
 func foodOf(name, note string) string {
-	words := slices.DeleteFunc(englishName(name), fillers.has)
+	words := slices.DeleteFunc(englishName(name), func(word string) bool { return word[0] <= '9' || fillers.has(word) })
 	aside := englishName(note)
 	if _, known := lookup(words); !known && needsCooking(aside) && !products.in(words) && !prepositions.in(aside) {
 		words = append(words, slices.DeleteFunc(aside, fillers.has)...)

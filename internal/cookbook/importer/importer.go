@@ -76,6 +76,7 @@ func Read(input io.Reader, o Options) (*Result, error) {
 		return nil, ErrTooLarge
 	}
 	text, guessed := decode(data, o.MediaType)
+	text = unfenced(text)
 	format, drafts, err := detect(text, o.File)
 	if err != nil {
 		return nil, err
@@ -97,6 +98,15 @@ func Read(input io.Reader, o Options) (*Result, error) {
 	return result, nil
 }
 
+// unfenced drops the fence around text that was copied out of Markdown.
+func unfenced(text string) string {
+	opening, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if inner, closed := strings.CutSuffix(rest, "```"); closed && strings.HasPrefix(opening, "```") {
+		return inner
+	}
+	return text
+}
+
 // detect returns at least one draft, except for the format Cookwala.
 func detect(text, file string) (Format, []*draft.Draft, error) {
 	start := strings.TrimSpace(text)
@@ -105,14 +115,17 @@ func detect(text, file string) (Format, []*draft.Draft, error) {
 		return "", nil, ErrEmpty
 	case strings.ContainsRune(text[:min(len(text), 4096)], 0), strings.HasPrefix(text, "%PDF"):
 		return "", nil, ErrNotText
-	case start[0] == '{', start[0] == '[' && !strings.HasPrefix(start, "[-"):
+	case start[0] == '{', strings.HasPrefix(start, "//"), strings.HasPrefix(start, "/*"), start[0] == '[' && !strings.HasPrefix(start, "[-"):
 		return detectJSON(text)
 	}
-	if start[0] == '<' || strings.Contains(text, "ld+json") || strings.Contains(text, "itemtype=") {
+	// A browser may save a page with headers before it. Front matter is Cooklang's alone.
+	if start[0] == '<' || !strings.HasPrefix(start, "---") && (strings.Contains(text, "ld+json") || strings.Contains(text, "itemtype=")) {
 		drafts, broken := schemaorg.ReadPage(text)
 		switch {
 		case len(drafts) > 0:
 			return SchemaOrg, drafts, nil
+		case errors.Is(broken, loose.ErrTooMany):
+			return "", nil, broken
 		case broken != nil:
 			return "", nil, fmt.Errorf("%w: %w", ErrBrokenJSON, broken)
 		case start[0] == '<':
@@ -132,6 +145,9 @@ func detect(text, file string) (Format, []*draft.Draft, error) {
 
 func detectJSON(text string) (Format, []*draft.Draft, error) {
 	root, err := loose.Parse(text)
+	if errors.Is(err, loose.ErrTooMany) {
+		return "", nil, err
+	}
 	if err != nil {
 		// The strict reader can say on which line.
 		_, placed := document.Parse("JSON", []byte(text))

@@ -19,6 +19,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/cookbook/draft"
 	"github.com/cookwala/cookwala/internal/cookbook/importer"
+	"github.com/cookwala/cookwala/internal/cookbook/loose"
 	"github.com/cookwala/cookwala/internal/standardtest"
 )
 
@@ -140,6 +141,9 @@ func TestLimits(t *testing.T) {
 		if _, err := read([]byte(text)); !errors.Is(err, draft.ErrTooLong) {
 			t.Errorf("%.20q: %v", text, err)
 		}
+	}
+	if _, err := read([]byte("[" + strings.Repeat("{},", 60_000) + "{}]")); !errors.Is(err, loose.ErrTooMany) {
+		t.Errorf("many values: %v", err)
 	}
 	if _, err := read([]byte(strings.Repeat("@egg{1} ", 300) + strings.Repeat("\n\nStir.", 499))); err != nil {
 		t.Errorf("at the limits: %v", err)

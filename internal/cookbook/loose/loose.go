@@ -3,6 +3,7 @@
 package loose
 
 import (
+	"errors"
 	"iter"
 	"maps"
 	"slices"
@@ -13,6 +14,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// mostValues bounds memory: in a tree, each takes hundreds of times its text.
+const mostValues = 100_000
+
+// ErrTooMany is for JSON that is too large to be one recipe.
+var ErrTooMany = errors.New("the JSON is over the limit of 100,000 values")
+
 // A Value is any JSON value. The zero Value is null, and all its methods work.
 type Value struct{ v any }
 
@@ -22,15 +29,20 @@ func Of(tree any) Value { return Value{plainNames(tree)} }
 // Parse also takes what templates get wrong: raw line breaks in strings, unknown
 // escapes, commas before a closing bracket, comments, and repeated members.
 func Parse(text string) (Value, error) {
+	data, values := mended(text)
+	if values > mostValues {
+		return Value{}, ErrTooMany
+	}
 	var tree any
-	if err := json.Unmarshal(mended(text), &tree, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+	if err := json.Unmarshal(data, &tree, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return Value{}, err
 	}
 	return Of(tree), nil
 }
 
-func mended(text string) []byte {
-	out := make([]byte, 0, len(text))
+// mended also counts the values, near enough.
+func mended(text string) (out []byte, values int) {
+	out = make([]byte, 0, len(text))
 	inString, comma := false, -1
 	for i := 0; i < len(text); i++ {
 		c, rest := text[i], text[i+1:]
@@ -59,10 +71,13 @@ func mended(text string) []byte {
 			if comma = -1; c == ',' {
 				comma = len(out)
 			}
+			if c == ',' || c == '[' || c == '{' {
+				values++
+			}
 			out, inString = append(out, c), c == '"'
 		}
 	}
-	return out
+	return out, values
 }
 
 // Name is the same for "recipeYield", "recipe_yield" and "https://schema.org/recipeYield".

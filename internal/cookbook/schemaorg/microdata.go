@@ -12,13 +12,34 @@ import (
 
 // microdata gives a page's itemscopes the shape of JSON-LD.
 func microdata(text string) loose.Value {
-	root, err := markup.Parse(strings.NewReader(text))
+	root, err := markup.Parse(strings.NewReader(tamed(text)))
 	if err != nil {
 		return loose.Value{} // nested deeper than any real page
 	}
 	page := map[string]any{}
 	addProperties(page, root)
 	return loose.Of(page)
+}
+
+var formatting = strings.Fields("a b big code em font i nobr s small strike strong tt u")
+
+// tamed bounds the tree that a page can make. It gives up after many tags,
+// and makes spans of those that a parser would copy into each later paragraph.
+func tamed(text string) string {
+	const mostTokens = 150_000
+	var out strings.Builder
+	z := markup.NewTokenizer(strings.NewReader(text))
+	for n := 0; n < mostTokens; n++ {
+		if z.Next() == markup.ErrorToken {
+			return out.String()
+		}
+		token := z.Token()
+		if token.Type != markup.TextToken && slices.Contains(formatting, token.Data) {
+			token.Data = "span"
+		}
+		out.WriteString(token.String())
+	}
+	return "" // half a page might have half a recipe
 }
 
 func addProperties(item map[string]any, parent *markup.Node) {

@@ -12,6 +12,8 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook/loose"
 )
 
+const mostBlocks = 200
+
 // A page is what we take from a web page's tags.
 type page struct {
 	blocks          []string
@@ -77,7 +79,7 @@ func scan(text string) (p page) {
 		case tag.Data == "meta" && attr("property") == "og:site_name":
 			p.site = attr("content")
 		case tag.Data == "script" && strings.Contains(strings.ToLower(attr("type")), "ld+json") && z.Next() == markup.TextToken:
-			if block := string(z.Raw()); strings.Contains(block, "ecipe") {
+			if block := string(z.Raw()); strings.Contains(block, "ecipe") && len(p.blocks) < mostBlocks {
 				p.blocks = append(p.blocks, block)
 			}
 		}

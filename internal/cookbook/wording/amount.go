@@ -47,10 +47,12 @@ var (
 	vague = phrases("few|little|bit|couple|handful|splash|drizzle|knob|dollop|squeeze|touch|sprinkle|sprinkling|glug|lot|" +
 		"good|mix|mixture|selection|variety|little bit")
 	// After a number, these show that it is part of a name.
-	naming = phrases("%|percent|spice|- spice|spices|island|up|- up|grain|- grain|cheese blend|minute|- minute|°|/|بهارات")
-	plus   = glossaryOf(map[string]float64{"+|plus|and|و": 1, "minus|less": -1})
-	each   = phrases("each|ea|ea.|apiece|لكل منها")
-	one    = phrases("واحد|واحدة")
+	naming     = phrases("%|percent|spice|- spice|spices|island|up|- up|grain|- grain|cheese blend|minute|- minute|°|/|بهارات")
+	plus       = glossaryOf(map[string]float64{"+|plus|and|و": 1, "minus|less": -1})
+	each       = phrases("each|ea|ea.|apiece|لكل منها")
+	spoon      = phrases("ملعقة|ملاعق|معلقة")
+	spoonSizes = glossaryOf(map[string]recipe.Unit{"صغيرة": recipe.Teaspoon, "كبيرة": recipe.Tablespoon})
+	one        = phrases("واحد|واحدة")
 )
 
 // simple reads a number or a range, and its unit if it has one.
@@ -67,6 +69,11 @@ func (s *sentence) simple(i int) (reading, int) {
 	}
 	k := fullness.skip(s, s.skip(j, "-"))
 	m, next := s.unit(k)
+	if part, end := andFractions.read(s, k+1); spoon.has(s, k) && end > k+1 { // "ملعقة ونصف صغيرة"
+		if unit, after := spoonSizes.read(s, end); after > end {
+			return reading{measure: measure{unit, 1}, min: low.value + part, max: high.value + part}, after
+		}
+	}
 	if next == k {
 		if naming.has(s, j) {
 			return reading{}, i
@@ -79,6 +86,9 @@ func (s *sentence) simple(i int) (reading, int) {
 // withFraction reads on in "a cup and a half", but not in "1 cup and 1/2 tsp".
 func (s *sentence) withFraction(r reading, i int) (reading, int) {
 	part, next := s.andFraction(i)
+	if less, end := s.fraction(i + 1); s.at(i).text == "الا" && end > i+1 { // "a cup but a quarter"
+		part, next = -less, end
+	}
 	if next == i || units.has(s, next) {
 		return r, i
 	}
@@ -117,6 +127,13 @@ func (s *sentence) quantity(i int) (reading, int) {
 	if start > i && s.at(start).kind == word && vague.has(s, start) {
 		return reading{}, i
 	}
+	if n, ok := s.integer(start); ok && s.at(start+1).text == "-" {
+		// "2 - 400 g tins" is no range.
+		size, next := s.size(start + 2)
+		if figure, _ := s.number(start + 2); next > start+2 && figure.value >= 4*float64(n) && containers.has(s, next-1) {
+			return reading{min: float64(n), max: float64(n)}.sized(size), next
+		}
+	}
 	r, next := s.sum(start)
 	if next == start {
 		return s.countedByEnding(i, start)
@@ -146,7 +163,8 @@ func (s *sentence) countedByEnding(i, start int) (reading, int) {
 	} else if !singleCounters.has(s, start) {
 		return reading{}, i
 	}
-	next := one.skip(s, start+1)
+	part, next := andFractions.read(s, one.skip(s, start+1))
+	r.min, r.max = r.min+part, r.max+part
 	if size, end := s.size(next); end > next && containers.has(split(r.of), 0) {
 		return r.sized(size), end
 	}
@@ -201,6 +219,11 @@ func (s *sentence) counted(count reading, i int) (reading, int) {
 	}
 	if size, next := s.size(j); next > j {
 		_, next = s.restated(next)
+		// "1 500 g" may be one pack, or thousands set off by a space.
+		packed := containers.has(s, next-1) || containers.has(s, next)
+		if t := s.at(j); s.at(j-1).kind == figures && t.kind == figures && len(t.text) == 3 && size.factor == 1 && !s.joined(j+1) && !packed {
+			return count, i
+		}
 		// In "2 (about 300 g) onions" the weight is of them all.
 		if total := roughly.has(s, j+1) && !each.has(s, next-2) && !containers.has(s, next); total {
 			return count, next

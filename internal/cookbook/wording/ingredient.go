@@ -54,6 +54,7 @@ func ParseIngredient(line string) Line {
 	if name == start {
 		amount, end, rest = s.trailing(name, end)
 	}
+	amount = s.packed(amount, end)
 	l.Amount, l.Name = amount, trimmed(s.written(name, end))
 	l.Note = trimmed(s.written(rest, len(s.tokens)))
 	if j := partOf.skip(s, start); j > start && j < name {
@@ -79,6 +80,18 @@ func ParseAmount(text string) *Amount {
 		return nil
 	}
 	return r.amount()
+}
+
+// packed turns a count of tins into their mass, if the size follows the name at i.
+func (s *sentence) packed(count *Amount, i int) *Amount {
+	if count == nil || !containers.has(split(count.Of), 0) {
+		return count
+	}
+	size, next := s.size(s.skip(i, ","))
+	if saysEach := each.has(s, next-1) || each.has(s, next-2); !size.isBulk() || !saysEach && count.Max != 1 {
+		return count
+	}
+	return reading{min: count.Min, max: count.Max}.sized(size).amount()
 }
 
 func isBullet(r rune) bool {
@@ -110,7 +123,7 @@ func (s *sentence) leading(start int) (*Amount, int) {
 	if r.isLength() {
 		// "A 5 cm piece of ginger" is an amount, but "9-inch pie crust" a size.
 		j := max(counters.skip(s, next), units.skip(s, next))
-		if j == next && r.factor != 1 {
+		if j == next && r.factor != 1 && s.at(next-1).text != "piece" {
 			return nil, start
 		}
 		next = j
@@ -130,11 +143,11 @@ func (s *sentence) leading(start int) (*Amount, int) {
 // unreadAfter reports whether a number goes on in a way that we could not
 // follow, as in "3-2 cups" or "7up". To stop short would give a wrong amount.
 func (s *sentence) unreadAfter(i int) bool {
-	j := through.skip(s, i)
+	j := through.skip(s, s.skip(i, "."))
 	if r, next := s.simple(j); next > j && s.at(j).kind != word {
 		return !r.isLength() || j > i
 	}
-	return s.joined(i) && s.at(i).text == "-"
+	return s.joined(i) && (s.at(i).text == "-" || s.joined(i+1) && s.at(i+1).kind == figures)
 }
 
 func (s *sentence) endOfName(start int) int {

@@ -28,8 +28,8 @@ type Heat struct {
 var (
 	degrees = phrases("°|degree|degrees|deg|deg.|درجة|درجات|grad|degrés|grados|graus|gradi|derece|derecede|dereceye")
 	scales  = glossaryOf(map[string]Scale{
-		"c|℃|celsius|celcius|centigrade|مئوية|مئوي|سيليزية": Celsius,
-		"f|℉|fahrenheit|farenheit|فهرنهايت|فهرنهايتية":      Fahrenheit,
+		"c|℃|celsius|centigrade|مئوية|مئوي|سيليزية": Celsius,
+		"f|℉|fahrenheit|فهرنهايت|فهرنهايتية":        Fahrenheit,
 	})
 	// After a degree sign only: alone, م is a spoon.
 	arabicScales = glossaryOf(map[string]Scale{"م|س": Celsius, "ف": Fahrenheit})

@@ -42,7 +42,7 @@ var units = glossaryOf(map[string]measure{
 	"gal|gallon|gallons":                            {recipe.Millilitre, 128 * fluidOunce},
 	"mm|مم":                                         {recipe.Millimetre, 1},
 	"cm|centimetre|centimetres|centimeter|centimeters|سم": {recipe.Centimetre, 1},
-	`inch|inches|in.|"`: {recipe.Centimetre, 2.54},
+	`inch|inches|in.|in piece|"`:                          {recipe.Centimetre, 2.54},
 })
 
 // duals are Arabic's forms for two of a unit.
