@@ -45,7 +45,7 @@ func TestImportPreviewsAndSavesOnce(t *testing.T) {
 	s.get("/recipes/weeknight-chicken-stew?servings=8").says("4–6 cloves", "a knob of butter Not scaled")
 
 	// Another recipe of the same name takes nothing away, and is saved once too.
-	other := s.upload("/import", "file", "stew.html", []byte(strings.Replace(stewPage, "30", "40", 1))).is(200)
+	other := s.upload("/import", "stew.html", []byte(strings.Replace(stewPage, "30", "40", 1))).is(200)
 	for range 2 {
 		if p := other.press("Save").is(200); p.path != "/recipes/weeknight-chicken-stew-2" || s.ownRecipes() != 2 {
 			t.Fatalf("saving led to %s, and there are %d recipes", p.path, s.ownRecipes())
@@ -65,8 +65,8 @@ func TestImportSaysWhyNot(t *testing.T) {
 	} {
 		s.post("/import", "text="+text).is(422).says(cause, "Nothing was saved", strings.TrimSpace(text))
 	}
-	s.upload("/import", "file", "all.zip", []byte("PK\x03\x04\x00\x00")).is(422).says("unpack it")
-	s.upload("/import", "file", "big.html", make([]byte, 8<<20+1)).is(413).says("over the limit")
+	s.upload("/import", "all.zip", []byte("PK\x03\x04\x00\x00")).is(422).says("unpack it")
+	s.upload("/import", "big.html", make([]byte, 8<<20+1)).is(413).says("over the limit")
 	s.post("/import/save", "recipe={}").is(422)
 	s.post("/display", "lang=ar")
 	s.post("/import", "text=مرحبا").is(422).says("لم يُعثر على وصفة")
@@ -99,7 +99,7 @@ func TestImportedMarkupStaysText(t *testing.T) {
 	s := newSite(t)
 	cooklang := "---\nauthor: " + hostile + "\ntitle: " + hostile + "\n---\n= " + hostile + "\nBoil @rice{1%" + hostile + "}. " + hostile
 	s.post("/import", "text="+cooklang).is(200).says(hostile).press("Save").is(200).says(hostile)
-	s.upload("/import", "file", hostile, hostileRecipe(t, "flatbread")).is(200).says(hostile).press("Save").is(200)
+	s.upload("/import", hostile, hostileRecipe(t, "flatbread")).is(200).says(hostile).press("Save").is(200)
 }
 
 func TestExport(t *testing.T) {

@@ -155,12 +155,12 @@ func (s *site) postForm(path string, form url.Values, headers ...string) *shown 
 	return s.send("POST", path, "application/x-www-form-urlencoded", strings.NewReader(form.Encode()), headers)
 }
 
-// upload posts one file.
-func (s *site) upload(path, field, name string, data []byte) *shown {
+// upload posts one file, as the field "file".
+func (s *site) upload(path, name string, data []byte) *shown {
 	s.Helper()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	file, _ := form.CreateFormFile(field, name)
+	file, _ := form.CreateFormFile("file", name)
 	_, _ = file.Write(data)
 	s.must(form.Close())
 	return s.send("POST", path, form.FormDataContentType(), &body, nil)

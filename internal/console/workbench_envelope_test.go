@@ -72,13 +72,13 @@ func TestALongTraceIsJudgedWhole(t *testing.T) {
 		return text
 	}
 	const where = "At 15:05:21 (reading 54322) it is 96.1 °C"
-	p := s.upload(explorer, "file", "probe.tsv", trace(100_000)).is(200).says(where, "All 100000 readings are judged")
+	p := s.upload(explorer, "probe.tsv", trace(100_000)).is(200).says(where, "All 100000 readings are judged")
 	if drawn := strings.Count(strings.Join(p.attrsUnder("picture", "d"), ""), ","); drawn > 610 {
 		t.Errorf("%d points are drawn", drawn)
 	}
 	p.press("Check the trace", "target=94").says(where, "meets the target") // the file is now in the text box
-	s.upload(explorer, "file", "probe.tsv", trace(100_001)).is(422).says("the limit here is 100000")
-	s.upload(explorer, "file", hostile, []byte("t,tempC\n9,90\n3,90")).is(422).says("at line 3", "time goes backwards")
+	s.upload(explorer, "probe.tsv", trace(100_001)).is(422).says("the limit here is 100000")
+	s.upload(explorer, hostile, []byte("t,tempC\n9,90\n3,90")).is(422).says("at line 3", "time goes backwards")
 }
 
 func TestTheWorkbenchInABrowser(t *testing.T) {
