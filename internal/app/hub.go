@@ -14,9 +14,11 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/cookbook/structure"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/guided"
 	"github.com/cookwala/cookwala/internal/hub"
@@ -53,10 +55,11 @@ type HubConfig struct {
 // A Hub is an open hub and the data folder that it has to itself.
 type Hub struct {
 	*hub.Hub
-	Store  *store.Store
-	Guided *guided.Service
-	Alerts *alert.Service
-	unlock func() error
+	Store   *store.Store
+	Guided  *guided.Service
+	Alerts  *alert.Service
+	Reviews *structure.Desk
+	unlock  func() error
 	// cried is closed when the last event has become an alert.
 	cried chan struct{}
 }
@@ -104,6 +107,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if c.Rewire != nil {
 		c.Rewire(&config)
 	}
+	h.Reviews = &structure.Desk{Store: h.Store, Recipes: config.Recipes, Limits: config.Limits, DryRun: h.attendedDryRun}
 	if h.Alerts, err = alert.Open(ctx, h.Store, config.Now, config.Log); err != nil {
 		return nil, err
 	}
@@ -121,6 +125,16 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	}
 	h.raiseAlerts(ctx, before)
 	return h, nil
+}
+
+func (h *Hub) attendedDryRun(recipe *document.Document, skip []string) (*execution.Plan, error) {
+	order := h.Order(recipe, h.Device)
+	order.HumanPresent, order.Done = true, skip
+	job, err := h.Admit(order)
+	if err != nil {
+		return nil, err
+	}
+	return job.Plan, nil
 }
 
 // Close stops any run and lets go of the data folder.
