@@ -74,6 +74,7 @@ func New(config Config) *Console {
 		c.workbenchPages(),
 
 		c.recipesPages(),
+		c.structurePages(),
 	)
 	for _, p := range c.pages {
 		c.mux.Handle(p.pattern, c.handler(p))

@@ -26,6 +26,8 @@ var senseNames = map[string]string{
 	"fully_melted": msg("Fully melted"), "egg_whites_set": msg("Whites set"), "sauce_coats_spoon": msg("Coats a spoon"), "boil_detect": msg("Boiling"),
 	"oil_shimmer": msg("The oil shimmers"), "liquid_absorbed": msg("The liquid is absorbed"), "pasta_al_dente": msg("Firm to the bite"),
 	"fragrant_no_browning": msg("Fragrant, not browned"), "dark_edges": msg("Dark at the edges"), "lentils_soft": msg("Lentils soft"),
+
+	"x-cookwala.judged_by_cook": msg("The cook says so"), "x-cookwala.skewer_clean": msg("A skewer comes out clean"), "x-cookwala.doubled": msg("Doubled in size"),
 }
 
 // Sense names a sensor or a thing to look for.
