@@ -53,6 +53,12 @@ func TestImportPreviewsAndSavesOnce(t *testing.T) {
 	}
 }
 
+func TestAnImportKeepsItsHeadingsAndItsUnstatedYield(t *testing.T) {
+	s := newSite(t)
+	s.get("/import").press("Read the text", "text="+stewPage).press("Save").says("For the stew", "To serve: ", "1 is the whole dish")
+	s.get("/guided/new/weeknight-chicken-stew").says("For the stew", "1 is the whole dish")
+}
+
 func TestImportSaysWhyNot(t *testing.T) {
 	s := newSite(t)
 	for text, cause := range map[string]string{

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/cookbook/draft"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -29,6 +30,9 @@ func (l *locale) DishName(r *recipe.Recipe) phrase {
 // StepText is what a recipe says of a step, or else the name of its operation.
 func (l *locale) StepText(r *recipe.Recipe, node *recipe.Node) phrase {
 	said := cmp.Or(l.Pick(cookbook.StepTexts(r, node)), l.Pick(node.Notes), phrase{l.lang.String(), l.Operation(node.Op)})
+	if heading := draft.StepHeading(r.Text[said.Lang], node.ID); heading != "" {
+		said.Text = strings.TrimRight(heading, ": ") + ": " + said.Text
+	}
 	said.Text = l.Prose(said.Text)
 	return said
 }

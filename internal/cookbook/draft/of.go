@@ -39,7 +39,7 @@ func Of(r *recipe.Recipe, lang string) *Draft {
 	for n := range r.Ingredients {
 		i := &r.Ingredients[n]
 		line := ingredientOf(r, i, lang)
-		line.Heading = OneLine(ingredient.Pick(texts(i.Extensions["x-heading"]), lang).Text)
+		line.Heading = OneLine(ingredient.Pick(HeadingOver(i), lang).Text)
 		d.Ingredients = append(d.Ingredients, line)
 	}
 	headings := texts(text.Extensions["x-headings"])
@@ -47,6 +47,14 @@ func Of(r *recipe.Recipe, lang string) *Draft {
 		d.Steps = append(d.Steps, Step{OneLine(headings[node.ID]), stepText(text, &node, lang)})
 	}
 	return d
+}
+
+// HeadingOver gives, by language, the heading of the section that an ingredient begins.
+func HeadingOver(i *recipe.Ingredient) map[string]string { return texts(i.Extensions["x-heading"]) }
+
+// StepHeading is the heading of the section that a step begins, if it begins one.
+func StepHeading(text recipe.Text, node string) string {
+	return texts(text.Extensions["x-headings"])[node]
 }
 
 func texts(extension document.Raw) (m map[string]string) {
