@@ -28,6 +28,10 @@ func TestCommonSequencesKeepTheirEnvelopes(t *testing.T) {
 		"a person's step after a quick release": {"a=water:1000", `
 			{"id":"n1","op":"pressure_cook","inputs":["a"],"output":"b","params":{"release":"quick"},"until":{"minTime":"PT8M"}},
 			{"id":"n2","op":"serve","inputs":["b"],"assignment":{"allowed":["human"]}}`},
+		"stock stirred into browned mince": {"oil=oil:30 meat=beef_minced:500 stock=stock:500", `
+			{"id":"n1","op":"saute","inputs":["oil","meat"],"output":"a","equipment":["pot"],"until":{"minTime":"PT8M"}},
+			{"id":"n2","op":"mix","inputs":["a","stock"],"output":"b","equipment":["pot"]},
+			{"id":"n3","op":"simmer","inputs":["b"],"equipment":["pot"],"until":{"minTime":"PT20M"}}`},
 		"a braise from the hob into a cold oven": {"meat=beef:800 stock=stock:700", `
 			{"id":"n1","op":"simmer","inputs":["meat","stock"],"output":"a","equipment":["pot"],"until":{"minTime":"PT3M"}},
 			{"id":"n2","op":"braise","inputs":["a"],"equipment":["pot","oven"],"until":{"minTime":"PT2H"}}`},

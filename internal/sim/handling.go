@@ -194,7 +194,7 @@ func (p *pot) work(t *device.Task) {
 func (p *pot) binds() bool {
 	var binderKg float64
 	for _, s := range p.solids {
-		if s.spreads || s.kind == recipe.KindFlour || s.kind == recipe.KindMince || s.kind == recipe.KindEgg && s.cooked < 5 {
+		if s.spreads || s.kind == recipe.KindFlour || s.kind == recipe.KindMince && !s.set() || s.kind == recipe.KindEgg && s.cooked < 5 {
 			binderKg += s.kg()
 		}
 	}
@@ -217,8 +217,11 @@ func (p *pot) unite() *solid {
 	return body
 }
 
+// set reports whether cooking has fixed the food's shape.
+func (s *solid) set() bool { return s.browned != 0 || s.cooked >= 5 }
+
 func (s *solid) spreadOver(areaM2 float64) {
-	if s.browned == 0 && s.cooked < 5 { // cooking sets it
+	if !s.set() {
 		s.reshape(slab, min(max(s.kg()/foodDensity/areaM2/2, 0.001), 0.03), s.mean())
 	}
 }
