@@ -41,8 +41,9 @@ func newHubCommand(e *env) *cobra.Command {
 	f := hubFlags{speed: 20, rate: 100}
 	cmd := &cobra.Command{
 		Use:   "hub",
-		Short: "Serve the Core API on a simulated kitchen, and keep a signed record of each run",
-		Long: `Serve the Core API on a simulated kitchen, and keep a signed record of each run.
+		Short: "Serve the console and the Core API, on a simulated kitchen",
+		Long: `Serve the console and the Core API on a simulated kitchen, and keep a signed
+record of each run.
 
 It needs no set-up, and prints its address. On this machine's own address it
 needs no token until one has been made or given; on any other it always does. A
