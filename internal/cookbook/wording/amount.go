@@ -149,7 +149,11 @@ func (s *sentence) quantity(i int) (reading, int) {
 		}
 		next = end
 	}
-	if n, end := s.number(next + 1); s.at(next).text == "x" && end > next+1 && r.isBulk() {
+	if s.joined(next) && s.at(next).kind == figures { // "1kg500"
+		return reading{}, i
+	}
+	x := containers.skip(s, next)
+	if n, end := s.number(x + 1); s.at(x).text == "x" && end > x+1 && r.isBulk() {
 		r, next = reading{min: n.value, max: n.value}.sized(r), end
 	}
 	return r, containers.skip(s, next)

@@ -28,7 +28,9 @@ var (
 	someOf = phrases("some|a few|few|a little|a bit|a couple|a handful|handful|a small handful|a large handful|a splash|splash|" +
 		"a drizzle|a knob|knob|several|قليل|القليل|بعض|حفنة")
 	// A number after one of these is no amount: "cut in 2", "flour type 405".
-	labels    = phrases("in|into|to|of|for|by|at|no|.|#|type|tipo|typ|size|grade|number|x|/|-|رقم|إلى")
+	labels = phrases("in|into|to|of|for|by|at|no|.|#|type|tipo|typ|size|grade|number|x|/|-|رقم|إلى|مقطع|مقطعة|مقسم|مقسمة")
+	// Before a colon, these name a part of the dish and no food.
+	parts     = phrases("for|marinade|topping|filling|sauce|glaze|garnish|dressing|coating|batter|dough|للتتبيلة|للحشوة|للصلصة|للعجينة|للوجه")
 	compounds = phrases("half and half|half-and-half|half & half|quarter pounder|four cheese|three cheese")
 )
 
@@ -39,6 +41,29 @@ func ParseIngredient(line string) Line {
 	if first := s.at(0).text; (first == "-" || first == "." || first == "+") && !s.joined(1) || first == "-" && s.at(1).kind == word {
 		s = split(s.written(1, len(s.tokens)))
 	}
+	if n, listed := s.integer(0); listed && n > 0 && s.at(1).text == ")" && len(s.tokens) > 2 { // the line's number
+		s = split(s.written(2, len(s.tokens)))
+	}
+	if colon := slices.IndexFunc(s.tokens, func(t token) bool { return t.text == ":" }); colon > 0 && parts.has(s, 0) {
+		if rest := split(s.written(colon+1, len(s.tokens))); rest.namesFoodAfterAmount() {
+			l := rest.line()
+			l.Note = trimmed(s.written(0, colon) + ", " + l.Note)
+			return l
+		}
+	}
+	l := s.line()
+	if l.Name == "" {
+		l.Name = strings.TrimSpace(line)
+	}
+	return l
+}
+
+func (s *sentence) namesFoodAfterAmount() bool {
+	amount, name := s.leading(0)
+	return amount != nil && s.at(name).kind == word
+}
+
+func (s *sentence) line() Line {
 	var l Line
 	for i := range s.tokens {
 		l.ToTaste = l.ToTaste || toTaste.has(s, i)
@@ -62,9 +87,6 @@ func ParseIngredient(line string) Line {
 	}
 	if l.Name == "" {
 		l.Name, l.Note = l.Note, ""
-	}
-	if l.Name == "" {
-		l.Name = strings.TrimSpace(line)
 	}
 	return l
 }

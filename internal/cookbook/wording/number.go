@@ -92,8 +92,9 @@ func (s *sentence) fraction(i int) (float64, int) {
 	}
 	if s.at(i+1).text == "/" {
 		above, ok := s.integer(i)
-		// "11/2" has most likely lost a space, and "200/180" is two ovens.
-		if below, ok2 := s.integer(i + 2); ok && ok2 && below > 0 && below <= 64 && (above < below || above < 10) {
+		// "11/2" has most likely lost a space, and "200/180" is two ovens. "٢/١" is a
+		// half that was typed from the right, and "21/25" a size of prawn.
+		if below, ok2 := s.integer(i + 2); ok && ok2 && below > 1 && below <= 64 && above < below && (above < 10 || below == 16) {
 			return float64(above) / float64(below), i + 3
 		}
 	}
