@@ -31,11 +31,11 @@ var (
 		"bun wrapper noodle pasta dripping substitute replacer")
 	dressings = setOf("sauce seasoning powder fat")
 	cuts      = setOf("breast thigh wing leg drumstick fillet steak liver piece")
-	mincing   = setOf("mince minced ground")
+	mincing   = setOf("mince minced ground cutlet escalope")
 	// These mean meat only where no other food is named: a cauliflower can be a steak.
 	meatCuts = setOf("mince steak chuck sirloin ribeye rump tenderloin loin shank rib sparerib chop gammon round")
-	birdCuts = setOf("breast bird broiler fryer giblet gizzard")
-	sausages = setOf("chorizo bratwurst chipolata boerewors sausagemeat keema qeema kofte kefta patty")
+	birdCuts = setOf("breast bird broiler fryer giblet gizzard drumette wingette spatchcock")
+	sausages = setOf("chorizo bratwurst chipolata boerewors sausagemeat keema qeema kofte kefta patty meatloaf")
 )
 
 func lookup(words []string) (recipe.Food, bool) {

@@ -27,11 +27,12 @@ func TestFoodsGetTheClassThatTheirSafetyChecksRestOn(t *testing.T) {
 			"3 extra-large, corn-fed, free-range chicken breasts", "Chicken: 1 kg", "2 lemon-and-herb marinated chicken fillets", "2 duck breasts",
 			"1 " + strings.Repeat("very ", 40) + "good chicken",
 			"١ كيلو دجاج", "دجاجة كاملة", "٤ صدور دجاج مخلية", "نصف كيلو فراخ", "دجاج بالمرق", "٥٠٠ غ لحم دجاج مفروم", "كيلو من أفخاذ الدجاج", "بطة", "ديك رومي",
+			"8 drumettes", "1 spatchcock", "Marinade: 500 g chicken", "كيلو جاج", "كبد وقوانص",
 			"1 kilogram tavuk", "♥鶏モモ肉 500g前後", "400 g Hähnchenbrust", "1 poulet fermier",
 		},
 		recipe.ClassGroundMeat: {
 			"1 lb minced beef", "500g mince", "500 g beef, minced", "1 lb lamb (ground)", "1 lb ground chuck", "1 lb 80/20 ground beef", "6 pork sausages",
-			"200 g chorizo", "500g lean beef mince (5% fat)", "٢٥٠ غرام لحم مفروم", "نصف كيلو لحمة ضاني مفرومة", "500 g Hackfleisch", "300 g kıyma",
+			"1 lb meatloaf mix", "200 g chorizo", "500g lean beef mince (5% fat)", "٢٥٠ غرام لحم مفروم", "نصف كيلو لحمة ضاني مفرومة", "500 g Hackfleisch", "300 g kıyma",
 		},
 		recipe.ClassEggDish:   {"2 eggs", "3 large egg yolks", "4 chicken eggs", "2 free-range eggs, beaten", "1 egg white", "بيضتان", "٣ بيضات", "صفار بيضة", "2 Eier", "3 œufs"},
 		recipe.ClassWholeMeat: {"2 ribeye steaks", "1 kg lamb shoulder", "كيلو لحم بقري", "1 kg beef, rubbed with ground pepper"},
@@ -55,6 +56,7 @@ func TestAllergensAreSuggested(t *testing.T) {
 	for line, want := range map[string]string{
 		"2 cups all-purpose flour": "cereals_gluten", "1 cup almond flour": "nuts", "rice noodles": "", "2 tbsp peanut butter": "peanuts",
 		"1 tin coconut milk": "", "oil (or butter)": "milk", "1 tbsp soy sauce": "cereals_gluten soybeans", "a glass of white wine": "sulphites", "nutmeg": "",
+		"1 cup half-and-half": "milk", "white chocolate": "milk", "Grana Padano": "milk", "satay sauce": "peanuts", "2 naan": "cereals_gluten", "hollandaise": "eggs milk",
 		"ملعقتان طحينة": "sesame", "كوب حليب": "milk", "كوب دقيق": "cereals_gluten", "دقيق ذرة": "", "فول سوداني محمص": "peanuts", "لوز وفستق": "nuts",
 		"جوز الهند": "", "حليب جوز الهند": "", "جمبري مقشر": "crustaceans", "سمن أو زيت": "milk", "بيضة": "eggs",
 	} {
