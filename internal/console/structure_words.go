@@ -14,6 +14,7 @@ var pointSentences = map[structure.Kind]string{
 	structure.Negated:          msg("The recipe says {words}. No operation enforces that: check that none goes against it."),
 	structure.Optional:         msg("Left out, as it is optional or an alternative: {words}."),
 	structure.Separated:        msg("With {words}, part of the food is taken out, but the kitchen keeps it all together."),
+	structure.Unlisted:         msg("The ingredients do not list {words}, so the kitchen leaves it out. If you add it yourself, nothing checks its temperature or its allergens."),
 	structure.UnplacedFigure:   msg("The figure {words} was not used."),
 	structure.UnsureScale:      msg("Check the temperature: {words} has no scale, or is only for a fan oven."),
 	structure.BothSides:        msg("The time was doubled, as {words} is for each side."),

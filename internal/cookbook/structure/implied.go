@@ -29,6 +29,8 @@ func (r *reader) loadFor(c *clause, mentions []mention, named load, aimed bool) 
 		named = named.onto(r.worktop[max(len(r.worktop)-2, 0):]...)
 	case pronoun || named.empty() || into.starts(object) && (afresh || !adds) && !cooks(c.verb):
 		named = named.onto(r.focus...)
+	case cooks(c.verb) && c.verb != "heat" && into.starts(object) && named.foods().onlyToCookIn(): // "shape, and fry in the oil"
+		named = named.onto(r.focus...)
 	}
 	host, onHeat := r.worktop.host(named.lots), named.cooking() != ""
 	tops := c.verb == verbTop || c.verb == "garnish"

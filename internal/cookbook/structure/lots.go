@@ -100,7 +100,7 @@ func (w worktop) find(mentions []mention, startsAfresh bool) (found load, aimed 
 		}
 		holder := w.latest(func(l *lot) bool { return slices.Contains(l.foods, m.food) })
 		again := holder != nil && !m.made && m.food.staple() && len(holder.foods) > 1 && (m.more || startsAfresh || holder.cooking == "" && !m.target)
-		if holder == nil || again {
+		if holder == nil || again || m.keptBack && len(holder.foods) > 1 {
 			found.raw = append(found.raw, m.food)
 		} else {
 			found.lots, aimed = append(found.lots, holder), aimed || m.target
@@ -120,7 +120,9 @@ func (w worktop) find(mentions []mention, startsAfresh bool) (found load, aimed 
 
 // waiting reports whether the lot is only hot fat or water, with nothing in it yet.
 func (l *lot) waiting() bool {
-	return l != nil && l.cooking != "" && !slices.ContainsFunc(l.foods, func(f *food) bool {
-		return !f.is(recipe.KindFat, recipe.KindLiquid, recipe.KindSpice)
-	})
+	return l != nil && l.cooking != "" && l.foods.onlyToCookIn()
+}
+
+func (l larder) onlyToCookIn() bool {
+	return !slices.ContainsFunc(l, func(f *food) bool { return !f.is(recipe.KindFat, recipe.KindLiquid, recipe.KindSpice) })
 }

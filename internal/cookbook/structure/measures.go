@@ -28,8 +28,10 @@ func (m measures) ends() bool { return m.time > 0 || m.cue != "" || m.coreC != n
 var (
 	intervals = words("every after halfway last final ahead كل بعد آخر")
 	eachSide  = words("each-side per-side a-side both-sides كل-جانب كل-جهة كل-وجه لكل-جانب لكل-جهة لكل-وجه")
-	cores     = words("internal internally core centre center middle-reaches inside thermometer probe thickest reads registers داخلية داخلها داخله قلب ميزان")
-	bringing  = words("bring comes come water يغلي تغلي غليان ماء")
+	// A time for each pound is not the time for the joint.
+	byWeight = words("per-pound per-lb per-kg per-kilo per-kilogram per-450 per-500 لكل-كيلو لكل-نصف-كيلو لكل-رطل")
+	cores    = words("internal internally core centre center middle-reaches inside thermometer probe thickest reads registers داخلية داخلها داخله قلب ميزان")
+	bringing = words("bring comes come water يغلي تغلي غليان ماء")
 )
 
 func (r *reader) measure(c *clause) (m measures) {
@@ -46,7 +48,7 @@ func (r *reader) measure(c *clause) (m measures) {
 	}
 	for _, span := range wording.Durations(text) {
 		switch {
-		case m.time > 0 || intervals.in(before(c.tokens, locate(span.Text), 2)):
+		case m.time > 0 || byWeight.in(c.tokens) || intervals.in(before(c.tokens, locate(span.Text), 2)):
 			r.doubt(UnplacedFigure, "", span.Text)
 		case eachSide.in(c.tokens):
 			m.time, m.upTo, m.perSide = 2*span.Min, 2*span.Max, span.Text

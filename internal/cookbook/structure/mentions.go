@@ -153,6 +153,7 @@ var (
 	cheese     = words("cheese جبن")
 	everything = words("ingredients مكونات مقادير")
 	portions   = words("remaining rest-of half more another extra باقي بقية نصف")
+	keptBack   = words("remaining another other last باقي بقية")
 	// English has the food before this word, and Arabic after it.
 	mixture       = words("mixture mix")
 	arabicMixture = words("خليط مزيج")
@@ -166,6 +167,8 @@ type mention struct {
 	kinds []recipe.FoodKind
 	// more marks "the rest of the oil", and made "the egg mixture".
 	more, made bool
+	// keptBack marks "the remaining egg", which has been through nothing yet.
+	keptBack bool
 	// target is set after "into" or the like.
 	target bool
 	// early is set if it stands before the verb.
@@ -200,6 +203,7 @@ func (l larder) mentions(c *clause) (all []mention) {
 		switch {
 		case f != nil && (preparation < 0 || n > 1 || !f.used):
 			m.food, m.made = f, mixture.starts(rest[n:]) || arabicMixture.in(before(c.tokens, i, 1))
+			m.keptBack = f.is(recipe.KindEgg) && !m.made && keptBack.in(before(c.tokens, i, 2))
 			all, i = append(all, m), i+n-1
 		case group >= 0:
 			several = l.where(func(f *food) bool { return f.is(groups[group].meaning...) })

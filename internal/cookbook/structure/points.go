@@ -35,6 +35,7 @@ const (
 	Negated          Kind = "negated"
 	Optional         Kind = "optional"
 	Separated        Kind = "separated"
+	Unlisted         Kind = "unlisted_food"
 	UnplacedFigure   Kind = "unplaced_figure"
 	UnsureScale      Kind = "unsure_scale"
 	BothSides        Kind = "both_sides"
@@ -69,6 +70,7 @@ var sentenceOf = map[Kind]string{
 	Negated:          "{words} says what not to do, and no operation enforces it",
 	Optional:         "{words} is optional or an alternative, and was left out",
 	Separated:        "{words} takes part of the food out, but it is followed as one lot",
+	Unlisted:         "{words} is not among the ingredients, so it is left out, with no control point or allergen",
 	UnplacedFigure:   "the figure {words} was not used",
 	UnsureScale:      "{words} has no scale, or is only for a fan oven",
 	BothSides:        "{words} a side was doubled",

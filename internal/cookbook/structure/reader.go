@@ -92,6 +92,9 @@ func (r *reader) follow(c *clause, later []clause) {
 		r.doubt(c.leftOut, "", r.quote(c.tokens))
 		return
 	}
+	for _, t := range r.larder.unlisted(c) {
+		r.doubt(Unlisted, "", r.quote([]token{t}))
+	}
 	m := r.measure(c)
 	if place := placeIn(c.tokens); place == Oven && m.tempC != nil {
 		r.heaterC[Oven] = m.tempC

@@ -73,6 +73,11 @@ func TestRules(t *testing.T) {
 		{"a higher core", "2 chicken thighs", "Roast the chicken at 200 °C for 30 minutes. It is done when a thermometer reads 180°F.", "n1 roast [chicken_thighs] 200° PT30M chicken_thighs≥82.2", ""},
 		{"a core with no limit", "2 salmon fillets", "Steam the salmon until it reaches 55 °C inside.", "n1 steam [salmon_fillets] salmon_fillets≥55", ""},
 		{"the last cooking answers", "500 g minced beef; 400 ml stock", "Brown the beef for 5 minutes. Add the stock and simmer for 20 minutes.", "n1 saute [minced_beef] PT5M; n2 simmer [n1 stock] PT20M minced_beef≥71", ""},
+		{"an egg kept back", "3 eggs; 200 g flour; 100 g sugar", "Mix 2 of the eggs with the flour.\nBake at 180 °C for 20 minutes.\nWhisk the remaining egg with the sugar and spread on top.", "never_cooked", ""},
+		{"food that is not listed", "200 g rice; 1 l chicken stock", "Simmer the rice in the chicken stock for 15 minutes. Stir in 2 eggs and some peanuts.", "unlisted_food eggs; unlisted_food peanuts", "unlisted_food chicken"},
+		{"a time by weight", "1 whole chicken", "Roast the chicken at 200 °C for 20 minutes per 500 g.", "unplaced_figure 20 minutes; no_time", "PT20M"},
+		{"only the fat is named", "500 g minced beef; 2 tbsp oil", "Shape the beef into balls and fry in the oil for 10 minutes.", "", "never_cooked"},
+		{"only the fat is named, in Arabic", "نصف كيلو لحمة مفرومة; ٢ ملعقة كبيرة زيت", "تشكل اللحمة أصابع وتحمر في الزيت لمدة ٥ دقائق.", "", "never_cooked"},
 		{"raw egg", "2 eggs; 200 ml oil", "Whisk the eggs with the oil and serve.", "never_cooked", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -87,7 +92,7 @@ func TestRules(t *testing.T) {
 			check(t, err)
 			got := outline(proposal)
 			for want := range strings.SplitSeq(c.want, "; ") {
-				if !slices.Contains(got, want) {
+				if want != "" && !slices.Contains(got, want) {
 					t.Errorf("there is no %q in %q", want, got)
 				}
 			}
