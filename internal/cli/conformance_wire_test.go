@@ -39,6 +39,7 @@ func newWireRig(t *testing.T) *wireRig {
 	}()
 	t.Cleanup(func() { <-ended })
 	line, _ := bufio.NewReader(out).ReadString('\n')
+	out.Close() // or the hub would wait to write its next line
 	hub, err := url.Parse(regexp.MustCompile(`http://[0-9.:]+`).FindString(line))
 	if err != nil || hub.Host == "" {
 		t.Fatalf("the hub said %q", line)
