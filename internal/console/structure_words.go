@@ -31,6 +31,7 @@ var pointSentences = map[structure.Kind]string{
 	structure.NoEnd:         msg("Nothing says when this is done. Give a time, or a sign to look for."),
 	structure.CoreRaised:    msg("That core temperature is below the safety limit for {ingredient}, so {temp} is used."),
 	structure.NeverCooked:   msg("Nothing cooks {ingredient} to the {temp} that safety requires. Send it through an operation that cooks."),
+	structure.Unchilled:     msg("Raw {ingredient} waits unchilled for more than 2 hours in all. Choose an operation that chills, or a shorter time."),
 
 	structure.Unused:          msg("No step uses {ingredient}."),
 	structure.TimeoutsAssumed: msg("The times after which you are called to a step come from a rule, not from the recipe. You can change each."),
@@ -50,9 +51,13 @@ func (p *reviewPage) point(point structure.Point) pointView {
 	if point.Band != nil {
 		band = p.T("%s to %s", p.Temp(point.Band.Min), p.Temp(point.Band.Max))
 	}
+	sentence := p.T(pointSentences[point.Kind])
+	if point.Kind == structure.Unlisted && point.Blocks {
+		sentence = p.T("The ingredients do not list {words}, which needs a temperature check. Add it to the ingredient list and import the recipe again.")
+	}
 	view := pointView{Blocks: point.Blocks, Text: strings.NewReplacer(
 		"{words}", p.T("“%s”", p.apart(point.Words)), "{ingredient}", p.foodName(point.Ingredient), "{temp}", p.Temp(point.TempC), "{band}", band,
-	).Replace(p.T(pointSentences[point.Kind]))}
+	).Replace(sentence)}
 	switch point.Kind {
 	case structure.Refused:
 		view.Text, view.Detail = view.Text+" "+p.Refusal(point.Reason), point.Words

@@ -36,8 +36,9 @@ func (a Assessment) ControlsOf(action string) (own []Control) {
 
 // Assess lists what is open, as things stand.
 func (r *Review) Assess() (Assessment, error) {
+	r = r.asCooked()
 	controls, open := r.controls()
-	open = append(open, r.wholePoints()...)
+	open = slices.Concat(open, r.leftOut(controls), r.wholePoints())
 	taken, uses, last := r.taken(), map[string]int{}, ""
 	for _, a := range r.Actions() {
 		last = a.ID

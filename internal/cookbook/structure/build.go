@@ -20,6 +20,9 @@ const reviewNote = "Its user reviewed each step and the allergens in the Cookwal
 func (r *Review) build(controls []Control) *recipe.Recipe {
 	v1, _ := recipe.Decode(r.source) // a copy of base, which was decoded from the same
 	v1.Revision++
+	for i := range v1.Ingredients {
+		v1.Ingredients[i].IngredientID = r.base.Ingredients[i].IngredientID // see asCooked
+	}
 	// These describe the V0 revision, or its nodes.
 	v1.Hash, v1.Signature, v1.Updated = "", nil, ""
 	v1.Requires, v1.TextSidecars, v1.Layers = recipe.Requirements{}, recipe.TextSidecars{}, recipe.Layers{}

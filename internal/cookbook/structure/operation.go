@@ -86,6 +86,12 @@ func (r *reader) cookingMethod(c *clause, in load) string {
 	return "saute"
 }
 
+// wouldBoilDry is true of a grain with little more liquid than it takes up.
+func (l larder) wouldBoilDry() bool {
+	liquid := l.grams(recipe.KindLiquid)
+	return liquid > 0 && liquid <= 3*l.where(func(f *food) bool { return !f.Ready }).grams(recipe.KindGrain)
+}
+
 // batter has too much flour to be a sauce.
 func (l larder) batter() bool { return l.grams(recipe.KindFlour) > l.grams(recipe.KindLiquid)/4 }
 

@@ -52,6 +52,7 @@ const (
 	NoEnd         Kind = "no_end"
 	CoreRaised    Kind = "core_raised"
 	NeverCooked   Kind = "never_cooked"
+	Unchilled     Kind = "unchilled"
 
 	Unused              Kind = "unused_ingredient"
 	UnknownFood         Kind = "unknown_food"
@@ -87,6 +88,7 @@ var sentenceOf = map[Kind]string{
 	NoEnd:         "nothing says when it is done",
 	CoreRaised:    "the core temperature is below the limit for {ingredient}, so {temp} is used",
 	NeverCooked:   "{ingredient} is not cooked to the {temp} that the limits require",
+	Unchilled:     "{ingredient} waits raw and unchilled for more than 2 hours in all: chill it, or shorten the time",
 
 	Unused:              "no step uses {ingredient}",
 	UnknownFood:         "{ingredient} is not a known food, so it brings no control point or allergen",
@@ -105,6 +107,10 @@ func (p Point) String() string {
 	if p.Band != nil {
 		band = fmt.Sprintf("%g to %g °C", p.Band.Min, p.Band.Max)
 	}
+	sentence := sentenceOf[p.Kind]
+	if p.Kind == Unlisted && p.Blocks {
+		sentence = "{words} needs a control point, but is not among the ingredients: add it to their list and import the recipe again"
+	}
 	return strings.NewReplacer("{words}", "“"+p.Words+"”", "{ingredient}", p.Ingredient, "{temp}", fmt.Sprintf("%g °C", p.TempC), "{band}", band).
-		Replace(sentenceOf[p.Kind])
+		Replace(sentence)
 }

@@ -41,6 +41,7 @@ type OpenPoint struct {
 
 // Proposal sets the review out as it stands.
 func (r *Review) Proposal() (*Proposal, error) {
+	r = r.asCooked()
 	assessment, err := r.Assess()
 	if err != nil {
 		return nil, err

@@ -92,9 +92,7 @@ func (r *reader) follow(c *clause, later []clause) {
 		r.doubt(c.leftOut, "", r.quote(c.tokens))
 		return
 	}
-	for _, t := range r.larder.unlisted(c) {
-		r.doubt(Unlisted, "", r.quote([]token{t}))
-	}
+	r.step.Doubts = append(r.step.Doubts, r.unlisted(c)...)
 	m := r.measure(c)
 	if place := placeIn(c.tokens); place == Oven && m.tempC != nil {
 		r.heaterC[Oven] = m.tempC
@@ -205,12 +203,16 @@ func (r *reader) work(c *clause, m measures, in load) {
 		in.raw = r.larder.where(func(f *food) bool { return !f.used && (f.fitsAny(saltAndPepper)) })
 	}
 	name, guessed := r.operation(c, m, in)
+	absorbs := name == "boil" && m.tempC == nil && (m.time > 0 || m.cue != "" && m.cue != cueBoiling) && !r.waterOn && in.foods().wouldBoilDry()
+	if absorbs {
+		name, guessed = "simmer", true
+	}
 	a := Action{Op: opPrefix + name}
 	if a.onHob() {
 		if a.Where = placeIn(c.tokens); a.Where == Oven || a.Where == Grill || len(in.lots) > 0 && in.lots[0].cooking != "" {
 			a.Where = ""
 		}
-		a.Covered, r.waterOn = lidOn.in(c.tokens) && !lidOff.in(c.tokens), r.waterOn && !a.inWater()
+		a.Covered, r.waterOn = (absorbs || lidOn.in(c.tokens)) && !lidOff.in(c.tokens), r.waterOn && !a.inWater()
 	}
 	if a.medium() == recipe.MediumPanSurface {
 		a.Heat = firstSense(heatLevels, c.tokens)

@@ -175,5 +175,5 @@ func (r *Review) finish() (*recipe.Recipe, error) {
 	case slices.ContainsFunc(assessment.Open, func(p Point) bool { return p.Blocks }):
 		return nil, ErrBlocked
 	}
-	return r.build(assessment.Controls), nil
+	return r.asCooked().build(assessment.Controls), nil
 }
