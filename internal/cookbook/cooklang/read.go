@@ -15,12 +15,17 @@ import (
 func (f *File) IsMarkedUp() bool {
 	for _, p := range f.Paragraphs {
 		for _, item := range p.Items {
-			if _, isFood := recipe.LookupFood("cw.ing." + item.Name); item.Braced || item.Kind == Ingredient && isFood {
+			if _, isFood := recipe.LookupFood("cw.ing." + item.Name); item.isMeasured() || item.Kind == Ingredient && isFood {
 				return true
 			}
 		}
 	}
 	return f.field("title") != "" && f.field("servings", "serves", "yield") != ""
+}
+
+// isMeasured is false for the rules of a style sheet, which have @, # and braces too.
+func (i Item) isMeasured() bool {
+	return i.Braced && i.Kind != Cookware && !strings.ContainsAny(i.Quantity+i.Units, ":;{")
 }
 
 // field returns the first of these that the metadata has, in any letter case.

@@ -36,7 +36,7 @@ var notWheat = setOf("rice corn almond coconut chickpea gram buckwheat potato ta
 
 // allergensOf suggests allergens from a whole line, with its notes and alternatives.
 func allergensOf(line string) recipe.AllergenSet {
-	words := englishWords(spelling.Words(line))
+	words := plainTartar(englishWords(spelling.Words(line)))
 	food, _ := lookup(words)
 	found := food.Allergens
 	for i, word := range words {

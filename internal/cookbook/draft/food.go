@@ -50,7 +50,7 @@ func needsCooking(words []string) bool {
 // foodOf gives the part of an id after cw.ing. The checks on core temperature
 // rest on how recipe.LookupFood reads it, so doubt goes to the riskier food.
 func foodOf(name, note string) string {
-	words := slices.DeleteFunc(englishName(name), func(word string) bool { return word[0] <= '9' || fillers.has(word) })
+	words := slices.DeleteFunc(plainTartar(englishName(name)), func(word string) bool { return word[0] <= '9' || fillers.has(word) })
 	aside := englishName(note)
 	if _, known := lookup(words); !known && needsCooking(aside) && !products.in(words) && !prepositions.in(aside) {
 		words = append(words, slices.DeleteFunc(aside, fillers.has)...)
@@ -85,6 +85,11 @@ func foodOf(name, note string) string {
 		return id
 	}
 	return fmt.Sprintf("unlisted_%010d", crc32.ChecksumIEEE([]byte(name)))
+}
+
+// plainTartar renames cream of tartar, which would be taken for cream.
+func plainTartar(words []string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.Join(words, " "), "cream of tartar", "tartar powder"))
 }
 
 // doneAtHome may say what is to be done to a food, rather than how it is sold.

@@ -56,6 +56,7 @@ func TestAllergensAreSuggested(t *testing.T) {
 	for line, want := range map[string]string{
 		"2 cups all-purpose flour": "cereals_gluten", "1 cup almond flour": "nuts", "rice noodles": "", "2 tbsp peanut butter": "peanuts",
 		"1 tin coconut milk": "", "oil (or butter)": "milk", "1 tbsp soy sauce": "cereals_gluten soybeans", "a glass of white wine": "sulphites", "nutmeg": "",
+		"1 tsp cream of tartar": "", "sour cream tartar sauce": "milk",
 		"1 cup half-and-half": "milk", "white chocolate": "milk", "Grana Padano": "milk", "satay sauce": "peanuts", "2 naan": "cereals_gluten", "hollandaise": "eggs milk",
 		"ملعقتان طحينة": "sesame", "كوب حليب": "milk", "كوب دقيق": "cereals_gluten", "دقيق ذرة": "", "فول سوداني محمص": "peanuts", "لوز وفستق": "nuts",
 		"جوز الهند": "", "حليب جوز الهند": "", "جمبري مقشر": "crustaceans", "سمن أو زيت": "milk", "بيضة": "eggs",

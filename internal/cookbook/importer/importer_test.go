@@ -193,3 +193,18 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAStyleSheetIsNoRecipe(t *testing.T) {
+	for _, css := range []string{"@media print { body {color:red} }", "#top {margin: 0}\n#end {}", "@font-face { font-family: Serif; }"} {
+		if _, err := read([]byte(css)); !errors.Is(err, importer.ErrNoRecipe) {
+			t.Errorf("%q gave %v", css, err)
+		}
+	}
+}
+
+func TestIngredientsInOneStringAreSplit(t *testing.T) {
+	got := must(read([]byte(`{"@type": "Recipe", "name": "Pie", "recipeIngredient": "2 eggs, 100 g flour, 300 g chicken", "recipeInstructions": "Bake."}`)))
+	if list := got.Recipe.Ingredients; len(list) != 3 || list[2].IngredientID != "cw.ing.chicken" || list[2].Qty.Value != 300 {
+		t.Errorf("got %s", outline(got))
+	}
+}

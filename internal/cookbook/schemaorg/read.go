@@ -10,6 +10,7 @@ import (
 
 	"github.com/cookwala/cookwala/internal/cookbook/draft"
 	"github.com/cookwala/cookwala/internal/cookbook/loose"
+	"github.com/cookwala/cookwala/internal/cookbook/wording"
 )
 
 // A graph has the nodes that others refer to by @id.
@@ -126,6 +127,8 @@ func (g graph) addIngredients(d *draft.Draft, list loose.Value) {
 			text := draft.Plain(cmp.Or(item.Text(), item.Get("text").Text(), name, value.Text()))
 			if len(items) > 1 {
 				text = draft.OneLine(text)
+			} else if !strings.Contains(text, "\n") {
+				text = strings.Join(wording.SplitIngredients(text), "\n")
 			}
 			for line := range strings.SplitSeq(text, "\n") {
 				if heading, is := draft.Heading(line); is {

@@ -232,6 +232,11 @@ func (s *sentence) counted(count reading, i int) (reading, int) {
 		if total := roughly.has(s, j+1) && !each.has(s, next-2) && !containers.has(s, next); total {
 			return count, next
 		}
+		// In "3 (450 g) potatoes" it may be of one or of all.
+		ofEach := packed || containers.has(s, next-2) || containers.has(s, fullness.skip(s, next)) || each.has(s, next-2) || s.at(j-1).text == "x"
+		if s.at(j).text == "(" && count.max > 1 && !ofEach {
+			return count, next
+		}
 		return count.sized(size), containers.skip(s, fullness.skip(s, next))
 	}
 	j = fullness.skip(s, j)

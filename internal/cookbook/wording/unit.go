@@ -74,6 +74,9 @@ var (
 		"بيضتان|بيضتين|بصلتان|بصلتين|ليمونتان|ليمونتين|جزرتان|جزرتين|دجاجتان|دجاجتين|برتقالتان|برتقالتين|" +
 			"تفاحتان|تفاحتين|موزتان|موزتين|خيارتان|خيارتين|باذنجانتان|باذنجانتين|سمكتان|سمكتين": 2,
 	})
+	// cakes only begin with a unit, except in "1 cup cake flour".
+	cakes  = phrases("pound cake|pound cakes|cup cake|cup cakes")
+	ofCake = phrases("flour|meal|mix|crumbs|batter")
 	// fullness comes between a number and its unit.
 	fullness = phrases("heaped|heaping|level|rounded|scant|generous|good|packed|lightly packed|firmly packed|full|big|large|small|medium|us|metric")
 )
@@ -86,6 +89,9 @@ func (s *sentence) unit(i int) (measure, int) {
 		m, next = measure{recipe.Tablespoon, 1}, i+1
 	case "t":
 		m, next = measure{recipe.Teaspoon, 1}, i+1
+	}
+	if cakes.has(s, i) && !ofCake.has(s, i+2) && (i == 0 || s.at(i-1).text != "-") {
+		return measure{}, i
 	}
 	after := s.at(next).text
 	// "T-bone" and "l'ail" only begin like units.
