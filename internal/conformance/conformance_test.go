@@ -121,7 +121,8 @@ func TestEveryMemberSurvivesDecodingAndEncoding(t *testing.T) {
 	for _, kind := range Kinds() {
 		for _, tree := range ownSamples(t, kind) {
 			before := parse(t, encode(t, tree))
-			if kind != KindStopRequest && !bytes.Contains(before.Bytes(), []byte(`"x-sample"`)) {
+			closed := kind == KindStopRequest || kind == KindRulePack || kind == KindManifest
+			if !closed && !bytes.Contains(before.Bytes(), []byte(`"x-sample"`)) {
 				t.Fatalf("the %s has no x- member to lose", kind)
 			}
 			v := reflect.New(kind.GoType()).Interface()

@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
+	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/trust"
 )
 
@@ -33,6 +34,13 @@ const (
 	KindReport         Kind = "conformance-report"
 	KindCertification  Kind = "certification"
 	KindKeyRecord      Kind = "key-record"
+	KindOffer          Kind = "offer"
+	KindClaim          Kind = "claim"
+	KindHandover       Kind = "handover"
+	KindDistribution   Kind = "distribution"
+	KindRulePack       Kind = "rule-pack"
+	KindManifest       Kind = "manifest"
+	KindImpact         Kind = "impact-summary"
 )
 
 // definitions has a line for each kind. After adding one, run go generate.
@@ -50,6 +58,13 @@ var definitions = []*definition{
 	define(KindReport, "claim suites vectorsHash", checkClaim),
 	define(KindCertification, "scheme subject authority", noRules[trust.Certification]),
 	define(KindKeyRecord, "kid alg publicKey", noRules[trust.KeyRecord]),
+	define(KindOffer, "donor items window", checkOffer),
+	define(KindClaim, "claimant pickupBy", checkOfferClaim),
+	define(KindHandover, "readings lines outcome", checkHandover),
+	define(KindDistribution, "meals site people", checkDistribution),
+	define(KindRulePack, "rules jurisdiction extends", noRules[humanitarian.RulePack]),
+	define(KindManifest, "levels contact dataProtection", noRules[humanitarian.Manifest]),
+	define(KindImpact, "period measures", noRules[humanitarian.ImpactSummary]),
 }
 
 // A definition says how to recognise and check one kind of document.

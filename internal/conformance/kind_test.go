@@ -19,7 +19,7 @@ func TestDetect(t *testing.T) {
 		{"a.cookwala.json", `{"actor": {}, "capabilities": {}}`, KindCapabilities},
 		{"a.json", `{"principal": "", "scopes": []}`, KindMandate},
 		{"a.json", `{"ingredients": []}`, ""},
-		{"a.json", `{"kind": "Offer"}`, ""},
+		{"a.json", `{"kind": "Menu"}`, ""},
 		{"a.json", `null`, ""},
 	} {
 		if got := detect(tc.file, parse(t, []byte(tc.text)).Value()); got != tc.want {
@@ -30,7 +30,7 @@ func TestDetect(t *testing.T) {
 
 func TestUnknownKindIsNeverValid(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"kind": "Offer"}`: `error : this version cannot check documents of the kind "Offer"`,
+		`{"kind": "Menu"}`: `error : this version cannot check documents of the kind "Menu"`,
 		`{"name": "x"}`:     `error : this is not a kind of document`,
 		`[]`:                `error : this is not a document`,
 	} {

@@ -37,6 +37,9 @@ func publishedRef(kind Kind) string {
 	for word := range strings.SplitSeq(string(kind), "-") {
 		name += strings.ToUpper(word[:1]) + word[1:]
 	}
+	if strings.HasSuffix(kind.GoType().PkgPath(), "/humanitarian") {
+		return "humanitarian.schema.json#/$defs/" + name
+	}
 	return "core.schema.json#/$defs/" + name
 }
 
@@ -50,7 +53,7 @@ type specimen struct {
 // isOfKnownKind goes by the place of a published file, so as not to rely on detect.
 func isOfKnownKind(name string) bool {
 	dir := filepath.Base(filepath.Dir(name))
-	return strings.HasSuffix(name, RecipeSuffix) || dir == "capabilities" || dir == "core" || dir == "conformance" || dir == "certifications"
+	return strings.HasSuffix(name, RecipeSuffix) || strings.Contains(filepath.ToSlash(name), "/humanitarian/") || dir == "capabilities" || dir == "core" || dir == "conformance" || dir == "certifications"
 }
 
 // publishedExamples returns those of the kinds that can be validated, and checks

@@ -129,7 +129,7 @@ func (s *sampler) follow(from, ref string) any {
 
 func (s *sampler) value(file string, definition any) any {
 	def, _ := definition.(object)
-	if ref, ok := def["$ref"].(string); ok {
+	if ref, ok := def["$ref"].(string); ok && def["properties"] == nil { // beside members, it only admits x- ones
 		return s.follow(file, ref)
 	}
 	s.noteBreaches(def)
@@ -154,6 +154,8 @@ func (s *sampler) value(file string, definition any) any {
 		return elements
 	case "string":
 		return s.text(def)
+	case "null":
+		return nil
 	case "number", "integer":
 		return numberAt(def, "maximum", numberAt(def, "minimum", 0)+1)
 	}
@@ -203,12 +205,12 @@ func (s *sampler) object(file string, def object) object {
 	return obj
 }
 
-var sampleFormats = map[any]string{"date": "2026-03-01", "date-time": "2026-03-01T12:00:00Z", "uri": "https://example.org/a"}
+var sampleFormats = map[any]string{"date": "2026-03-01", "date-time": "2026-03-01T12:00:00Z", "uri": "https://example.org/a", "email": "a@example.org"}
 
 // sampleTexts has a match for every pattern.
 var sampleTexts = []string{
 	"x-sample", "en", "cw.op.boil", "PT5M", "0.2.0", "EG", "EUR", "Q42", "12345678", "vegan", "{amount}", "0.1.0", "verifier",
-	"sha256:" + strings.Repeat("0", 64),
+	"sha256:" + strings.Repeat("0", 64), "2026-03-01T12:00:00Z", "2026-03-01", "org:a.b", "1234567890123",
 }
 
 func (s *sampler) text(def object) string {

@@ -156,6 +156,8 @@ func explainValue(failure jsonschema.ErrorKind, s *jsonschema.Schema, got any) V
 		message = fmt.Sprintf("expected %d or more entries, found %d", k.Want, k.Got)
 	case *kind.MaxItems:
 		message = fmt.Sprintf("expected at most %d entries, found %d", k.Want, k.Got)
+	case *kind.UniqueItems:
+		message = fmt.Sprintf("entries %d and %d are the same", k.Duplicates[0]+1, k.Duplicates[1]+1)
 	default: // not and oneOf, which the reflector describes
 		message = cmp.Or(s.Description, "this value is not allowed here")
 	}

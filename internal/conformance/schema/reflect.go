@@ -73,6 +73,23 @@ func (r *reflector) define(name string, owner reflect.Type, build func() *Schema
 
 // value returns the schema for a field, or for an element of one.
 func (r *reflector) value(t reflect.Type, tag reflect.StructTag) *Schema {
+	s := r.typed(t, tag)
+	word := tag.Get("or")
+	if word == "" {
+		return s
+	}
+	what := "an array"
+	switch {
+	case s.Minimum != nil:
+		what = fmt.Sprintf("a number from %v", *s.Minimum)
+	case s.Items == nil:
+		what = "a number"
+	}
+	return &Schema{Description: fmt.Sprintf("%s or %q", what, word), AnyOf: []*Schema{{Type: "string", Const: word}, s}}
+}
+
+// typed is like value, without the word that may stand in.
+func (r *reflector) typed(t reflect.Type, tag reflect.StructTag) *Schema {
 	switch t {
 	case reflect.TypeFor[document.Raw](), reflect.TypeFor[any]():
 		if types := list(tag, "type"); types != nil {
@@ -82,13 +99,18 @@ func (r *reflector) value(t reflect.Type, tag reflect.StructTag) *Schema {
 	case reflect.TypeFor[document.Duration]():
 		return r.form("duration", reflect.String)
 	case reflect.TypeFor[document.Timestamp]():
+		if name := tag.Get("is"); name != "" {
+			s := formatted("date-time")
+			s.Pattern = lookup(forms, name).pattern
+			return r.define(r.nameOf(t)+"WithOffset", t, func() *Schema { return s })
+		}
 		return r.define(r.nameOf(t), t, func() *Schema { return formatted("date-time") })
 	case reflect.TypeFor[document.LangMap]():
 		return r.define(r.nameOf(t), t, func() *Schema { return r.dictionary(t, "language") })
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
-		return r.value(t.Elem(), tag)
+		return r.typed(t.Elem(), tag)
 	case reflect.Struct:
 		return r.structure(t, tag.Get("as"))
 	case reflect.Map:
@@ -129,7 +151,11 @@ func (r *reflector) object(t reflect.Type, shape string) *Schema {
 	s := &Schema{Type: "object", Properties: map[string]*Schema{}, AdditionalProperties: false}
 	for field := range t.Fields() {
 		if field.Type == reflect.TypeFor[document.Extensions]() {
-			s.PatternProperties = map[string]any{extensionPattern: true}
+			pattern := extensionPattern
+			if keys := field.Tag.Get("keys"); keys != "" {
+				pattern = lookup(forms, keys).pattern
+			}
+			s.PatternProperties = map[string]any{pattern: true}
 			continue
 		}
 		if field.Anonymous && field.Type.Kind() == reflect.Struct {
@@ -212,19 +238,13 @@ func (r *reflector) dictionary(t reflect.Type, keys string) *Schema {
 }
 
 func (r *reflector) array(t reflect.Type, tag reflect.StructTag) *Schema {
-	s := &Schema{
+	return &Schema{
 		Type:     "array",
-		Items:    r.value(t.Elem(), tag),
+		Items:    r.typed(t.Elem(), tag),
 		MinItems: number(tag, "minItems"),
 		MaxItems: number(tag, "maxItems"),
+		Unique:   tag.Get("unique") != "",
 	}
-	if word := tag.Get("or"); word != "" {
-		return &Schema{
-			Description: fmt.Sprintf("an array or %q", word),
-			AnyOf:       []*Schema{{Type: "string", Const: word}, s},
-		}
-	}
-	return s
 }
 
 var scalarTypes = map[reflect.Kind]string{

@@ -4,19 +4,20 @@
 // A struct is an object. A member is required unless it is omitzero, and other
 // members are refused, but for x- members where there is a field of
 // [document.Extensions]. A type with a Values method is an enumeration. These
-// tags say the rest; on a slice, all but the first row apply to its elements:
+// tags say the rest; on a slice, all but the first two rows apply to its elements:
 //
 //	minItems, maxItems    as in JSON Schema
+//	unique:"true"         no element comes twice
 //	minLength, maxLength  as in JSON Schema
 //	minimum, maximum      as in JSON Schema, and so is exclusiveMinimum
-//	format:"date"         date, date-time or uri
+//	format:"date"         date, date-time, email or uri
 //	is:"hash"             a string of a named form; see forms.go
-//	keys:"language"       a map whose keys have a named form
+//	keys:"language"       a map, or extensions, whose keys have a named form
 //	enum:"a,b"            one of these strings
 //	const:"a"             this string, or true
 //	not:"a"               any string but this
 //	type:"string,object"  the JSON types that a [document.Raw] may hold
-//	or:"a"                this string may stand in for the whole list
+//	or:"a"                this string may stand in for the whole value
 //	xor:"b"               either this member or b must be present
 //	excludes:"b,c=x"      this member rules out b, and c having the value x
 //	requiredIf:"b=x,c=y"  this member is required if b is x, and if c is y
@@ -68,6 +69,7 @@ type Schema struct {
 	Items    *Schema  `json:"items,omitzero"`
 	MinItems *float64 `json:"minItems,omitzero"`
 	MaxItems *float64 `json:"maxItems,omitzero"`
+	Unique   bool     `json:"uniqueItems,omitzero"`
 
 	Required   []string           `json:"required,omitzero"`
 	Properties map[string]*Schema `json:"properties,omitzero"`
