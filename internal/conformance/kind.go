@@ -62,7 +62,7 @@ var definitions = []*definition{
 	define(KindClaim, "claimant pickupBy", checkOfferClaim),
 	define(KindHandover, "readings lines outcome", checkHandover),
 	define(KindDistribution, "meals site people", checkDistribution),
-	define(KindRulePack, "rules jurisdiction extends", noRules[humanitarian.RulePack]),
+	define(KindRulePack, "rules jurisdiction extends", checkRulePack),
 	define(KindManifest, "levels contact dataProtection", noRules[humanitarian.Manifest]),
 	define(KindImpact, "period measures", noRules[humanitarian.ImpactSummary]),
 }

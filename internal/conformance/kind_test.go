@@ -31,8 +31,8 @@ func TestDetect(t *testing.T) {
 func TestUnknownKindIsNeverValid(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"kind": "Menu"}`: `error : this version cannot check documents of the kind "Menu"`,
-		`{"name": "x"}`:     `error : this is not a kind of document`,
-		`[]`:                `error : this is not a document`,
+		`{"name": "x"}`:    `error : this is not a kind of document`,
+		`[]`:               `error : this is not a document`,
 	} {
 		wantProblems(t, Validate(parse(t, []byte(text))), want)
 	}
