@@ -16,6 +16,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook/draft"
 	"github.com/cookwala/cookwala/internal/cookbook/loose"
 	"github.com/cookwala/cookwala/internal/cookbook/schemaorg"
+	"github.com/cookwala/cookwala/internal/plaintext"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -75,7 +76,7 @@ func Read(input io.Reader, o Options) (*Result, error) {
 	if len(data) > LargestInput {
 		return nil, ErrTooLarge
 	}
-	text, guessed := decode(data, o.MediaType)
+	text, guessed := plaintext.Decode(data, o.MediaType)
 	text = unfenced(text)
 	format, drafts, err := detect(text, o.File)
 	if err != nil {

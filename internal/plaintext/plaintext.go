@@ -1,4 +1,5 @@
-package importer
+// Package plaintext turns the bytes of a file that somebody saved into text.
+package plaintext
 
 import (
 	"bytes"
@@ -12,9 +13,9 @@ import (
 
 var declaredCharset = regexp.MustCompile(`(?i)<meta[^<>]+charset *= *["']?([\w-]+)|<\?xml[^<>]+encoding="([\w-]+)`)
 
-// decode returns data as UTF-8 with LF line endings, and the name of its
+// Decode returns data as UTF-8 with LF line endings, and the name of its
 // encoding if that had to be guessed.
-func decode(data []byte, mediaType string) (text, guessed string) {
+func Decode(data []byte, mediaType string) (text, guessed string) {
 	name, certain := charsetOf(data, mediaType)
 	if encoding, _ := charset.Lookup(name); name != "utf-8" {
 		data, _ = encoding.NewDecoder().Bytes(data) // which replaces what it cannot read
