@@ -88,7 +88,7 @@ func TestOtherSitesAreKeptOut(t *testing.T) {
 
 func TestUnknownPathsAndMethods(t *testing.T) {
 	inKitchen(t, func(k *kitchen) {
-		for _, path := range []string{"/v2", "/v1/executions/none", "/v1/executions/%ff/log", "/v1/tools/recipes/..%2Fdevices%2Fplain-hob", "/v1/tools/sms"} {
+		for _, path := range []string{"/v2", "/v1/executions/none", "/v1/executions/%ff/log", "/v1/tools/recipes/..%2Fdevices%2Fplain-hob", "/v1/tools/none"} {
 			k.do("GET "+path, nil).problem(404, "not-found")
 		}
 		if r := k.do("PUT /v1/executions", nil); r.problem(405, "method-not-allowed").Detail == "" || r.Get("Allow") != "GET, POST" {

@@ -57,6 +57,10 @@ func TestTools(t *testing.T) {
 			{"convert", `{"value":1,"unit":"l","to":"g","densityGPerMl":0.9}`, `"value":900,`},
 			{"convert", `{"value":1,"unit":"l","to":"g"}`, invalid},
 			{"convert", `{"unit":"kg","to":"g"}`, invalid},
+			{"sms", `{"text":"claim a7k all"}`, `{"ok":true,"command":"CLAIM","offer":"A7K","all":true,"findings":[]}`},
+			{"sms", `{"text":"OFFER 36KG YOGURT A"}`, `"findings":["safety.storage_class_mismatch"]}`},
+			{"sms", `{"text":""}`, `{"ok":false,"error":"empty"}`},
+			{"sms", `{}`, invalid},
 		} {
 			if r := k.do("POST /v1/tools/"+c.tool, c.body); !strings.Contains(string(r.body), c.want) || (r.code == 200) == (c.want == invalid) {
 				k.Errorf("%s of %.100v: got %d %.300s, want %s", c.tool, c.body, r.code, r.body, c.want)

@@ -1,0 +1,97 @@
+package sms
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+)
+
+// A Class is a kind of food that must not be kept at room temperature. Only
+// CookedRice is also a class of the documents.
+type Class string
+
+// The classes that bear on more than storage.
+const (
+	CookedFood Class = "cooked_food"
+	CookedRice Class = "cooked_rice"
+)
+
+var classWords = []struct {
+	class Class
+	words []string
+}{
+	{"dairy", []string{"yogurt", "yoghurt", "milk", "cheese", "labneh", "cream", "butter", "zabadi"}},
+	{"poultry", []string{"chicken", "poultry", "turkey"}},
+	{"meat", []string{"meat", "beef", "lamb", "kofta", "mince", "liver"}},
+	{"fish", []string{"fish", "shrimp", "prawn", "tuna", "sardine"}},
+	{"egg", []string{"egg", "eggs"}},
+	{CookedFood, []string{"cooked", "hot", "meals", "meal", "trays", "soup", "stew", "koshari"}},
+}
+
+// ClassesOf returns the classes that the standard finds in an item's name.
+func ClassesOf(item string) []Class {
+	var words []string
+	for _, t := range split(item) {
+		words = append(words, strings.ToLower(t.word))
+	}
+	var classes []Class
+	for _, c := range classWords {
+		if slices.ContainsFunc(c.words, func(w string) bool { return slices.Contains(words, w) }) {
+			classes = append(classes, c.class)
+		}
+	}
+	if slices.Contains(classes, CookedFood) && slices.Contains(words, "rice") {
+		classes = append(classes, CookedRice)
+	}
+	return classes
+}
+
+// The gateway checks. Each one blocks.
+const (
+	StorageMismatch = "safety.storage_class_mismatch"
+	NoReading       = "safety.temp_not_recorded"
+	ChilledMax      = "safety.chilled_max"
+	FrozenMax       = "safety.frozen_max"
+	HotHoldMin      = "safety.hot_hold_min"
+)
+
+// Limit returns the check on a kind of storage, if it has one, and its figure in °C.
+func Limit(storage humanitarian.Storage) (check string, tempC float64) {
+	switch storage {
+	case humanitarian.Chilled:
+		return ChilledMax, 5
+	case humanitarian.Frozen:
+		return FrozenMax, -18
+	case humanitarian.HotHeld:
+		return HotHoldMin, 60
+	}
+	return "", 0
+}
+
+// Worst returns the least safe of one or more readings.
+func Worst(readings []float64, storage humanitarian.Storage) float64 {
+	if storage == humanitarian.HotHeld {
+		return slices.Min(readings)
+	}
+	return slices.Max(readings)
+}
+
+// Findings returns the gateway checks that m fails. A HAND is judged for food
+// with the given storage, and passes if that is not known; an OFFER has its own.
+func (m Message) Findings(storage humanitarian.Storage) []string {
+	if m.Command == Offer {
+		storage = m.Storage
+	}
+	check, limit := Limit(storage)
+	switch {
+	case m.Command == Offer && storage == humanitarian.Ambient && m.FoodClasses != nil:
+		return []string{StorageMismatch}
+	case check == "":
+	case m.Readings == nil && m.Command == Hand:
+		return []string{NoReading}
+	case m.Readings != nil && Worst(append([]float64{limit}, m.Readings...), storage) != limit:
+		return []string{check}
+	}
+	return nil
+}
