@@ -17,6 +17,15 @@ func Bundled() []*h.RulePack {
 	}
 }
 
+// Every returns the set of all the bundled packs.
+func Every() *Set {
+	s := newSet()
+	for _, p := range Bundled() {
+		_ = s.add(p) // a test shows them to be usable
+	}
+	return s
+}
+
 func draft(id, base, title string, rules []h.Rule) *h.RulePack {
 	return &h.RulePack{
 		Profile: h.Profile, Kind: h.KindRulePack, ID: id, Version: bundledVersion, Title: title, Status: "draft", Extends: base,

@@ -34,7 +34,7 @@ func Load(refs []string, own ...*h.RulePack) (*Set, error) {
 	if len(refs) == 0 {
 		refs = []string{Default}
 	}
-	s := &Set{severity: map[string]h.Severity{h.RuleTempNotRecorded: h.Block, h.RuleRecalled: h.Block}}
+	s := newSet()
 	shelves := [][]*h.RulePack{own, Bundled()}
 	for _, ref := range refs {
 		chain, err := lineage(ref, shelves)
@@ -48,6 +48,10 @@ func Load(refs []string, own ...*h.RulePack) (*Set, error) {
 		}
 	}
 	return s, nil
+}
+
+func newSet() *Set {
+	return &Set{severity: map[string]h.Severity{h.RuleTempNotRecorded: h.Block, h.RuleRecalled: h.Block}}
 }
 
 // lineage returns the pack that ref names, then its base, and so on.
