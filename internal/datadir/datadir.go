@@ -15,6 +15,8 @@ const (
 	Database  = "hub.db"
 	HubKey    = "hub.key"
 	TrustList = "trust.json"
+	// Rescue is a food rescue program's database. It needs no hub beside it.
+	Rescue = "rescue.db"
 	// LANCertificate and LANKey are for HTTPS on the home network.
 	LANCertificate = "lan.crt"
 	LANKey         = "lan.key"

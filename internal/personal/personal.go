@@ -16,18 +16,26 @@ import (
 	"github.com/cookwala/cookwala/document"
 )
 
-var forms = []struct {
+type form struct {
 	what    string
 	pattern *regexp.Regexp
-}{
+}
+
+// personForms point to a person wherever they stand.
+var personForms = []form{
 	{"an email address", regexp.MustCompile(`[\pL\d._%+-]+ ?(@|\[at\]|\(at\)) ?[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}`)},
-	{"an account", regexp.MustCompile(`(?i)\b(household|person|human|user|account|customer):[\w-]|\bdid:(web|key):|(^|\s)@[a-z_]\w{2,}|\b(account|customer|serial|member) ?(id|no\.?|number|#):? ?\w*\d`)},
+	{"an account", regexp.MustCompile(`(?i)\b(household|person|human|user|account|customer):[\w-]|(^|\s)@[a-z_]\w{2,}|\b(account|customer|serial|member) ?(id|no\.?|number|#):? ?\w*\d`)},
+	{"a name", regexp.MustCompile(`\b(Mr|Mrs|Ms|Miss|Dr)\.? \p{Lu}|(?i:\b(my|his|her|their) name(?: is|'s) )|(?i:\bmy (son|daughter|wife|husband|mother|father|neighbou?r|child|friend)),? \p{Lu}\p{Ll}|(^|\s)(اسمي|السيد|السيدة) \pL`)},
+}
+
+// A business may say where and when, and who it is. A home may not.
+var forms = append(slices.Clip(personForms), []form{
+	{"an account", regexp.MustCompile(`(?i)\bdid:(web|key):`)},
 	{"a network address", regexp.MustCompile(`(?i)\b(\d{1,3}\.){3}\d{1,3}\b|\b([\da-f]{2}:){5}[\da-f]{2}\b`)},
 	{"a place", regexp.MustCompile(`-?\d{1,2}\.\d{4,}, ?-?\d{1,3}\.\d{4,}`)},
 	{"a time of day", regexp.MustCompile(`(?i)\d[T ]([01]\d|2[0-3]):[0-5]\d|(\b(at|around|about|before|until)|الساعة) ([01]?\d|2[0-3]):[0-5]\d|\b(1[0-2]|0?[1-9])([:.][0-5]\d)? ?[ap]\.?m\b`)},
 	{"a street address", regexp.MustCompile(`\b\d{1,5}[a-zA-Z]?,? (\p{Lu}[\pL'-]+ ){1,3}(?i:street|st|road|rd|avenue|ave|lane|drive|boulevard|blvd|square)\b|(?i:\b(apartment|apt\.?|p\.?o\.? box) #?\d)|\d+ شارع|شارع \pL+`)},
-	{"a name", regexp.MustCompile(`\b(Mr|Mrs|Ms|Miss|Dr)\.? \p{Lu}|(?i:\b(my|his|her|their) name(?: is|'s) )|(?i:\bmy (son|daughter|wife|husband|mother|father|neighbou?r|child|friend)),? \p{Lu}\p{Ll}|(^|\s)(اسمي|السيد|السيدة) \pL`)},
-}
+}...)
 
 var (
 	// notNumbers are runs of digits that mean something else: dates, hashes and UUIDs.
@@ -40,10 +48,17 @@ var (
 // Find names the kind of personal data that text seems to hold, or returns "".
 func Find(text string) string {
 	text = versions.ReplaceAllString(plain(text), ";")
-	return cmp.Or(findForm(text), findNumber(text))
+	return cmp.Or(findForm(forms, text), findNumber(text))
 }
 
-func findForm(text string) string {
+// FindPerson is like Find for an organization's text, in which an address, a
+// time and the id of another organization are nobody's personal data.
+func FindPerson(text string) string {
+	text = plain(text)
+	return cmp.Or(findForm(personForms, text), findNumber(text))
+}
+
+func findForm(forms []form, text string) string {
 	for _, form := range forms {
 		if form.pattern.MatchString(text) {
 			return form.what
@@ -93,7 +108,7 @@ func findIn(value any, path []any) (pointer, what string) {
 	switch value := value.(type) {
 	case string:
 		if len(path) == 1 && path[0] == "id" {
-			return "/id", findForm(plain(value))
+			return "/id", findForm(forms, plain(value))
 		}
 		return document.Pointer(path...), Find(value)
 	case []any:

@@ -3,11 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"strconv"
 
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/ledger"
 )
 
@@ -54,25 +52,6 @@ func (s *Store) ErasePayloads(ctx context.Context, id string) error {
 		return err
 	}
 	return s.scrub(ctx)
-}
-
-// scrub empties the write-ahead log, which still has what was in the pages that
-// a deletion has zeroed. It does not keep other writers waiting for a long reader.
-func (s *Store) scrub(ctx context.Context) error {
-	conn, err := s.writer.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	ctx = context.WithoutCancel(ctx) // the timeout has to be put back
-	var busy, frames, moved int
-	_, hurried := conn.ExecContext(ctx, `PRAGMA busy_timeout = 200`)
-	err = conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &moved)
-	_, restored := conn.ExecContext(ctx, `PRAGMA busy_timeout = `+busyTimeoutMs)
-	if err = errors.Join(hurried, err, restored); err == nil && busy != 0 {
-		return hub.Errorf(hub.Unavailable, "a backup or another reader still has the old contents open; ask again when it has finished")
-	}
-	return err
 }
 
 // Unwitnessed implements hub.Store.

@@ -14,11 +14,24 @@ import (
 
 // A released migration is never edited: a change is a new file.
 //
-//go:embed migrations/*.sql
+//go:embed migrations/*.sql rescue-migrations/*.sql
 var migrations embed.FS
 
-func migrator(db *sql.DB) (*goose.Provider, error) {
-	files, err := fs.Sub(migrations, "migrations")
+// A format is the folder of a database's migrations, numbered from 1 without gaps.
+type format string
+
+const (
+	hubFormat    format = "migrations"
+	rescueFormat format = "rescue-migrations"
+)
+
+func (f format) latest() int {
+	files, _ := fs.ReadDir(migrations, string(f)) // embedded
+	return len(files)
+}
+
+func (f format) migrator(db *sql.DB) (*goose.Provider, error) {
+	files, err := fs.Sub(migrations, string(f))
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +39,7 @@ func migrator(db *sql.DB) (*goose.Provider, error) {
 }
 
 // migrate applies each missing migration in a transaction of its own.
-func (s *Store) migrate(ctx context.Context, path string) error {
+func (s *database) migrate(ctx context.Context, path string, f format) error {
 	// Two commands may meet a new or an old database at the same moment.
 	lock := flock.New(path + ".lock")
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
@@ -34,7 +47,7 @@ func (s *Store) migrate(ctx context.Context, path string) error {
 	}
 	defer lock.Close()
 
-	provider, err := migrator(s.writer)
+	provider, err := f.migrator(s.writer)
 	if err != nil {
 		return err
 	}

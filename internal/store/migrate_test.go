@@ -46,7 +46,7 @@ func TestEveryFormatIsUpgradedWithItsData(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "hub.db")
 			db, err := connect(path, 1, url.Values{})
 			must(t, err)
-			provider, err := migrator(db)
+			provider, err := hubFormat.migrator(db)
 			must(t, err)
 			for range format {
 				_, err = provider.UpByOne(t.Context())

@@ -4,6 +4,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -11,42 +12,60 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 
 	_ "modernc.org/sqlite" // registers the driver
+
+	"github.com/cookwala/cookwala/internal/hub"
 )
 
-// A Store is an open database. Several processes may have one on the same file.
-type Store struct {
+// A Store is a hub's database. Several processes may have one on the same file.
+type Store struct{ database }
+
+type database struct {
 	// SQLite takes one writer at a time. A pool of one queues ours fairly, and
 	// leaves readers, who wait for nobody, a pool of their own.
 	writer, reader *sql.DB
+	// patience is how long a write waits for another process's.
+	patience time.Duration
 }
 
 const (
-	readers = 4
-	// busyTimeoutMs is how long a write waits for another process's.
-	busyTimeoutMs = "5000"
+	readers  = 4
+	patience = 5 * time.Second
 )
 
 // Open opens the database at path, creating it or bringing it up to date.
 func Open(ctx context.Context, path string) (*Store, error) {
-	if err := createPrivately(path); err != nil {
+	s := &Store{database{patience: patience}}
+	if err := s.open(ctx, path, hubFormat); err != nil {
 		return nil, err
-	}
-	writer, err := connect(path, 1, url.Values{"_journal_mode": {"WAL"}, "_synchronous": {"FULL"}, "_txlock": {"immediate"}, "_pragma": {"secure_delete(1)"}})
-	if err != nil {
-		return nil, err
-	}
-	s := &Store{writer: writer}
-	if err = s.migrate(ctx, path); err == nil {
-		s.reader, err = connect(path, readers, url.Values{"_query_only": {"1"}})
-	}
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), writer.Close())
 	}
 	return s, nil
 }
+
+func (s *database) open(ctx context.Context, path string, f format) (err error) {
+	if err := createPrivately(path); err != nil {
+		return err
+	}
+	s.writer, err = connect(path, 1, url.Values{
+		"_journal_mode": {"WAL"}, "_synchronous": {"FULL"}, "_txlock": {"immediate"}, "_pragma": {"secure_delete(1)"}, "_busy_timeout": {ms(s.patience)},
+	})
+	if err != nil {
+		return err
+	}
+	if err = s.migrate(ctx, path, f); err == nil {
+		s.reader, err = connect(path, readers, url.Values{"_query_only": {"1"}})
+	}
+	if err != nil {
+		return errors.Join(fmt.Errorf("%s: %w", path, err), s.writer.Close())
+	}
+	return nil
+}
+
+func ms(d time.Duration) string { return strconv.FormatInt(d.Milliseconds(), 10) }
 
 // createPrivately leaves an existing file untouched: closing it would drop the
 // locks that SQLite holds on it elsewhere in this process.
@@ -66,7 +85,7 @@ func connect(path string, connections int, options url.Values) (*sql.DB, error) 
 	if err != nil {
 		return nil, err
 	}
-	options.Set("_busy_timeout", busyTimeoutMs)
+	options.Set("_busy_timeout", cmp.Or(options.Get("_busy_timeout"), ms(patience)))
 	options.Set("_foreign_keys", "1")
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
 	db, err := sql.Open("sqlite", name.String())
@@ -79,10 +98,10 @@ func connect(path string, connections int, options url.Values) (*sql.DB, error) 
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+func (s *database) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
 
 // write runs do in a transaction that holds the write lock from its start.
-func (s *Store) write(ctx context.Context, do func(*sql.Tx) error) error {
+func (s *database) write(ctx context.Context, do func(*sql.Tx) error) error {
 	tx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -92,6 +111,25 @@ func (s *Store) write(ctx context.Context, do func(*sql.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+// scrub empties the write-ahead log, which still has what was in the pages that
+// a deletion has zeroed. It does not keep other writers waiting for a long reader.
+func (s *database) scrub(ctx context.Context) error {
+	conn, err := s.writer.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	ctx = context.WithoutCancel(ctx) // the timeout has to be put back
+	var busy, frames, moved int
+	_, hurried := conn.ExecContext(ctx, `PRAGMA busy_timeout = 200`)
+	err = conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &moved)
+	_, restored := conn.ExecContext(ctx, `PRAGMA busy_timeout = `+ms(s.patience))
+	if err = errors.Join(hurried, err, restored); err == nil && busy != 0 {
+		return hub.Errorf(hub.Unavailable, "a backup or another reader still has the old contents open; ask again when it has finished")
+	}
+	return err
 }
 
 // A querier is a pool or a transaction.

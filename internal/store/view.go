@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -27,10 +26,7 @@ type View struct {
 }
 
 // LatestFormat is the one that [Open] brings a database to.
-func LatestFormat() int {
-	files, _ := fs.ReadDir(migrations, "migrations") // embedded, and numbered from 1 without gaps
-	return len(files)
-}
+func LatestFormat() int { return hubFormat.latest() }
 
 // Inspect opens an existing database, which others may be writing.
 func Inspect(ctx context.Context, path string) (v *View, err error) {

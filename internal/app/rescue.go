@@ -1,0 +1,57 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/cookwala/cookwala/internal/datadir"
+	"github.com/cookwala/cookwala/internal/rescue"
+	"github.com/cookwala/cookwala/internal/store"
+)
+
+// RescueConfig says what rescue program to open. Only Data has to be set.
+type RescueConfig struct {
+	// Data is the data folder, which is made if need be.
+	Data string
+	Now  func() time.Time
+	Log  *slog.Logger
+}
+
+// Rescue is an open food rescue program. Commands can open it beside a server.
+type Rescue struct {
+	*rescue.Program
+	Store *store.Rescue
+	Log   *slog.Logger
+}
+
+// OpenRescue opens the program in a data folder, or starts one there.
+func OpenRescue(ctx context.Context, c RescueConfig) (*Rescue, error) {
+	if c.Now == nil {
+		c.Now = time.Now
+	}
+	if err := os.MkdirAll(c.Data, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make the data folder: %w", err)
+	}
+	s, err := store.OpenRescue(ctx, filepath.Join(c.Data, datadir.Rescue))
+	if err != nil {
+		return nil, err
+	}
+	r := &Rescue{Program: rescue.New(s, c.Now), Store: s, Log: cmp.Or(c.Log, slog.New(slog.DiscardHandler))}
+	return r, nil
+}
+
+// Run does a server's work between requests, until ctx ends.
+func (r *Rescue) Run(ctx context.Context) {
+	var workers sync.WaitGroup
+	workers.Go(func() { r.Program.Run(ctx, r.Log) })
+	workers.Wait()
+}
+
+// Close closes the database. Run must have returned.
+func (r *Rescue) Close() error { return r.Store.Close() }
