@@ -41,6 +41,9 @@ const (
 	KindRulePack       Kind = "rule-pack"
 	KindManifest       Kind = "manifest"
 	KindImpact         Kind = "impact-summary"
+	KindKitchen        Kind = "kitchen"
+	KindRun            Kind = "production-run"
+	KindLease          Kind = "station-lease"
 )
 
 // definitions has a line for each kind. After adding one, run go generate.
@@ -65,6 +68,9 @@ var definitions = []*definition{
 	define(KindRulePack, "rules jurisdiction extends", checkRulePack),
 	define(KindManifest, "levels contact dataProtection", noRules[humanitarian.Manifest]),
 	define(KindImpact, "period measures", noRules[humanitarian.ImpactSummary]),
+	define(KindKitchen, "stations capacityMealsPerHour", checkKitchen),
+	define(KindRun, "kitchen serveWindow", checkRun),
+	define(KindLease, "station holder", checkLease),
 }
 
 // A definition says how to recognise and check one kind of document.

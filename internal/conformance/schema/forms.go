@@ -28,6 +28,7 @@ var forms = map[string]form{
 	"namespace":      {"a vendor's name such as x-acme", `^x-[a-z0-9.-]+$`},
 	"offset":         {"a date and time that ends in Z or an offset such as +02:00", `(Z|[+-][0-9]{2}:[0-9]{2})$`},
 	"organization":   {"an organization such as did:web:bank.example, org:cairo.north-bank or gln: and 13 digits", `^(did:web:[a-z0-9.-]+|gln:[0-9]{13}|org:[a-z0-9-]+\.[a-z0-9.-]+)$`},
+	"packRef":        {"a rule pack as ID@VERSION, such as our-rules@0.1.0", `^[a-z0-9._-]+@[0-9]+\.[0-9]+\.[0-9]+$`},
 	"plainExtension": {"x- and lower-case letters, digits and hyphens", `^x-[a-z0-9-]+$`},
 	"profile":        {"a profile's version such as 0.1.0", `^0\.1\.[0-9]+$`},
 	"recipeId":       {"an id of 2 to 64 lower-case letters, digits and hyphens, such as lentil-stew", `^[a-z0-9][a-z0-9-]{1,63}$`},
@@ -36,6 +37,7 @@ var forms = map[string]form{
 	"scheme":         {"a certification scheme such as halal, vegan or x-acme", `^(halal|kosher|vegetarian|vegan|organic|gluten_free|dairy_free|nut_free|fair_trade|non_gmo|food_safety|x-[a-z0-9][a-z0-9.-]*)$`},
 	"suite":          {"a suite's name such as hash or profiles/sms", `^[a-z0-9_/-]+$`},
 	"threshold":      {"a number", `^\{[a-z_]+\}$`}, // or, in a template, this placeholder for one
+	"timeOfDay":      {"a time of day such as 06:30", `^[0-2][0-9]:[0-5][0-9]$`},
 	"version":        {"a version such as 0.2.0", `^[0-9]+\.[0-9]+\.[0-9]+$`},
 	"vocabId":        {"a lower-case id that starts with cw. or x-VENDOR.", `^(cw|x-[a-z0-9-]+)\.[a-z0-9_.-]+$`},
 	"wikidata":       {"a Wikidata item such as Q42", `^Q[0-9]+$`},
