@@ -16,6 +16,9 @@ func newRescueCommand(e *env) *cobra.Command {
 	return group("rescue", "Run a food rescue program: from surplus to plates",
 		newRescueOrgCommand(e),
 		newRescueSettingsCommand(e),
+		newRescueImportCommand(e),
+		newRescueExportCommand(e),
+		newRescueTemplateCommand(e),
 	)
 }
 

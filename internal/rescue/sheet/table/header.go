@@ -48,7 +48,7 @@ func findHeader(g grid, layouts []*Layout) (best header) {
 			case i+1 < len(top) && areTags(top[i+1].cells):
 				h.tags, h.lastRow = top[i+1].cells, top[i+1].number
 			}
-			if h.match(known); len(h.place) > len(best.place) && len(h.place) >= min(3, (len(layout.Columns)+1)/2) {
+			if h.match(known); len(h.place) > len(best.place) && h.plausible() {
 				best = h
 			}
 		}
@@ -79,6 +79,17 @@ func (h *header) match(known map[string]*Column) {
 			h.columns[i], h.place[c.Name] = c, place{i, c}
 		}
 	}
+}
+
+// plausible tells a header that lacks a few columns from another kind of table's.
+func (h *header) plausible() bool {
+	lacking := 0
+	for _, c := range h.layout.Columns {
+		if _, ok := h.place[c.Name]; c.Required && !ok {
+			lacking++
+		}
+	}
+	return len(h.place) >= min(3, (len(h.layout.Columns)+1)/2) && len(h.place) > lacking
 }
 
 func (h *header) repeats(cells []string) bool {

@@ -82,12 +82,20 @@ func (t *Table) add(p Problem) {
 		t.problems.Truncated = true
 		return
 	}
+	t.problems.List = append(t.problems.List, t.Place(p))
+}
+
+// Place fills in a problem's file and cell, and does not record it.
+func (t *Table) Place(p Problem) Problem {
 	p.File = t.name
 	if at, ok := t.place[p.Column]; ok && p.Row > 0 {
 		p.Cell = fmt.Sprint(letters(at.index), p.Row)
 	}
-	t.problems.List = append(t.problems.List, p)
+	return p
 }
+
+// Full reports whether more problems would go unlisted.
+func (t *Table) Full() bool { return t.problems.Truncated }
 
 // Err returns the *Problems so far, or nil.
 func (t *Table) Err() error {

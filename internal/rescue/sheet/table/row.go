@@ -34,6 +34,13 @@ func (r *Row) fail(p Problem) {
 	}
 }
 
+// Keep returns a copy that outlasts the reading of the next row.
+func (r *Row) Keep() *Row {
+	kept := *r
+	kept.cells = slices.Clone(r.cells)
+	return &kept
+}
+
 // Failed reports whether any of the row's cells has a problem.
 func (r *Row) Failed() bool { return r.failed != nil }
 
