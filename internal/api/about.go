@@ -8,7 +8,7 @@ import (
 	"github.com/cookwala/cookwala/internal/hub"
 )
 
-func (s *Server) aboutRoutes() []route {
+func (s *Server) indexRoutes() []route {
 	return []route{{
 		method: "GET", path: "/", name: "getRoot", summary: "List the routes.",
 		gives: index{}, media: plainJSON, serve: s.index,
@@ -18,7 +18,11 @@ func (s *Server) aboutRoutes() []route {
 	}, {
 		method: "GET", path: "/v1/openapi.json", name: "getOpenAPI", summary: "Read this description of the routes.",
 		gives: document.Raw{}, media: plainJSON, serve: s.openAPI,
-	}, {
+	}}
+}
+
+func (s *Server) aboutRoutes() []route {
+	return []route{{
 		method: "GET", path: "/v1/conformance", name: "getConformance", summary: "Read what this hub claims to conform to, and any report behind that.",
 		gives: claims{}, serve: s.conformance,
 	}, {
@@ -30,6 +34,13 @@ func (s *Server) aboutRoutes() []route {
 	}}
 }
 
+func (s *Server) name() string {
+	if s.Hub == nil {
+		return "cookwala rescue"
+	}
+	return "cookwala hub"
+}
+
 type index struct {
 	Name      string   `json:"name"`
 	Core      string   `json:"core"`
@@ -39,7 +50,7 @@ type index struct {
 }
 
 func (s *Server) index(w http.ResponseWriter, _ *call) error {
-	index := index{Name: "cookwala hub", Core: document.CoreVersion, Docs: "/v1/openapi.json"}
+	index := index{Name: s.name(), Core: document.CoreVersion, Docs: "/v1/openapi.json"}
 	for _, rt := range s.routes {
 		list := &index.Endpoints
 		if strings.HasPrefix(rt.path, "/v1/tools/") {

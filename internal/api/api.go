@@ -1,9 +1,12 @@
-// Package api is the hub's HTTP door: the Core API, and the routes that this hub
-// adds to it. Each route is a row in a table that says who may call it and what
-// it takes and gives; the guards and the OpenAPI document both come from there.
+// Package api is the HTTP door: a hub's Core API, a rescue program's Humanitarian
+// API, and the routes added to them.
+//
+// Each route is a row in a table that says who may call it and what it takes and
+// gives; the guards and the OpenAPI document both come from there.
 package api
 
 import (
+	"crypto/rand"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -13,13 +16,19 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/rescue"
 )
 
 // Config says what to serve, and to whom.
 type Config struct {
-	Hub  *hub.Hub
-	Gate *access.Gate
+	// Hub, with its Gate, or Rescue may be nil.
+	Hub    *hub.Hub
+	Gate   *access.Gate
+	Rescue *app.Rescue
+	// Address is the URL that others know the server by, if the operator gave one.
+	Address string
 	// Origin is the one other origin whose pages may call, if any.
 	Origin string
 	// Rate is how many requests a second one caller may make that change
@@ -50,6 +59,8 @@ type Server struct {
 	described func() []byte
 	// bench is held by the tool at work.
 	bench chan struct{}
+	// tokens are a rescue program's access tokens, which end with the process.
+	tokens rescue.Tokens
 }
 
 // A route is one method on one path.
@@ -59,6 +70,10 @@ type route struct {
 	name, summary string
 	// who may call it; nil is anyone.
 	who []access.Role
+	// members takes the place of who on a rescue route, and scope is what an
+	// access token needs for it.
+	members members
+	scope   rescue.Scope
 	// keyed routes need an Idempotency-Key.
 	keyed bool
 	// A stop passes every guard. It learns who called only after it has acted.
@@ -92,24 +107,24 @@ var (
 type call struct {
 	*http.Request
 	hub.Call
+	// org is who has called a rescue route, unless it is open to all.
+	org *rescue.Organization
 }
 
-// New returns a server for a hub.
+// New returns a server for a hub, a rescue program or both.
 func New(config Config) *Server {
-	s := &Server{Config: config, mux: http.NewServeMux(), limits: limiter{rate: config.Rate, now: config.Hub.Now}}
+	s := &Server{Config: config, mux: http.NewServeMux(), limits: limiter{rate: config.Rate}}
 	s.metrics, s.bench = newMetrics(s), make(chan struct{}, 1)
-	s.routes = slices.Concat(
-		s.executionRoutes(),
-		s.eventRoutes(),
-		s.ledgerRoutes(),
-		s.feedRoutes(),
-		s.mandateRoutes(),
-		s.deviceRoutes(),
-		s.toolRoutes(),
-		s.shelfRoutes(),
-		s.aboutRoutes(),
-	)
-	s.described = sync.OnceValue(func() []byte { return describe(s.routes) })
+	if s.Hub == nil {
+		s.routes, s.limits.now = s.loneRescueRoutes(), s.Rescue.Now
+	} else {
+		s.routes, s.limits.now = s.hubRoutes(), s.Hub.Now
+	}
+	if s.Rescue != nil {
+		s.tokens = rescue.Tokens{Program: s.Rescue.Program, Key: []byte(rand.Text())}
+		s.routes = append(s.routes, s.rescueRoutes()...)
+	}
+	s.described = sync.OnceValue(func() []byte { return s.describe() })
 	for _, rt := range s.routes {
 		path := rt.path
 		if path == "/" {
@@ -119,6 +134,21 @@ func New(config Config) *Server {
 	}
 	s.mux.Handle("/", s.handler(route{name: "other", serve: s.unrouted}))
 	return s
+}
+
+func (s *Server) hubRoutes() []route {
+	return slices.Concat(
+		s.executionRoutes(),
+		s.eventRoutes(),
+		s.ledgerRoutes(),
+		s.feedRoutes(),
+		s.mandateRoutes(),
+		s.deviceRoutes(),
+		s.toolRoutes(),
+		s.shelfRoutes(),
+		s.indexRoutes(),
+		s.aboutRoutes(),
+	)
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -164,7 +194,7 @@ func (s *Server) handler(rt route) http.HandlerFunc {
 // unrouted answers a preflight, or says whether the path or the method is wrong.
 func (s *Server) unrouted(w http.ResponseWriter, c *call) error {
 	var allowed []string
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
 		if _, pattern := s.mux.Handler(&http.Request{Method: method, URL: c.URL, Host: c.Host}); strings.HasPrefix(pattern, method) {
 			allowed = append(allowed, method)
 		}

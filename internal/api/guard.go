@@ -9,6 +9,7 @@ import (
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/rescue"
 )
 
 // guard decides whether a request may reach its route, and fills in the call.
@@ -16,11 +17,20 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 	if rt.isStop || c.Method == http.MethodOptions {
 		return nil
 	}
-	if c.Caller, err = s.identify(c.Request); err != nil {
+	var scopes []rescue.Scope
+	if rt.members != 0 || s.Hub == nil {
+		scopes, err = s.identifyMember(c, rt)
+	} else {
+		c.Caller, err = s.identify(c.Request)
+	}
+	if err != nil {
 		return err
 	}
 	if !s.limits.allow(c) {
 		return hub.Errorf(rateLimited, "too many requests; a stop is never limited")
+	}
+	if err := admitMember(w, c, rt, scopes); err != nil {
+		return err
 	}
 	switch {
 	case rt.who == nil:
@@ -37,16 +47,28 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 	return nil
 }
 
-// identify keeps other sites' pages out, and returns who is calling.
-func (s *Server) identify(r *http.Request) (access.Caller, error) {
-	if origin := r.Header.Get("Origin"); origin != "" && origin != s.Origin && origin != "http://"+r.Host && origin != "https://"+r.Host {
-		return access.Caller{}, hub.Errorf(hub.Forbidden, "pages of that origin may not call this hub; its operator can allow one with --cors")
+// checkOrigin keeps other sites' pages out.
+func (s *Server) checkOrigin(r *http.Request) error {
+	if origin := r.Header.Get("Origin"); origin != "" && origin != s.Origin && origin != s.Address && origin != "http://"+r.Host && origin != "https://"+r.Host {
+		return hub.Errorf(hub.Forbidden, "pages of that origin may not call this server; its operator can allow one with --cors")
 	}
+	return nil
+}
+
+func bearer(r *http.Request) string {
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		secret = ""
+		return ""
 	}
-	caller := s.Gate.Identify(r.Context(), strings.TrimSpace(secret))
+	return strings.TrimSpace(secret)
+}
+
+// identify returns who is calling the hub.
+func (s *Server) identify(r *http.Request) (access.Caller, error) {
+	if err := s.checkOrigin(r); err != nil {
+		return access.Caller{}, err
+	}
+	caller := s.Gate.Identify(r.Context(), bearer(r))
 	// A site can point its own name at this machine, and is then its own origin.
 	if caller == access.Local && !access.IsLoopback(r.Host) {
 		return access.Caller{}, hub.Errorf(hub.Forbidden, "a hub without tokens answers only as localhost")

@@ -30,6 +30,9 @@ func newMetrics(s *Server) *metrics {
 		}, []string{"route"}),
 	}
 	registry.MustRegister(m.requests, m.seconds, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	if s.Hub == nil {
+		return m
+	}
 
 	gauge := func(name, help string, value func() float64) {
 		registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, value))

@@ -54,14 +54,14 @@ func (s *Server) openAPI(w http.ResponseWriter, _ *call) error {
 	return send(w, http.StatusOK, plainJSON, s.described())
 }
 
-func describe(routes []route) []byte {
+func (s *Server) describe() []byte {
 	doc := openAPI{
 		Version: "3.1.0",
-		Info:    map[string]string{"title": "cookwala hub", "version": document.CoreVersion},
+		Info:    map[string]string{"title": s.name(), "version": document.CoreVersion},
 		Paths:   map[string]map[string]operation{},
 	}
 	components := schema.NewComponents()
-	for _, rt := range routes {
+	for _, rt := range s.routes {
 		if doc.Paths[rt.path] == nil {
 			doc.Paths[rt.path] = map[string]operation{}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/rescue"
 )
 
 // The media types of replies.
@@ -53,6 +54,8 @@ var statusOf = map[hub.Code]int{
 	hub.Unavailable:        http.StatusServiceUnavailable,
 }
 
+const problemTypes = "https://cookwala.ai/errors/"
+
 // A Problem is an error as RFC 9457 has it.
 type Problem struct {
 	Type    string                  `json:"type"`
@@ -65,14 +68,18 @@ type Problem struct {
 // fail shows an error that is the caller's to see, and logs any other: those
 // come from the disk, and can name files.
 func (s *Server) fail(w http.ResponseWriter, c *call, err error) {
+	if refusal, ok := errors.AsType[*rescue.Error](err); ok {
+		refuse(w, c, refusal)
+		return
+	}
 	e, ok := errors.AsType[*hub.Error](err)
 	if !ok {
 		if c.Context().Err() == nil {
 			s.Log.Error("a request failed", "error", err)
 		}
-		e = &hub.Error{Code: hub.Unavailable, Detail: "the hub cannot use its data folder; its log says why"}
+		e = &hub.Error{Code: hub.Unavailable, Detail: "the server cannot use its data folder; its log says why"}
 	}
-	p := Problem{Type: "https://cookwala.ai/errors/" + string(e.Code), Title: string(e.Code), Status: statusOf[e.Code], Detail: strings.ToValidUTF8(e.Detail, "?")}
+	p := Problem{Type: problemTypes + string(e.Code), Title: string(e.Code), Status: statusOf[e.Code], Detail: strings.ToValidUTF8(e.Detail, "?")}
 	switch e.Code {
 	case hub.UnsupportedVersion:
 		p.Refusal = execution.UnsupportedVersion

@@ -25,7 +25,7 @@ const (
 
 const mostConnections = 2000
 
-// Serve answers on l until ctx ends. It then closes the hub, so that the heat is
+// Serve answers on l until ctx ends. It then closes any hub, so that the heat is
 // off and the streams have said so, before it lets the last replies out.
 func (s *Server) Serve(ctx context.Context, l net.Listener, tlsConfig *tls.Config) error {
 	server := &http.Server{
@@ -49,7 +49,9 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, tlsConfig *tls.Confi
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 20*time.Second)
 	defer cancel()
-	err = errors.Join(err, s.Hub.Close(ctx))
+	if s.Hub != nil {
+		err = errors.Join(err, s.Hub.Close(ctx))
+	}
 	ctx, cancel = context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	if server.Shutdown(ctx) != nil {

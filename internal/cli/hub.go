@@ -5,12 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/url"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,20 +22,19 @@ import (
 
 type hubFlags struct {
 	app.HubConfig
-	port                     uint16
-	bind, token, origin      string
+	doorFlags
+	token                    string
 	device, recipes, presets string
 	limits                   []string
-	certFile, keyFile        string
 	report                   string
 	speed                    speedFlag
-	altitude, rate           floatFlag
-	lan, pair, verbose       bool
+	altitude                 floatFlag
+	pair, rescue             bool
 	notify                   notifyFlags
 }
 
 func newHubCommand(e *env) *cobra.Command {
-	f := hubFlags{speed: 20, rate: 100}
+	f := hubFlags{speed: 20}
 	cmd := &cobra.Command{
 		Use:   "hub",
 		Short: "Serve the console and the Core API, on a simulated kitchen",
@@ -60,9 +56,8 @@ The log goes to standard error, as JSON lines.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return e.hub(cmd.Context(), &f) },
 	}
+	f.doorFlags.register(cmd, 7878)
 	flags := cmd.Flags()
-	flags.Uint16Var(&f.port, "port", 7878, "the `port` to listen on; 0 picks a free one")
-	flags.StringVar(&f.bind, "bind", "", "the `address` to listen on (default 127.0.0.1, or every one with --lan)")
 	flags.BoolVar(&f.lan, "lan", false, "serve HTTPS on the home network, and print a code that pairs a phone")
 	flags.BoolVar(&f.pair, "pair", false, "print a code that signs in one browser as operator, as --lan does")
 	f.notify.addTo(cmd)
@@ -74,29 +69,20 @@ The log goes to standard error, as JSON lines.`,
 	flags.Var(&f.altitude, "altitude", "the kitchen's height above sea level, in metres")
 	flags.Var(&f.speed, "speed", "simulated seconds per second, or max")
 	flags.StringVar(&f.token, "token", "", "an operator's `secret` for this run; COOKWALA_HUB_TOKEN keeps it out of the process list")
-	flags.StringVar(&f.origin, "cors", "", "one other `origin` whose pages may call, such as https://app.example")
-	flags.Var(&f.rate, "rate", "changes a second for each caller, and ten times as many reads; 0 is no limit")
-	flags.StringVar(&f.certFile, "tls-cert", "", "serve HTTPS with this PEM certificate `file`")
-	flags.StringVar(&f.keyFile, "tls-key", "", "that certificate's PEM private key `file`")
 	flags.StringVar(&f.Witness, "witness", "", "have each closed ledger countersigned at this `URL`")
 	flags.BoolVar(&f.HashOnly, "hash-only", false, "put only digests in ledgers, and keep the payloads where they can be erased")
 	flags.BoolVar(&f.AcceptUnsignedMandates, "accept-unsigned-mandates", false, "for the standard's sample clients; scope, caps and expiry still apply")
 	flags.StringVar(&f.report, "report", "", "a ConformanceReport `file` to show at /v1/conformance")
-	flags.BoolVar(&f.verbose, "verbose", false, "log reads and strangers' requests too")
-	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	flags.BoolVar(&f.rescue, "rescue", false, "serve the folder's food rescue program too, as cookwala rescue serve does")
 	return cmd
 }
 
 func (f *hubFlags) check() error {
-	f.origin = strings.TrimSuffix(f.origin, "/")
-	origin, isOrigin := webURL(f.origin)
-	switch _, isURL := webURL(f.Witness); {
-	case f.origin != "" && (!isOrigin || f.origin != origin.Scheme+"://"+origin.Host):
-		return usageErrorf("--cors takes one origin, such as https://app.example, with no path or wildcard")
-	case f.Witness != "" && !isURL:
+	if err := f.doorFlags.check(); err != nil {
+		return err
+	}
+	if _, isURL := webURL(f.Witness); f.Witness != "" && !isURL {
 		return usageErrorf("--witness takes an http or https URL")
-	case f.rate < 0:
-		return usageErrorf("--rate cannot be negative")
 	}
 	return checkAltitude(f.altitude)
 }
@@ -110,18 +96,13 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	if err := f.check(); err != nil {
 		return err
 	}
-	// A closed terminal is a reason to stop safely, and a closed log is no reason at all.
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		var unhook func()
-		ctx, unhook = signal.NotifyContext(ctx, syscall.SIGHUP)
-		defer unhook()
-	}
-	signal.Ignore(syscall.SIGPIPE)
+	ctx, unhook := untilHangup(ctx)
+	defer unhook()
 	notifiers, err := f.notify.notifiers()
 	if err != nil {
 		return err
 	}
-	config := api.Config{Origin: f.origin, Rate: float64(f.rate)}
+	config := f.apiConfig()
 	if err := e.readHubFiles(f, &config); err != nil {
 		return err
 	}
@@ -129,13 +110,9 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	level := slog.LevelInfo
-	if f.verbose {
-		level = slog.LevelDebug
-	}
 	logs := newLogQueue(e.stderr)
 	defer logs.Close()
-	f.Log = slog.New(slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: level}))
+	f.Log = f.logTo(logs)
 
 	h, err := app.OpenHub(ctx, f.HubConfig)
 	if err != nil {
@@ -159,7 +136,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		return errors.New("this hub needs a token, and has no live one; start it with --pair, or make one with: " + tokenCommand(f.Data))
 	}
 
-	d, err := f.listen(certificate)
+	d, err := f.listen(certificate, f.Data, f.Log)
 	if err != nil {
 		return err
 	}
@@ -167,11 +144,23 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	if d.tls == nil && !access.IsLoopback(f.host()) {
 		f.Log.Warn("tokens cross the network unencrypted; give --lan, or --tls-cert and --tls-key")
 	}
+	if f.rescue {
+		var stop func() error
+		if config.Rescue, stop, err = runRescue(ctx, app.RescueConfig{Data: f.Data, Log: f.Log}); err != nil {
+			return err
+		}
+		defer func() { err = cmp.Or(err, stop()) }()
+	}
 	config.Pages = console.New(console.Config{Hub: h, Gate: config.Gate, Address: d.urls[0]})
 	sendAlerts(h.Alerts, notifiers, d.urls[0])
 	f.Log.Info("listening", "url", d.urls[0], "simulated", true, "needsToken", !config.Gate.Open(ctx))
 	if err := e.greet(ctx, f, d, config.Gate); err != nil {
 		return err
+	}
+	if f.rescue {
+		if err := e.greetRescue(ctx, config.Rescue, d, f.Data); err != nil {
+			return err
+		}
 	}
 	defer f.Log.Info("shutting down")
 	return api.New(config).Serve(ctx, d.Listener, d.tls)

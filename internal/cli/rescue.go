@@ -14,6 +14,7 @@ import (
 
 func newRescueCommand(e *env) *cobra.Command {
 	return group("rescue", "Run a food rescue program: from surplus to plates",
+		newRescueServeCommand(e),
 		newRescueOrgCommand(e),
 		newRescueSettingsCommand(e),
 		newRescueImportCommand(e),

@@ -20,7 +20,7 @@ const (
 	// LANCertificate and LANKey are for HTTPS on the home network.
 	LANCertificate = "lan.crt"
 	LANKey         = "lan.key"
-	// Lock is held by the one hub that may run on the folder.
+	// Lock is held by the one server that may run on the folder.
 	Lock = "hub.lock"
 )
 

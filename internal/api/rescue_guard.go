@@ -1,0 +1,55 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/rescue"
+)
+
+// members are the callers of a rescue route. They are organizations: a hub's
+// tokens count for nothing there, nor does being on this machine.
+type members int
+
+const (
+	// public routes ask for no credential, or check one of their own.
+	public members = iota + 1
+	anyMember
+	coordinators
+)
+
+// memberRole stands for an organization in the log and the limiter.
+const memberRole access.Role = "organization"
+
+// identifyMember fills in the call's organization, and returns its scopes.
+func (s *Server) identifyMember(c *call, rt *route) (scopes []rescue.Scope, err error) {
+	secret := bearer(c.Request)
+	if err := s.checkOrigin(c.Request); err != nil || rt.members <= public || secret == "" {
+		return nil, err
+	}
+	if c.org, scopes, err = s.tokens.Identify(c.Context(), secret); c.org != nil {
+		c.Caller = access.Caller{ID: "member " + c.org.ID, Role: memberRole}
+	}
+	return scopes, err
+}
+
+func admitMember(w http.ResponseWriter, c *call, rt *route, scopes []rescue.Scope) error {
+	switch {
+	case rt.members <= public:
+	case c.org == nil:
+		challenge := `Bearer realm="cookwala rescue"`
+		if bearer(c.Request) != "" {
+			challenge += `, error="invalid_token"`
+		}
+		w.Header().Set("WWW-Authenticate", challenge)
+		return hub.Errorf(unauthorized, "send your organization's secret, or a live token from /oauth/token, as Authorization: Bearer")
+	case rt.members == coordinators && !c.org.Coordinator:
+		return hub.Errorf(hub.Forbidden, "only a coordinator may do this")
+	case rt.scope != "" && !slices.Contains(scopes, rt.scope):
+		w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala rescue", error="insufficient_scope", scope="`+string(rt.scope)+`"`)
+		return hub.Errorf(hub.Forbidden, "this needs a token with the scope %s", rt.scope)
+	}
+	return nil
+}
