@@ -16,10 +16,11 @@ import (
 	"github.com/cookwala/cookwala/internal/hub"
 )
 
-// Config is what the console shows.
+// Config is what the console shows: a hub, a rescue program, or both.
 type Config struct {
-	Hub  *app.Hub
-	Gate *access.Gate
+	Hub    *app.Hub
+	Gate   *access.Gate
+	Rescue *app.Rescue
 	// Address is the one at which other devices reach the hub, if that is known.
 	Address string
 }
@@ -39,7 +40,9 @@ type page struct {
 	// pattern is as for http.ServeMux. A GET never changes anything.
 	pattern string
 	// who may ask for it; nil is anyone.
-	who   []access.Role
+	who []access.Role
+	// orgs is who in a rescue program may, and takes the place of who.
+	orgs  standing
 	serve func(*visit) error
 	// limit is that of a form in bytes, if not the usual one.
 	limit int64
@@ -54,10 +57,25 @@ var (
 	operators = []access.Role{access.Operator}
 )
 
-// New returns a console for a hub.
+// New returns a console.
 func New(config Config) *Console {
 	c := &Console{Config: config, mux: http.NewServeMux(), origins: http.NewCrossOriginProtection()}
-	c.pages = slices.Concat(
+	if c.pages = c.hubPages(); c.rescueAlone() {
+		c.pages = c.hublessPages()
+	}
+	if c.Rescue != nil {
+		c.pages = append(c.pages, c.rescuePages()...)
+	}
+	for _, p := range c.pages {
+		c.mux.Handle(p.pattern, c.handler(p))
+	}
+	c.mux.HandleFunc("GET /static/{name}", serveStatic)
+	c.mux.Handle("/", c.handler(page{serve: func(*visit) error { return errNotFound }}))
+	return c
+}
+
+func (c *Console) hubPages() []page {
+	return slices.Concat(
 		c.homePages(),
 		c.sessionPages(),
 		c.pairingPages(),
@@ -76,12 +94,6 @@ func New(config Config) *Console {
 		c.recipesPages(),
 		c.structurePages(),
 	)
-	for _, p := range c.pages {
-		c.mux.Handle(p.pattern, c.handler(p))
-	}
-	c.mux.HandleFunc("GET /static/{name}", serveStatic)
-	c.mux.Handle("/", c.handler(page{serve: func(*visit) error { return errNotFound }}))
-	return c
 }
 
 // Handles reports whether a request is the console's. The root and unknown paths
@@ -123,6 +135,9 @@ const usualLimit = 256 << 10
 func (c *Console) guard(v *visit, p page) error {
 	if p.isStop {
 		return nil
+	}
+	if v.inRescue() {
+		return c.guardRescue(v, p)
 	}
 	if err := c.identify(v); err != nil {
 		return err

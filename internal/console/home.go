@@ -72,7 +72,7 @@ func (c *Console) cook(v *visit) error {
 
 func (*Console) more(v *visit) error {
 	return v.show("more", v.T("More"), struct {
-		Operator, HasToken bool
-		Lang, Unit, Theme  string
-	}{v.is(operators), v.Caller != access.Local, v.lang.String(), v.Unit(), v.theme()})
+		Operator, HasToken, Rescue bool
+		Lang, Unit, Theme, Back    string
+	}{v.is(operators), v.Caller != access.Local, v.console.Rescue != nil, v.lang.String(), v.Unit(), v.theme(), "/more"})
 }

@@ -26,8 +26,10 @@ type frame struct {
 	Fahrenheit  bool
 	SignedIn    bool
 	// Now is what every page has to show, whatever else it is about.
-	Now  now
-	Data any
+	Now now
+	// Rescue is set on a rescue program's pages, which have tabs of their own.
+	Rescue *rescueFrame
+	Data   any
 }
 
 // sections puts a path's first part under a tab. The rest is under More.
@@ -43,6 +45,9 @@ func (v *visit) show(name, title string, data any) error {
 	}
 	if section, ok := sections[first]; ok {
 		f.Section = section
+	}
+	if v.inRescue() {
+		f.Here, f.Rescue = rescueHome, v.rescueFrame()
 	}
 	if v.Method == http.MethodGet {
 		f.Here = v.URL.RequestURI()

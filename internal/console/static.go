@@ -103,6 +103,12 @@ var icons = map[string]string{
 	"flask":       "M9 3h6M10 3v6l-5 10a1.4 1.4 0 0 0 1 2h12a1.4 1.4 0 0 0 1-2L14 9V3M8 15h8",
 	"trash":       "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
 	"link":        "M10 14l4-4M8 11l-3 3a3.5 3.5 0 0 0 5 5l3-3M16 13l3-3a3.5 3.5 0 0 0-5-5l-3 3",
+	"crate":       "M3 10h18l-2 10H5zM8 10l3-6M16 10l-3-6M9 14v2M15 14v2",
+	"bowl":        "M3 12h18a9 8 0 0 1-18 0M9 8c-1-1 1-2 0-3M15 8c-1-1 1-2 0-3",
+	"truck":       "M5 17H2V6h12v11H9M14 9h4l4 4v4h-3M7 15a2 2 0 1 0 .01 0M17 15a2 2 0 1 0 .01 0",
+	"building":    "M4 21V4h11v17M15 10h5v11M2 21h20M8 8h3M8 12h3M8 16h3",
+	"upload":      "M12 16V5M7 9l5-5 5 5M5 20h14",
+	"message":     "M4 5h16v11H9l-5 4z",
 	"next":        "m9 5 7 7-7 7",
 	"back":        "m15 5-7 7 7 7",
 }

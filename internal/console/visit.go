@@ -24,6 +24,7 @@ type visit struct {
 	console *Console
 	// status is what show will send.
 	status int
+	rescueVisit
 }
 
 func (v *visit) is(who []access.Role) bool { return slices.Contains(who, v.Role) }
@@ -119,6 +120,10 @@ var (
 )
 
 func (v *visit) fail(err error) {
+	if v.inRescue() {
+		v.failInRescue(err)
+		return
+	}
 	if errors.Is(err, errSignIn) {
 		v.status = http.StatusUnauthorized
 		err = v.console.signInPage(v)

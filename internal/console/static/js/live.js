@@ -2,6 +2,7 @@
 // element marked data-live that has changed, so there is one way to draw anything.
 //
 //   body[data-poll]     the address to ask each second
+//   body[data-every]    the milliseconds between, where less often will do
 //   form[data-refresh]  a GET form whose result is swapped in as it is filled out
 //   form[data-stop]     a form whose failure to arrive must be said at once
 //
@@ -9,7 +10,7 @@
 "use strict";
 
 (() => {
-  const every = 1000;
+  const every = Number(document.body.dataset.every ?? 1000);
   const patience = 4000;
   const drawn = new Map();
   document.documentElement.classList.add("scripted");
