@@ -151,7 +151,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		}
 		defer func() { err = cmp.Or(err, stop()) }()
 	}
-	config.Pages = console.New(console.Config{Hub: h, Gate: config.Gate, Address: d.urls[0]})
+	config.Pages = console.New(console.Config{Hub: h, Gate: config.Gate, Rescue: config.Rescue, Address: d.urls[0]})
 	sendAlerts(h.Alerts, notifiers, d.urls[0])
 	f.Log.Info("listening", "url", d.urls[0], "simulated", true, "needsToken", !config.Gate.Open(ctx))
 	if err := e.greet(ctx, f, d, config.Gate); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
+	"github.com/cookwala/cookwala/internal/console"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
@@ -93,6 +94,7 @@ func (e *env) serveRescue(ctx context.Context, f *rescueServeFlags) (err error) 
 
 	config := f.apiConfig()
 	config.Rescue, config.Log = r, f.Log
+	config.Pages = console.New(console.Config{Rescue: r, Address: d.urls[0]})
 	f.Log.Info("listening", "url", d.urls[0])
 	if err := e.greetRescue(ctx, r, d, f.Data); err != nil {
 		return err
