@@ -31,7 +31,7 @@ func (n *Need) Flaws(now time.Time) []Flaw {
 	}
 	for i, text := range n.Hours {
 		if _, ok := readHours(text); !ok {
-			flaws = append(flaws, Flaw{document.Pointer("hours", i), fmt.Sprintf("%q is not opening hours: write 09:00-17:00, or 00:00-24:00 for always", text)})
+			flaws = append(flaws, Flaw{document.Pointer("hours", i), fmt.Sprintf("%q is not opening hours: write them by the 24-hour clock, such as 09:00-17:00, or 00:00-24:00 for always", text)})
 		}
 	}
 	return append(flaws, siteFlaws("/place", n.Place)...)

@@ -244,7 +244,7 @@ func (c checker) sheet(sheet allocation.Sheet, count func(allocation.Load)) {
 			aboard = slices.Delete(aboard, i, i+1)
 		}
 		for _, l := range stop.Collect {
-			if o := c.offers[l.Offer]; o.Donor != stop.Org || !within(at, o.Window) || at.After(when(c.Shares[l.Share].PickupBy)) {
+			if o := c.offers[l.Offer]; o.Donor != stop.Org || !within(at, o.Window) || !within(free, o.Window) || at.After(when(c.Shares[l.Share].PickupBy)) {
 				c.Errorf("%s collects %+v from %s at %s, outside %v or after the claim", v.ID, l, stop.Org, stop.At, o.Window)
 			}
 			aboard = append(aboard, onBoard{l, at})

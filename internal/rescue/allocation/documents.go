@@ -6,7 +6,7 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
 
-// The values of the member kind.
+// The values of the member kind. The program gives each of these documents its id.
 const (
 	KindNeed    = "Need"
 	KindPledge  = "Pledge"
@@ -138,6 +138,9 @@ func (a *Amounts) at(s humanitarian.Storage) *float64 {
 
 // Of returns the kilograms of one kind.
 func (a Amounts) Of(s humanitarian.Storage) float64 { return *a.at(s) }
+
+// Set sets the kilograms of one kind.
+func (a *Amounts) Set(s humanitarian.Storage, kg float64) { *a.at(s) = kg }
 
 // Add adds kilograms of one kind, exactly to the gram.
 func (a *Amounts) Add(s humanitarian.Storage, kg float64) {

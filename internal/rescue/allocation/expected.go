@@ -27,7 +27,7 @@ func Expect(pledges []Pledge, offers []*humanitarian.Offer, now time.Time) []Exp
 	}
 	offered := map[string][]*delivery{}
 	for _, o := range offers {
-		if o.RemainderOf != "" || o.State == humanitarian.Withdrawn {
+		if o.State == humanitarian.Withdrawn {
 			continue
 		}
 		for _, item := range o.Items {

@@ -2,9 +2,11 @@ package allocation
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -81,6 +83,36 @@ func readHours(text string) (span, bool) {
 		s.to += day
 	}
 	return s, true
+}
+
+// Shift returns the window that hours such as "09:00-13:00" make on the day of a time.
+func Shift(day time.Time, hours string) (humanitarian.Window, bool) {
+	h, ok := readHours(hours)
+	at := func(m minute) document.Timestamp {
+		return minuteBefore(time.Date(day.Year(), day.Month(), day.Day(), 0, int(m), 0, 0, day.Location())).stamp(day.Location())
+	}
+	return humanitarian.Window{From: at(h.from), To: at(h.to)}, ok
+}
+
+var looseHours = regexp.MustCompile(`^(\d\d?)(?:[:.](\d\d))?\s*[-–—]\s*(\d\d?)(?:[:.](\d\d))?$`)
+
+// SplitHours respells a list such as "9-12, 14:30 – 17:00" as a need has it. What
+// it cannot read is left as it is, for Flaws to name. So is "9-5", which is more
+// likely an office's day than a night of twenty hours.
+func SplitHours(text string) (hours []string) {
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",;،\n", r) }) {
+		part = strings.TrimSpace(part)
+		if m := looseHours.FindStringSubmatch(part); m != nil {
+			from, to := fmt.Sprintf("%02s:%s", m[1], cmp.Or(m[2], "00")), fmt.Sprintf("%02s:%s", m[3], cmp.Or(m[4], "00"))
+			if from < to || from > "13" {
+				part = from + "-" + to
+			}
+		}
+		if part != "" {
+			hours = append(hours, part)
+		}
+	}
+	return hours
 }
 
 // openings lists, in order and apart, when a site can take food in from now to the end of its need.

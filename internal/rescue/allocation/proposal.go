@@ -1,6 +1,8 @@
 package allocation
 
 import (
+	"iter"
+
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
@@ -145,6 +147,21 @@ type Sheet struct {
 	// Km is absent if the length of any leg is unknown.
 	Km    *float64 `json:"km,omitzero"`
 	Stops []Stop   `json:"stops"`
+}
+
+// Loads yields each load twice, where it is collected and where it is dropped.
+func (s *Sheet) Loads() iter.Seq[*Load] {
+	return func(yield func(*Load) bool) {
+		for _, stop := range s.Stops {
+			for _, loads := range [][]Load{stop.Drop, stop.Collect} {
+				for i := range loads {
+					if !yield(&loads[i]) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 // A Stop is a call at one place. Food is unloaded before any is loaded.

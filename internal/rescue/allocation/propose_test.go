@@ -192,10 +192,10 @@ func TestAPledgeIsExpectedUntilItIsOffered(t *testing.T) {
 		return allocation.Pledge{ID: id, From: "org:t.x", Available: w, Items: []allocation.PledgedItem{{Kg: kg, Storage: h.Ambient}}}
 	}
 	kept := offer("x", 8, item(30.1, h.Ambient), item(7, h.Frozen))
-	remainder := with(*kept, func(o *h.Offer) { o.RemainderOf = "x" })
+	withdrawn := with(*kept, func(o *h.Offer) { o.State = h.Withdrawn })
 	s := situation(nil, dry("a", 500))
 	s.Expected = allocation.Expect([]allocation.Pledge{pledge("later", hours(-1, 48), 50), pledge("now", hours(-1, 24), 100), pledge("past", hours(-9, -1), 9)},
-		[]*h.Offer{kept, &remainder, offer("y", 8, item(5, h.Ambient))}, morning)
+		[]*h.Offer{kept, &withdrawn, offer("y", 8, item(5, h.Ambient))}, morning)
 	p := propose(t, s)
 	if want := []allocation.Outlook{{Storage: h.Ambient, NeedKg: 500, ShortKg: 500, PledgedKg: 119.9}}; !slices.Equal(p.Outlook, want) || len(p.Shares) > 0 || p.Expected[0].Pledge != "now" {
 		t.Errorf("got %+v from %+v, want %+v and no shares", p.Outlook, p.Expected, want)

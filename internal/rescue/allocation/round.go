@@ -56,13 +56,15 @@ func (r *round) time(visits []visit, seen func(v visit, at minute, aboard grams)
 			}
 			aboard -= v.grams
 		} else {
-			// Food waits better at the donor's than outside a closed door.
+			// Loading has to be over when the offer closes. Until then, food waits
+			// better at the donor's than outside a closed door.
 			at = max(at, v.window.from)
+			last := v.window.to - stop
 			way := r.leg(there, v.to.place)
 			if open, ok := nextOpening(v.to.openings, at+way); ok {
-				at = max(at, min(v.window.to, open.from-way))
+				at = max(at, min(last, open.from-way))
 			}
-			if aboard += v.grams; at > v.window.to || aboard > r.capacity {
+			if aboard += v.grams; at > last || aboard > r.capacity {
 				return 0, false
 			}
 			v.collected = at
