@@ -19,6 +19,8 @@ func TestTools(t *testing.T) {
 		keys := trust.Keyring{issuer.Record(), other.Record()}
 		unknownOp := document.Raw(strings.ReplaceAll(string(soup.Canonical()), `"op":"cw.op.simmer"`, `"op":"cw.op.teleport"`))
 		const invalid = `"title":"invalid-request"`
+		const saltyMeal = `{"profile":"0.2.0","kind":"Distribution","id":"di-1","org":"did:web:bank.example","date":"2026-11-03",
+			"site":{"country":"EG","admin1":"Giza"},"meals":40,"menu":{"perMeal":{"sodiumMg":1200}}}`
 
 		for _, c := range []struct {
 			tool string
@@ -57,6 +59,12 @@ func TestTools(t *testing.T) {
 			{"convert", `{"value":1,"unit":"l","to":"g","densityGPerMl":0.9}`, `"value":900,`},
 			{"convert", `{"value":1,"unit":"l","to":"g"}`, invalid},
 			{"convert", `{"unit":"kg","to":"g"}`, invalid},
+			{"humanitarian", `{"docs":[` + saltyMeal + `]}`, `"findings":[{"rule":"nutrition.sodium_per_meal","severity":"warn","detail":"`},
+			{"humanitarian", `{"docs":[` + saltyMeal + `],"packs":["sodium-reduction"]}`, `{"rule":"sodium.per_meal_block","severity":"block"`},
+			{"humanitarian", `{"docs":[` + saltyMeal + `],"packs":["../pack.json"]}`, invalid},
+			{"humanitarian", `{"docs":[{"kind":"Offer"}]}`, invalid},
+			{"humanitarian", `{"docs":[]}`, `{"results":[]}`},
+			{"humanitarian", `{}`, invalid},
 			{"sms", `{"text":"claim a7k all"}`, `{"ok":true,"command":"CLAIM","offer":"A7K","all":true,"findings":[]}`},
 			{"sms", `{"text":"OFFER 36KG YOGURT A"}`, `"findings":["safety.storage_class_mismatch"]}`},
 			{"sms", `{"text":""}`, `{"ok":false,"error":"empty"}`},

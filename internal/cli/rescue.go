@@ -16,6 +16,7 @@ func newRescueCommand(e *env) *cobra.Command {
 	return group("rescue", "Run a food rescue program: from surplus to plates",
 		newRescueServeCommand(e),
 		newRescueOrgCommand(e),
+		newRescuePackCommand(e),
 		newRescueSettingsCommand(e),
 		newRescueNeedCommand(e),
 		newRescuePledgeCommand(e),
@@ -25,6 +26,7 @@ func newRescueCommand(e *env) *cobra.Command {
 		newRescueImportCommand(e),
 		newRescueExportCommand(e),
 		newRescueTemplateCommand(e),
+		newRescueImpactCommand(e),
 	)
 }
 

@@ -66,7 +66,7 @@ const (
 // is an event for what was accepted and another for what was not, because an
 // event's readings and disposition hold for all that is in it.
 func WriteEPCIS(w io.Writer, records Records, period h.Period, now time.Time) error {
-	if err := CheckPeriod(period); err != nil {
+	if err := checkPeriod(period); err != nil {
 		return err
 	}
 	products, err := productsOf(records)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/conformance"
 	h "github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/pack"
 )
@@ -27,13 +28,33 @@ type Terms struct {
 	Period h.Period
 	// Packs are cited, and tell blocks from warnings.
 	Packs *pack.Set
+
+	// today is the period if nothing else gives one.
+	today string
 }
 
 // ErrNoPeriod is for a period that neither the terms nor any record gives.
 var ErrNoPeriod = errors.New("there is no offer, claim, handover or distribution to report on")
 
-// CheckPeriod refuses an end that is no date, and ends in the wrong order.
-func CheckPeriod(p h.Period) error {
+// Check refuses terms that would make the summary invalid.
+func (t Terms) Check() error {
+	if err := checkPeriod(t.Period); err != nil || t.Org == "" {
+		return err
+	}
+	doc, err := document.Of("", h.Manifest{Org: t.Org})
+	if err != nil {
+		return err
+	}
+	for _, p := range conformance.ValidateShape(conformance.KindManifest, doc).Problems {
+		if p.Pointer == "/org" {
+			return errors.New("org: " + p.Message)
+		}
+	}
+	return nil
+}
+
+// checkPeriod refuses an end that is no date, and ends in the wrong order.
+func checkPeriod(p h.Period) error {
 	for _, end := range [][2]string{{"from", p.From}, {"to", p.To}} {
 		if _, err := time.Parse(time.DateOnly, end[1]); err != nil && end[1] != "" {
 			return fmt.Errorf("%s is %.30q, which is not a date such as 2026-11-30", end[0], end[1])
@@ -67,14 +88,15 @@ type Rejection struct {
 
 // Sum reads the records once and reports on those of the period.
 func Sum(records Records, terms Terms) (*Report, error) {
-	if err := CheckPeriod(terms.Period); err != nil {
+	if err := terms.Check(); err != nil {
 		return nil, err
 	}
 	t := newTally(terms)
 	if err := records(t.add); err != nil {
 		return nil, err
 	}
-	period := h.Period{From: cmp.Or(terms.Period.From, t.seen.From, terms.Period.To), To: cmp.Or(terms.Period.To, t.seen.To, terms.Period.From)}
+	period := terms.Period
+	period.From, period.To = cmp.Or(period.From, t.seen.From, period.To, terms.today), cmp.Or(period.To, t.seen.To, period.From, terms.today)
 	if period.From == "" {
 		return nil, ErrNoPeriod
 	}

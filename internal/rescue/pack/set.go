@@ -54,6 +54,15 @@ func newSet() *Set {
 	return &Set{severity: map[string]h.Severity{h.RuleTempNotRecorded: h.Block, h.RuleRecalled: h.Block}}
 }
 
+// Find returns the pack that Load would take ref to mean.
+func Find(ref string, own ...*h.RulePack) (*h.RulePack, error) {
+	chain, err := lineage(ref, [][]*h.RulePack{own, Bundled()})
+	if err != nil {
+		return nil, err
+	}
+	return chain[0], nil
+}
+
 // lineage returns the pack that ref names, then its base, and so on.
 func lineage(ref string, shelves [][]*h.RulePack) (chain []*h.RulePack, _ error) {
 	for {
