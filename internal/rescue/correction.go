@@ -3,7 +3,6 @@ package rescue
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
@@ -173,7 +172,7 @@ func (d *Desk) recount(id string) error {
 // Correct puts an offer, a handover or a distribution in the place of the one
 // with its id, and works out the findings again.
 func (d *Desk) Correct(doc *document.Document, reason string) (*Correction, error) {
-	switch kind := strings.Trim(string(doc.At("/kind")), `"`); kind {
+	switch KindIn(doc) {
 	case humanitarian.KindOffer:
 		return correct(d, doc, reason, d.correctOffer)
 	case humanitarian.KindHandover:

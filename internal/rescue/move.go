@@ -139,17 +139,24 @@ func (d *Desk) settle() error {
 			return err
 		}
 		for _, r := range due {
-			o, err := decode[humanitarian.Offer](&r)
-			if err != nil {
-				return err
-			}
-			to := humanitarian.Expired
-			if r.ClosesAt.After(d.Now) {
-				to = humanitarian.Offered
-			}
-			if err := d.step(offer{o, &r}, to, Event{}); err != nil {
+			if err := d.fallDue(&r); err != nil {
 				return err
 			}
 		}
 	}
+}
+
+func (d *Desk) fallDue(r *Record) error {
+	o, err := decode[humanitarian.Offer](r)
+	if err != nil {
+		return err
+	}
+	if r.ClosesAt.After(d.Now) {
+		return d.step(offer{o, r}, humanitarian.Offered, Event{})
+	}
+	if err := d.step(offer{o, r}, humanitarian.Expired, Event{}); err != nil {
+		return err
+	}
+	r.ChangedAt = r.ClosesAt // retention counts from then, however late this is
+	return d.store.PutRecord(d.ctx, r)
 }

@@ -58,7 +58,7 @@ const receiptsKept = 7 * 24 * time.Hour
 // Purge deletes what is older than the program's retention, from the disk too.
 func (p *Program) Purge(ctx context.Context) error {
 	settings, err := p.Settings(ctx)
-	if err != nil {
+	if err := errors.Join(err, p.settle(ctx)); err != nil {
 		return err
 	}
 	now, kept := p.now(), time.Duration(settings.RetentionDays)*24*time.Hour

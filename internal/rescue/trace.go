@@ -24,6 +24,16 @@ type Suspect struct {
 	To   string `json:"to,omitzero"`
 }
 
+func (s Suspect) String() string {
+	var words []string
+	for _, part := range [][2]string{{"donor", s.Donor}, {"product", s.Product}, {"lot", s.Lot}, {"from", s.From}, {"to", s.To}} {
+		if part[1] != "" {
+			words = append(words, part[0]+" "+part[1])
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
 func (s Suspect) check() error {
 	if s.Donor == "" && fold(s.Product) == "" && fold(s.Lot) == "" {
 		return Errorf(Invalid, "name a donor, a product or a lot")

@@ -26,6 +26,14 @@ func KindOf[T Document]() string {
 	return kind
 }
 
+// KindIn returns the member kind of a document that has not been checked yet.
+func KindIn(doc *document.Document) (kind string) {
+	if json.Unmarshal(doc.At("/kind"), &kind) != nil {
+		return ""
+	}
+	return kind
+}
+
 func kinds[T Document]() (string, conformance.Kind) {
 	switch any((*T)(nil)).(type) {
 	case *humanitarian.Offer:
