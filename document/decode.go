@@ -16,7 +16,8 @@ var checked = jsontext.AllowDuplicateNames(true)
 // Value returns a new tree of map[string]any, []any, string, float64, bool and nil.
 func (d *Document) Value() any {
 	var v any
-	_ = json.Unmarshal(d.canonical, &v, checked) // whatever parses fits an any
+	// With checked, the decoder would leave its fast path for an any.
+	_ = json.Unmarshal(d.canonical, &v) // whatever parses fits an any
 	return v
 }
 

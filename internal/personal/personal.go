@@ -28,6 +28,10 @@ var personForms = []form{
 	{"a name", regexp.MustCompile(`\b(Mr|Mrs|Ms|Miss|Dr)\.? \p{Lu}|(?i:\b(my|his|her|their) name(?: is|'s) )|(?i:\bmy (son|daughter|wife|husband|mother|father|neighbou?r|child|friend)),? \p{Lu}\p{Ll}|(^|\s)(اسمي|السيد|السيدة) \pL`)},
 }
 
+// personClues spare most text the patterns, which took a sixth of an import's
+// time. Whatever matches one of personForms has one of these in it.
+var personClues = []string{"@", "[at]", "(at)", ":", "account", "customer", "serial", "member", "mr", "ms ", "ms.", "miss", "dr ", "dr.", " name", "my ", "اسمي", "السيد"}
+
 // A business may say where and when, and who it is. A home may not.
 var forms = append(slices.Clip(personForms), []form{
 	{"an account", regexp.MustCompile(`(?i)\bdid:(web|key):`)},
@@ -55,6 +59,9 @@ func Find(text string) string {
 // time and the id of another organization are nobody's personal data.
 func FindPerson(text string) string {
 	text = plain(text)
+	if lower := strings.ToLower(text); !slices.ContainsFunc(personClues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+		return findNumber(text)
+	}
 	return cmp.Or(findForm(personForms, text), findNumber(text))
 }
 
@@ -68,6 +75,9 @@ func findForm(forms []form, text string) string {
 }
 
 func findNumber(text string) string {
+	if len(text)-len(strings.Map(dropDigit, text)) < 9 {
+		return ""
+	}
 	// A row of readings such as "180 190 205" has as many digits as a phone number, but not its look.
 	for _, run := range digitRun.FindAllString(notNumbers.ReplaceAllString(text, ";"), -1) {
 		digits := len(run) - len(strings.Map(dropDigit, run))

@@ -54,6 +54,8 @@ type Desk struct {
 	Actor Actor
 	// recalls are the standing ones, once they have been read.
 	recalls []*Recall
+	// codes are those known to be taken, so that an import asks for each only once.
+	codes map[string]bool
 }
 
 func (d *Desk) mustActFor(org, what string) error {
@@ -134,7 +136,7 @@ func (p *Program) Try(ctx context.Context, actor Actor, change func(*Desk) error
 func (d *Desk) Together(change func() error) error {
 	err := d.store.Write(d.ctx, func(context.Context) error { return change() })
 	if err != nil {
-		d.recalls = nil
+		d.recalls, d.codes = nil, nil
 	}
 	return err
 }

@@ -124,9 +124,13 @@ func (d *Desk) freeCode(id string) (string, error) {
 	alphabets := [2]string{"ACDEFGHJKMNPRUVWXY", "2345679"}
 	var code []byte
 	for i, b := range sha256.Sum256([]byte(id)) {
-		if code = append(code, alphabets[i%2][int(b)%len(alphabets[i%2])]); len(code) < 3 {
+		if code = append(code, alphabets[i%2][int(b)%len(alphabets[i%2])]); len(code) < 3 || d.codes[string(code)] {
 			continue
 		}
+		if d.codes == nil {
+			d.codes = map[string]bool{}
+		}
+		d.codes[string(code)] = true
 		if r, err := d.store.RecordByCode(d.ctx, string(code)); r == nil {
 			return string(code), err
 		}

@@ -24,6 +24,7 @@ var _ rescue.Store = (*Rescue)(nil)
 // OpenRescue opens the database at path, creating it or bringing it up to date.
 func OpenRescue(ctx context.Context, path string) (*Rescue, error) {
 	s := &Rescue{database{patience: time.Minute}} // another process may be importing
+	s.tuning = []string{"cache_size(-16000)"}     // KiB, taken only as needed: an import visits every page of its indexes
 	if err := s.open(ctx, path, rescueFormat); err != nil {
 		return nil, err
 	}

@@ -30,6 +30,8 @@ type database struct {
 	writer, reader *sql.DB
 	// patience is how long a write waits for another process's.
 	patience time.Duration
+	// tuning has pragmas for the writer.
+	tuning []string
 }
 
 const (
@@ -51,7 +53,7 @@ func (s *database) open(ctx context.Context, path string, f format) (err error) 
 		return err
 	}
 	s.writer, err = connect(path, 1, url.Values{
-		"_journal_mode": {"WAL"}, "_synchronous": {"FULL"}, "_txlock": {"immediate"}, "_pragma": {"secure_delete(1)"}, "_busy_timeout": {ms(s.patience)},
+		"_journal_mode": {"WAL"}, "_synchronous": {"FULL"}, "_txlock": {"immediate"}, "_pragma": append([]string{"secure_delete(1)"}, s.tuning...), "_busy_timeout": {ms(s.patience)},
 	})
 	if err != nil {
 		return err
