@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -71,6 +72,8 @@ func (f *rescueImportFlags) run(ctx context.Context, e *env, arg string) error {
 	if err != nil {
 		return usageError{err}
 	}
+	// The rows stay in memory throughout, and by default as much again would be garbage.
+	defer debug.SetGCPercent(debug.SetGCPercent(50))
 	exists := inFolder(f.dir, datadir.Rescue)
 	if exists && options.Zone == nil {
 		if err := f.open(ctx, func(r *app.Rescue) error {

@@ -17,8 +17,11 @@ type Row struct {
 	// Line is the row's number, as a spreadsheet shows it.
 	Line int
 
-	table  *Table
-	cells  []string
+	table *Table
+	cells []string
+	// A kept row has its cells end to end instead, in half the memory.
+	packed string
+	ends   []int32
 	failed []string // columns
 }
 
@@ -36,9 +39,18 @@ func (r *Row) fail(p Problem) {
 
 // Keep returns a copy that outlasts the reading of the next row.
 func (r *Row) Keep() *Row {
-	kept := *r
-	kept.cells = slices.Clone(r.cells)
-	return &kept
+	kept := &Row{Line: r.Line, table: r.table, packed: strings.Join(r.cells, ""), ends: make([]int32, len(r.cells)+1), failed: r.failed}
+	for i, cell := range r.cells {
+		kept.ends[i+1] = kept.ends[i] + int32(len(cell))
+	}
+	return kept
+}
+
+func (r *Row) cell(i int) string {
+	if i+1 < len(r.ends) {
+		return r.packed[r.ends[i]:r.ends[i+1]]
+	}
+	return cellAt(r.cells, i)
 }
 
 // Failed reports whether any of the row's cells has a problem.
@@ -52,7 +64,7 @@ func (r *Row) Text(column string) string {
 	if !ok {
 		return ""
 	}
-	text := trim(cellAt(r.cells, at.index))
+	text := trim(r.cell(at.index))
 	switch {
 	case at.Type != Text && len(text) <= 4 && slices.Contains(nothing, strings.ToLower(text)):
 		return ""
