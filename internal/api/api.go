@@ -6,7 +6,6 @@
 package api
 
 import (
-	"crypto/rand"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -59,8 +58,6 @@ type Server struct {
 	described func() []byte
 	// bench is held by the tool at work.
 	bench chan struct{}
-	// tokens are a rescue program's access tokens, which end with the process.
-	tokens rescue.Tokens
 }
 
 // A route is one method on one path.
@@ -107,8 +104,10 @@ var (
 type call struct {
 	*http.Request
 	hub.Call
-	// org is who has called a rescue route, unless it is open to all.
-	org *rescue.Organization
+	// org is who has called a rescue route, unless it is open to all, and scopes
+	// are those of its credential.
+	org    *rescue.Organization
+	scopes []rescue.Scope
 }
 
 // New returns a server for a hub, a rescue program or both.
@@ -121,7 +120,6 @@ func New(config Config) *Server {
 		s.routes, s.limits.now = s.hubRoutes(), s.Hub.Now
 	}
 	if s.Rescue != nil {
-		s.tokens = rescue.Tokens{Program: s.Rescue.Program, Key: []byte(rand.Text())}
 		s.routes = append(s.routes, s.rescueRoutes()...)
 	}
 	s.described = sync.OnceValue(func() []byte { return s.describe() })

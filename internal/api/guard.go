@@ -9,7 +9,6 @@ import (
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/hub"
-	"github.com/cookwala/cookwala/internal/rescue"
 )
 
 // guard decides whether a request may reach its route, and fills in the call.
@@ -17,9 +16,8 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 	if rt.isStop || c.Method == http.MethodOptions {
 		return nil
 	}
-	var scopes []rescue.Scope
 	if rt.members != 0 || s.Hub == nil {
-		scopes, err = s.identifyMember(c, rt)
+		err = s.identifyMember(c, rt)
 	} else {
 		c.Caller, err = s.identify(c.Request)
 	}
@@ -29,7 +27,7 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 	if !s.limits.allow(c) {
 		return hub.Errorf(rateLimited, "too many requests; a stop is never limited")
 	}
-	if err := admitMember(w, c, rt, scopes); err != nil {
+	if err := admitMember(w, c, rt); err != nil {
 		return err
 	}
 	switch {
@@ -94,7 +92,7 @@ func (s *Server) setCommonHeaders(h http.Header, r *http.Request) {
 		return
 	}
 	h.Set("Access-Control-Allow-Origin", s.Origin)
-	h.Set("Access-Control-Expose-Headers", "ETag, Location, Retry-After")
+	h.Set("Access-Control-Expose-Headers", "ETag, Link, Location, Retry-After")
 	if r.Method == http.MethodOptions {
 		h.Set("Access-Control-Allow-Methods", "GET, POST, DELETE, OPTIONS")
 		h.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, If-Match, Last-Event-ID")

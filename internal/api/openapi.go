@@ -11,6 +11,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
+	"github.com/cookwala/cookwala/internal/rescue"
 )
 
 // The part of OpenAPI 3.1 that the routes need.
@@ -20,8 +21,8 @@ type (
 		Info       map[string]string               `json:"info"`
 		Paths      map[string]map[string]operation `json:"paths"`
 		Components struct {
-			Schemas  map[string]*schema.Schema    `json:"schemas"`
-			Security map[string]map[string]string `json:"securitySchemes"`
+			Schemas  map[string]*schema.Schema `json:"schemas"`
+			Security map[string]securityScheme `json:"securitySchemes"`
 		} `json:"components"`
 	}
 	operation struct {
@@ -44,6 +45,16 @@ type (
 		Description string             `json:"description,omitzero"`
 		Required    bool               `json:"required,omitzero"`
 		Content     map[string]content `json:"content,omitzero"`
+	}
+	securityScheme struct {
+		Type        string          `json:"type"`
+		Scheme      string          `json:"scheme,omitzero"`
+		Description string          `json:"description,omitzero"`
+		Flows       map[string]flow `json:"flows,omitzero"`
+	}
+	flow struct {
+		TokenURL string                  `json:"tokenUrl"`
+		Scopes   map[rescue.Scope]string `json:"scopes"`
 	}
 	content struct {
 		Schema *schema.Schema `json:"schema"`
@@ -68,7 +79,14 @@ func (s *Server) describe() []byte {
 		doc.Paths[rt.path][strings.ToLower(rt.method)] = rt.operation(components)
 	}
 	doc.Components.Schemas = components.Schemas()
-	doc.Components.Security = map[string]map[string]string{"token": {"type": "http", "scheme": "bearer"}}
+	doc.Components.Security = map[string]securityScheme{}
+	if s.Hub != nil {
+		doc.Components.Security["token"] = securityScheme{Type: "http", Scheme: "bearer"}
+	}
+	if s.Rescue != nil {
+		doc.Components.Security["secret"] = securityScheme{Type: "http", Scheme: "bearer", Description: "An organization's secret, which has all its scopes."}
+		doc.Components.Security["oauth"] = securityScheme{Type: "oauth2", Flows: map[string]flow{"clientCredentials": {tokenPath, scopeMeanings}}}
+	}
 	data, err := document.Marshal(doc)
 	if err != nil {
 		panic(err) // it holds nothing that JSON cannot
@@ -104,7 +122,21 @@ func (rt *route) operation(components schema.Components) operation {
 	if rt.who != nil {
 		op.Security, op.Description = []map[string][]string{{"token": {}}}, fmt.Sprintf("For the roles %v.", rt.who)
 	}
-	if rt.takes != nil {
+	if rt.members != 0 {
+		op.Responses["default"] = body{Description: "A problem", Content: of(Refusal{}, problemJSON)}
+	}
+	if rt.members > public {
+		op.Security = []map[string][]string{{"oauth": strings.Fields(string(rt.scope))}, {"secret": {}}}
+	}
+	if rt.members == coordinators {
+		op.Description = "For coordinators."
+	}
+	if rt.path == tokenPath { // OAuth has its own ways to ask and to refuse
+		op.Request = &body{Required: true, Content: of(rt.takes, "application/x-www-form-urlencoded")}
+		for _, code := range []string{"400", "401"} {
+			op.Responses[code] = body{Description: "An OAuth error", Content: of(tokenError{}, plainJSON)}
+		}
+	} else if rt.takes != nil {
 		op.Request = &body{Required: reflect.TypeOf(rt.takes).Kind() != reflect.Pointer, Content: of(rt.takes, cookwalaJSON, plainJSON)}
 	}
 

@@ -19,6 +19,10 @@ import (
 func (s *Server) rescueRoutes() []route {
 	routes := slices.Concat(
 		s.manifestRoutes(),
+		s.oauthRoutes(),
+		s.offerRoutes(),
+		s.recordRoutes(),
+		s.coordinatorRoutes(),
 	)
 	for i := range routes {
 		if routes[i].members == 0 {

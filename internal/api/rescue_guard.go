@@ -23,19 +23,19 @@ const (
 // memberRole stands for an organization in the log and the limiter.
 const memberRole access.Role = "organization"
 
-// identifyMember fills in the call's organization, and returns its scopes.
-func (s *Server) identifyMember(c *call, rt *route) (scopes []rescue.Scope, err error) {
+// identifyMember fills in the call's organization and its scopes.
+func (s *Server) identifyMember(c *call, rt *route) (err error) {
 	secret := bearer(c.Request)
 	if err := s.checkOrigin(c.Request); err != nil || rt.members <= public || secret == "" {
-		return nil, err
+		return err
 	}
-	if c.org, scopes, err = s.tokens.Identify(c.Context(), secret); c.org != nil {
+	if c.org, c.scopes, err = s.Rescue.Tokens.Identify(c.Context(), secret); c.org != nil {
 		c.Caller = access.Caller{ID: "member " + c.org.ID, Role: memberRole}
 	}
-	return scopes, err
+	return err
 }
 
-func admitMember(w http.ResponseWriter, c *call, rt *route, scopes []rescue.Scope) error {
+func admitMember(w http.ResponseWriter, c *call, rt *route) error {
 	switch {
 	case rt.members <= public:
 	case c.org == nil:
@@ -47,9 +47,16 @@ func admitMember(w http.ResponseWriter, c *call, rt *route, scopes []rescue.Scop
 		return hub.Errorf(unauthorized, "send your organization's secret, or a live token from /oauth/token, as Authorization: Bearer")
 	case rt.members == coordinators && !c.org.Coordinator:
 		return hub.Errorf(hub.Forbidden, "only a coordinator may do this")
-	case rt.scope != "" && !slices.Contains(scopes, rt.scope):
-		w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala rescue", error="insufficient_scope", scope="`+string(rt.scope)+`"`)
-		return hub.Errorf(hub.Forbidden, "this needs a token with the scope %s", rt.scope)
+	case rt.scope != "":
+		return c.mustHave(w, rt.scope)
 	}
 	return nil
+}
+
+func (c *call) mustHave(w http.ResponseWriter, scope rescue.Scope) error {
+	if slices.Contains(c.scopes, scope) {
+		return nil
+	}
+	w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala rescue", error="insufficient_scope", scope="`+string(scope)+`"`)
+	return hub.Errorf(hub.Forbidden, "this needs a token with the scope %s", scope)
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/store"
+	"github.com/cookwala/cookwala/trust"
 )
 
 // RescueConfig says what rescue program to open. Only Data has to be set.
@@ -28,6 +30,9 @@ type Rescue struct {
 	*rescue.Program
 	Store *store.Rescue
 	Log   *slog.Logger
+	// Signer is the program's own key.
+	Signer *trust.Signer
+	Tokens rescue.Tokens
 }
 
 // OpenRescue opens the program in a data folder, or starts one there.
@@ -43,6 +48,9 @@ func OpenRescue(ctx context.Context, c RescueConfig) (*Rescue, error) {
 		return nil, err
 	}
 	r := &Rescue{Program: rescue.New(s, c.Now), Store: s, Log: cmp.Or(c.Log, slog.New(slog.DiscardHandler))}
+	if err := r.openKey(ctx, c.Data); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
 	return r, nil
 }
 

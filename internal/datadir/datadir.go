@@ -17,6 +17,8 @@ const (
 	TrustList = "trust.json"
 	// Rescue is a food rescue program's database. It needs no hub beside it.
 	Rescue = "rescue.db"
+	// RescueKey signs that program's audit ledger, and seals its access tokens.
+	RescueKey = "rescue.key"
 	// LANCertificate and LANKey are for HTTPS on the home network.
 	LANCertificate = "lan.crt"
 	LANKey         = "lan.key"

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrHeld is wrapped by the error for a folder that another process holds.
-var ErrHeld = errors.New("another hub or rescue server is running on this data folder")
+var ErrHeld = errors.New("a rescue server or another hub is running on this data folder")
 
 // Hold makes a data folder if need be, and keeps other hubs off it until release
 // is called or the process dies.

@@ -80,6 +80,9 @@ type Query struct {
 	WithVoid    bool
 	Order       Order
 	Skip, Limit int
+	// After is the id of the record that the page before ended on. Unlike Skip,
+	// it holds its place while other records come and go.
+	After string
 }
 
 // An Order is a sequence of records.

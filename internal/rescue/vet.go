@@ -58,6 +58,9 @@ type Vetted[T Document] struct {
 // Doc returns the document, which must not be changed.
 func (v Vetted[T]) Doc() *T { return v.doc }
 
+// Fingerprint is a hash that tells this document from any other, and is safe to keep.
+func (v Vetted[T]) Fingerprint() string { return v.fingerprint }
+
 // Vet checks a document that was built in memory. Any error is an *Error.
 func Vet[T Document](doc *T) (Vetted[T], error) {
 	data, err := json.Marshal(doc)

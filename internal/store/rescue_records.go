@@ -104,6 +104,13 @@ func selectRecords(q rescue.Query) (query string, args []any) {
 	case len(q.States) > 0:
 		from += " INDEXED BY offers_by_state"
 	}
+	if q.After != "" {
+		columns, beyond := strings.ReplaceAll(order, " DESC", ""), ">"
+		if q.Order == rescue.NewestFirst {
+			beyond = "<"
+		}
+		where(true, "("+columns+") "+beyond+" (SELECT "+columns+" FROM records WHERE kind = ? AND id = ?)", q.Kind, q.After)
+	}
 	if len(q.States) > 0 {
 		where(true, "state != '' AND state IN (?"+strings.Repeat(", ?", len(q.States)-1)+")")
 		for _, state := range q.States {

@@ -57,7 +57,7 @@ func TestSecondHubIsRefused(t *testing.T) {
 	first.heat("hot")
 
 	second := launchHub(t, dir)
-	if code, said := second.exitCode(), string(second.stderr.from(0)); code != 1 || !strings.Contains(said, "another hub or rescue server is running") {
+	if code, said := second.exitCode(), string(second.stderr.from(0)); code != 1 || !strings.Contains(said, "another hub is running") {
 		t.Errorf("exit %d: %s", code, said)
 	}
 	// Had it gone as far as recovery, it would have closed the first one's ledger.
