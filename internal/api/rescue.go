@@ -23,6 +23,7 @@ func (s *Server) rescueRoutes() []route {
 		s.offerRoutes(),
 		s.recordRoutes(),
 		s.coordinatorRoutes(),
+		s.smsRoutes(),
 	)
 	for i := range routes {
 		if routes[i].members == 0 {

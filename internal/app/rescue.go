@@ -13,6 +13,7 @@ import (
 
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/rescue"
+	"github.com/cookwala/cookwala/internal/rescue/sms/gateway"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -23,6 +24,8 @@ type RescueConfig struct {
 	Data string
 	Now  func() time.Time
 	Log  *slog.Logger
+	// Providers are for a server.
+	Providers SMSProviders
 }
 
 // Rescue is an open food rescue program. Commands can open it beside a server.
@@ -31,8 +34,10 @@ type Rescue struct {
 	Store *store.Rescue
 	Log   *slog.Logger
 	// Signer is the program's own key.
-	Signer *trust.Signer
-	Tokens rescue.Tokens
+	Signer    *trust.Signer
+	Tokens    rescue.Tokens
+	SMS       *gateway.Gateway
+	Providers SMSProviders
 }
 
 // OpenRescue opens the program in a data folder, or starts one there.
@@ -51,6 +56,7 @@ func OpenRescue(ctx context.Context, c RescueConfig) (*Rescue, error) {
 	if err := r.openKey(ctx, c.Data); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	r.SMS, r.Providers = gateway.New(r.Program, s), c.Providers
 	return r, nil
 }
 
@@ -58,6 +64,7 @@ func OpenRescue(ctx context.Context, c RescueConfig) (*Rescue, error) {
 func (r *Rescue) Run(ctx context.Context) {
 	var workers sync.WaitGroup
 	workers.Go(func() { r.Program.Run(ctx, r.Log) })
+	workers.Go(func() { r.sendTexts(ctx) })
 	workers.Wait()
 }
 

@@ -31,6 +31,7 @@ type hubFlags struct {
 	altitude                 floatFlag
 	pair, rescue             bool
 	notify                   notifyFlags
+	sms                      smsFlags
 }
 
 func newHubCommand(e *env) *cobra.Command {
@@ -61,6 +62,7 @@ The log goes to standard error, as JSON lines.`,
 	flags.BoolVar(&f.lan, "lan", false, "serve HTTPS on the home network, and print a code that pairs a phone")
 	flags.BoolVar(&f.pair, "pair", false, "print a code that signs in one browser as operator, as --lan does")
 	f.notify.addTo(cmd)
+	f.sms.addTo(cmd)
 	dataFlag(cmd, &f.Data)
 	flags.StringVar(&f.device, "device", cookbook.DefaultDevice, "the kitchen's `manifest`: a path or a bundled name")
 	flags.StringVar(&f.presets, "devices", "", "a `folder` of manifests for dry runs, in place of the bundled ones")
@@ -83,6 +85,9 @@ func (f *hubFlags) check() error {
 	}
 	if _, isURL := webURL(f.Witness); f.Witness != "" && !isURL {
 		return usageErrorf("--witness takes an http or https URL")
+	}
+	if f.sms.given() && !f.rescue {
+		return usageErrorf("text messages are part of food rescue; give --rescue too")
 	}
 	return checkAltitude(f.altitude)
 }
@@ -145,8 +150,12 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		f.Log.Warn("tokens cross the network unencrypted; give --lan, or --tls-cert and --tls-key")
 	}
 	if f.rescue {
+		providers, failure := f.sms.providers()
+		if failure != nil {
+			return failure
+		}
 		var stop func() error
-		if config.Rescue, stop, err = runRescue(ctx, app.RescueConfig{Data: f.Data, Log: f.Log}); err != nil {
+		if config.Rescue, stop, err = runRescue(ctx, app.RescueConfig{Data: f.Data, Log: f.Log, Providers: providers}); err != nil {
 			return err
 		}
 		defer func() { err = cmp.Or(err, stop()) }()

@@ -19,6 +19,7 @@ func newRescueCommand(e *env) *cobra.Command {
 		newRescueCorrectCommand(e),
 		newRescueListCommand(e),
 		newRescueOrgCommand(e),
+		newRescueNumberCommand(e),
 		newRescuePackCommand(e),
 		newRescueSettingsCommand(e),
 		newRescueNeedCommand(e),

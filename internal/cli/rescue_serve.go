@@ -23,6 +23,7 @@ type rescueServeFlags struct {
 	app.RescueConfig
 	doorFlags
 	now nowFlag
+	sms smsFlags
 }
 
 func newRescueServeCommand(e *env) *cobra.Command {
@@ -45,6 +46,7 @@ The log goes to standard error, as JSON lines.`,
 	}
 	f.register(cmd, 7879)
 	dataFlag(cmd, &f.Data)
+	f.sms.addTo(cmd)
 	cmd.Flags().BoolVar(&f.lan, "lan", false, "serve HTTPS on the local network, with a certificate of its own")
 	cmd.Flags().Var(&f.now, "now", "start the clock at this time, such as 2026-10-04T10:00:00Z, to replay a day")
 	return cmd
@@ -61,6 +63,9 @@ func (f *nowFlag) running() func() time.Time {
 
 func (e *env) serveRescue(ctx context.Context, f *rescueServeFlags) (err error) {
 	if err := f.check(); err != nil {
+		return err
+	}
+	if f.Providers, err = f.sms.providers(); err != nil {
 		return err
 	}
 	ctx, unhook := untilHangup(ctx)

@@ -135,6 +135,10 @@ var purges = []string{
 	`DELETE FROM events WHERE offer IN (` + expiredOffers + `)`,
 	`DELETE FROM records WHERE offer IN (` + expiredOffers + `)`,
 	`DELETE FROM records WHERE offer = '' AND changed_at < ?1 AND (kind != 'Recall' OR void)`,
+	`DELETE FROM sms_outbox WHERE queued_at < ?1 AND (status != 'waiting' OR expires_at < ?1)`,
+	`DELETE FROM sms_recent WHERE at < ?1`,
+	`DELETE FROM sms_servings WHERE at < ?1 AND NOT EXISTS (SELECT 1 FROM records WHERE kind = 'Distribution' AND id = distribution)`,
+	`DELETE FROM sms_numbers WHERE used_at < ?1 AND org IN (SELECT id FROM organizations WHERE CAST(organization AS TEXT) ->> 'disabled')`,
 }
 
 // Purge implements rescue.Store.

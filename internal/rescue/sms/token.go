@@ -21,7 +21,7 @@ const joiners = "\u200c\u200d"
 
 func split(text string) []token {
 	var tokens []token
-	for field := range strings.FieldsSeq(strings.Map(plain, strings.ToValidUTF8(text, "\ufffd"))) {
+	for field := range strings.FieldsSeq(Plain(text)) {
 		if field = strings.Trim(field, joiners); field == "" {
 			continue
 		}
@@ -36,7 +36,9 @@ func split(text string) []token {
 	return tokens
 }
 
-// plain undoes what keyboards do to digits, signs and spaces.
+// Plain undoes what keyboards do to digits, signs and spaces.
+func Plain(text string) string { return strings.Map(plain, strings.ToValidUTF8(text, "\ufffd")) }
+
 func plain(r rune) rune {
 	switch {
 	case unicode.IsControl(r):
@@ -69,7 +71,7 @@ var (
 	numberForm      = regexp.MustCompile(`^` + decimalForm + `$`)
 	temperatureForm = regexp.MustCompile(`^(?:T(-?` + decimalForm + `)°?C?|(-?` + decimalForm + `)(?:°C?|C|℃))$`)
 	// temperatureLook is wider: T9,5, TEMP=9, 9.C, 48F, -12.
-	temperatureLook = regexp.MustCompile(`^\(?(?:T(?:EMP)?[-+:=.,]*\d[\d.,،]*[°º]?[CF]?|[-+.,]*\d[\d.,،]*(?:[°º]?[CF]|[°º℃℉]|DEG\w*)|[-+]\d[\d.,،]*)[.,،;!)]*$`)
+	temperatureLook = regexp.MustCompile(`^\(?(?:T(?:EMP)?[-+:=.,]*\d[\d.,،]*[°º]?[CF]?|[-+.,]*\d[\d.,،]*(?:[°º]?[CF]|[°º℃℉]|DEG\w*)|[-+]\d{1,3}(?:[.,،]\d+)?)[.,،;!)]*$`)
 )
 
 func number(word string) (*float64, bool) {

@@ -1,0 +1,149 @@
+package gateway
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/cookwala/cookwala/internal/rescue"
+	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/sms"
+)
+
+// How long an offer stays open.
+const (
+	usualWindow = 14 * time.Hour
+	hotWindow   = 2 * time.Hour
+	riceWindow  = time.Hour
+)
+
+func (e *errand) offer() (*reply, error) {
+	m := e.m
+	m.FoodClasses = sms.ClassesOf(inEnglish(m.Item))
+	switch findings := m.Findings(""); {
+	case *m.Kg == 0:
+		return nil, refuse(noWeight, facts{})
+	case slices.Contains(findings, sms.StorageMismatch):
+		return nil, refuse(needsCold, facts{text: m.Item})
+	case findings != nil:
+		return nil, refuse(notListed, facts{finding: findings[0]})
+	}
+	site, err := e.site()
+	if err != nil {
+		return nil, err
+	}
+	item, err := itemOf(m, e.Now)
+	if err != nil {
+		return nil, err
+	}
+	closes := closing(item, e.Now)
+	o := &humanitarian.Offer{
+		Profile: humanitarian.Profile, Kind: humanitarian.KindOffer, ID: e.NewID("of"), Donor: e.org.ID, State: humanitarian.Offered,
+		Items: []humanitarian.Item{item}, Site: site, Window: humanitarian.Window{From: e.Stamp(e.Now), To: e.Stamp(closes)},
+		Readings: e.readings(item.LineID),
+	}
+	vetted, err := rescue.Vet(o)
+	if err != nil {
+		return nil, err
+	}
+	added, err := e.AddOffer(vetted)
+	if err != nil {
+		return nil, err
+	}
+	f := facts{code: added.Doc.Code, time: clock(&e.View, closes), finding: firstFinding(added.Findings, humanitarian.Warn)}
+	if f.finding != "" {
+		return say(listedBut, f), nil
+	}
+	return say(listed, f), nil
+}
+
+// itemOf leaves the allergens unsaid: an empty list would promise that there are none.
+func itemOf(m sms.Message, now time.Time) (humanitarian.Item, error) {
+	item := humanitarian.Item{LineID: "1", Name: m.Item, Kg: *m.Kg, Storage: m.Storage, Origin: m.Origin}
+	item.Cooked = slices.Contains(m.FoodClasses, sms.CookedFood)
+	if slices.Contains(m.FoodClasses, sms.CookedRice) {
+		item.FoodClasses = []humanitarian.FoodClass{humanitarian.CookedRice}
+	}
+	marked, harvested := true, true
+	if m.DateMark != nil {
+		item.DateMark = &humanitarian.DateMark{Kind: m.DateMark.Kind}
+		item.DateMark.Date, marked = m.DateMark.DayMonth.Nearest(now)
+	}
+	if m.Harvested != "" {
+		item.HarvestedAt, harvested = m.Harvested.Nearest(now)
+	}
+	if !marked || !harvested {
+		return item, refuse(faults[sms.BadDay], facts{example: sms.Offer.Example()})
+	}
+	return item, nil
+}
+
+func closing(item humanitarian.Item, now time.Time) time.Time {
+	closes := now.Add(usualWindow)
+	switch {
+	case item.FoodClasses != nil:
+		closes = now.Add(riceWindow)
+	case item.Storage == humanitarian.HotHeld:
+		closes = now.Add(hotWindow)
+	}
+	if mark := item.DateMark; mark != nil && mark.Kind == "use_by" {
+		last, err := time.ParseInLocation(time.DateTime, mark.Date+" 23:59:59", now.Location())
+		if err == nil && last.After(now) && last.Before(closes) {
+			return last
+		}
+	}
+	return closes
+}
+
+// readings returns the message's. It cannot say how they were taken, and a
+// document has to, so senders are asked to use a probe.
+func (e *errand) readings(line string) (readings []humanitarian.Reading) {
+	for _, c := range e.m.Readings {
+		readings = append(readings, humanitarian.Reading{At: e.Stamp(e.Now), TempC: c, Method: humanitarian.Probe, LineID: line})
+	}
+	return readings
+}
+
+// arabicFoods has the standard's word for foods that it names in English only.
+var arabicFoods = map[string]string{
+	"زبادي": "yogurt", "لبن": "milk", "حليب": "milk", "جبن": "cheese", "جبنه": "cheese", "لبنه": "labneh", "قشطه": "cream", "زبده": "butter",
+	"دجاج": "chicken", "فراخ": "chicken", "لحم": "meat", "لحمه": "meat", "لحوم": "meat", "كفته": "kofta", "كبده": "liver",
+	"سمك": "fish", "اسماك": "fish", "جمبري": "shrimp", "بيض": "eggs",
+	"مطبوخ": "cooked", "مطهو": "cooked", "ساخن": "hot", "وجبه": "meal", "وجبات": "meals", "شوربه": "soup", "حساء": "soup", "كشري": "koshari",
+	"ارز": "rice", "رز": "rice",
+}
+
+var arabicSpelling = strings.NewReplacer("أ", "ا", "إ", "ا", "ة", "ه", "ى", "ي")
+
+// inEnglish lets the storage check see milk in "milk," and in "الحليب".
+func inEnglish(item string) string {
+	words := strings.FieldsFunc(arabicSpelling.Replace(item), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
+	for i, word := range words {
+		if english, ok := arabicFoods[strings.TrimPrefix(word, "ال")]; ok {
+			words[i] = english
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// cancel withdraws the sender's offer, or gives up the sender's claim.
+func (e *errand) cancel() (*reply, error) {
+	if _, ok := servingNumber(e.m.ID); ok {
+		return nil, refuse(askCoordinator, facts{code: e.m.ID})
+	}
+	// A line alone cannot be cancelled, and its code must not take the others with it.
+	if code, _, named := strings.Cut(e.m.ID, "-"); named {
+		return nil, refuse(faults[sms.BadForm], facts{example: "CANCEL " + code, command: sms.Cancel})
+	}
+	o, err := e.Offer(e.m.ID)
+	if err != nil {
+		return nil, err
+	}
+	to, done := humanitarian.Withdrawn, withdrawn
+	if o.Donor != e.org.ID && o.State == humanitarian.Claimed {
+		to, done = humanitarian.Offered, released
+	}
+	_, err = e.Move(o.ID, to, rescue.AnyVersion, "")
+	return say(done, facts{code: o.Code}), err
+}

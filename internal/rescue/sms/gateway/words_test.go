@@ -1,0 +1,75 @@
+package gateway
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/sms"
+)
+
+// TestEveryPhraseIsOneSegment needs no last resort: codes, times, weights and
+// findings arrive whole, at their widest.
+func TestEveryPhraseIsOneSegment(t *testing.T) {
+	rules := []string{"own." + strings.Repeat("x", 90)}
+	for _, topic := range findingTopics {
+		rules = append(rules, topic.part)
+	}
+	for _, p := range phrases {
+		for _, language := range []string{"en", "ar"} {
+			for _, rule := range rules {
+				for _, words := range []string{"milk", strings.Repeat("long name ", 160), strings.Repeat("€", 99), strings.Repeat("جبن 🧀 ", 99)} {
+					for _, command := range sms.Commands {
+						f := facts{code: "A7K2C4D", time: "25/11 08:00", kg: 999999.999, rejected: 999999.999, meals: 1<<31 - 1, finding: rule, text: words}
+						if strings.Contains(p.en, "{example}") {
+							f.example, f.command = command.Example()+" "+words, command
+						}
+						if text := say(p, f).fit(language); !sms.Fits(text) || strings.Contains(text, "{") {
+							t.Fatalf("%q is not one segment", text)
+						}
+					}
+				}
+				if !strings.Contains(p.en, "{finding}") {
+					break
+				}
+			}
+		}
+	}
+}
+
+func TestNothingIsLongerThanASegment(t *testing.T) {
+	if text := say(tooMuch, facts{code: strings.Repeat("A7", 16), kg: 1e200}).in("ar"); !sms.Fits(text) {
+		t.Errorf("%q is not one segment", text)
+	}
+}
+
+func TestPhrasesAreComplete(t *testing.T) {
+	for _, p := range phrases {
+		if p != help && (sms.NeedsUCS2(fill(p, facts{}, "en")) || languageOf(p.ar) != "ar") {
+			t.Errorf("%q is not in its two languages", p.en)
+		}
+	}
+	for _, fault := range sms.Faults {
+		if !strings.HasSuffix(faults[fault].en, "{example}") || !strings.HasSuffix(faults[fault].ar, "{example}") {
+			t.Errorf("the fault %s has no example", fault)
+		}
+	}
+	for _, state := range humanitarian.Offered.Values() {
+		if stands[state].en == "" {
+			t.Errorf("the state %s has no words", state)
+		}
+	}
+}
+
+func TestHelpIsASCIIWithAnExampleOfEachCommand(t *testing.T) {
+	shown := strings.Split(examples, "; ")
+	if !regexp.MustCompile(`^[ -~]{1,159}$`).MatchString(examples) || len(shown) != len(sms.Commands) {
+		t.Fatalf("the help is %q", examples)
+	}
+	for i, example := range shown {
+		if m := sms.Parse(example); m.Mistake != nil || m.Findings("") != nil || !strings.HasPrefix(example, string(sms.Commands[i])) {
+			t.Errorf("%q is no example of %s", example, sms.Commands[i])
+		}
+	}
+}
