@@ -24,6 +24,7 @@ func (s *Server) rescueRoutes() []route {
 		s.recordRoutes(),
 		s.coordinatorRoutes(),
 		s.smsRoutes(),
+		s.allocationRoutes(),
 	)
 	for i := range routes {
 		if routes[i].members == 0 {

@@ -31,6 +31,8 @@ func (c *Console) rescuePages() []page {
 		// Production runs.
 
 		// Needs and allocation.
+		rescueNeedPages(),
+		rescueAllocationPages(),
 	)
 }
 
@@ -53,6 +55,9 @@ var rescuePlaces = []place{
 	// Production runs.
 
 	// Needs and allocation.
+	{Path: needsPage, Icon: "bowl", Name: msg("Needs and pledges"), About: msg("What sites need, what donors will bring, and who can drive."), orgs: members},
+	{Path: "/rescue/allocate", Icon: "crate", Name: msg("Share out the food"), About: msg("Fair shares of what is on offer, by priority and need."), orgs: coordinators},
+	{Path: "/rescue/pickups", Icon: "truck", Name: msg("Pickup sheets"), About: msg("Each driver's stops in order, ready to print."), orgs: members},
 
 	// Spreadsheets.
 

@@ -149,3 +149,9 @@ func (v *View) Sheets() ([]allocation.Sheet, error) {
 	slices.SortStableFunc(sheets, func(a, b allocation.Sheet) int { return instant(a.Leave).Compare(instant(b.Leave)) })
 	return sheets, nil
 }
+
+// SheetsOf is like Sheets, for the vehicles of those that an actor acts for.
+func (v *View) SheetsOf(a Actor) ([]allocation.Sheet, error) {
+	sheets, err := v.Sheets()
+	return slices.DeleteFunc(sheets, func(s allocation.Sheet) bool { return !a.ActsFor(s.Org) }), err
+}
