@@ -23,6 +23,7 @@ func (c *Console) rescuePages() []page {
 		c.rescueBoardPages(),
 
 		// Spreadsheets.
+		c.rescueSheetPages(),
 
 		// Impact.
 
@@ -60,6 +61,7 @@ var rescuePlaces = []place{
 	{Path: "/rescue/pickups", Icon: "truck", Name: msg("Pickup sheets"), About: msg("Each driver's stops in order, ready to print."), orgs: members},
 
 	// Spreadsheets.
+	{Path: "/rescue/upload", Icon: "upload", Name: msg("Spreadsheets"), About: msg("Upload a sheet, get a template, or export the records.")},
 
 	// Impact.
 

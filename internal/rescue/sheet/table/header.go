@@ -120,8 +120,17 @@ func (t *Table) checkHeader(layouts []*Layout) {
 	}
 }
 
+// areTags goes by the majority, since people write over a tag or beside one.
 func areTags(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { cell = trim(cell); return cell != "" && !isTag(cell) })
+	lead := 0
+	for _, cell := range cells {
+		if cell = trim(cell); isTag(cell) {
+			lead++
+		} else if cell != "" {
+			lead--
+		}
+	}
+	return lead > 0
 }
 
 func isTag(cell string) bool {

@@ -101,20 +101,21 @@ func TestCells(t *testing.T) {
 func TestShapes(t *testing.T) {
 	const head = "item,kg,date\n"
 	for data, want := range map[string]string{
-		"sep=;\nStock\n\n KG ;Item;date\n1;a;\n;;\n":             "a 1",
-		"الصنف,الوزن,x\n#item +name,#Value+net+kg,#date\na,1,\n": "a 1",
-		head + "12\" pizza,1,\n" + head + "b,2\n,3,\n":           "row 5, column item (A5): the cell is empty",
-		head + "\"a\nb\",1,\n\nc,1,,\n":                          "row 4: this row has 4 cells",
-		head + "a,\"1,\nb,2,\n":                                  "row 2: a double quote is not closed",
-		head + "a,1":                                             "row 2: this row has 2 cells",
-		"item,kg,date,KG\n":                                      "column B has the same meaning",
-		"kg,date,at\n":                                           "column item: a table of stock needs",
-		"":                                                       "no header",
-		strings.Repeat(",", maxLine+1):                           "limit of 64 KiB",
-		head + strings.Repeat("a,x,\n", 2*maxProblems):           "stopped after 1000 problems",
-		head + strings.Repeat("a\n", MaxRows+1):                  "limit of 250000 rows",
-		"PK\x03\x04":                                             "not a readable xlsx",
-		"\xd0\xcf\x11\xe0":                                       ".xls workbook",
+		"sep=;\nStock\n\n KG ;Item;date\n1;a;\n;;\n":                        "a 1",
+		"الصنف,الوزن,x\n#item +name,#Value+net+kg,#date\na,1,\n":            "a 1",
+		head + "12\" pizza,1,\n" + head + "b,2\n,3,\n":                      "row 5, column item (A5): the cell is empty",
+		head + "\"a\nb\",1,\n\nc,1,,\n":                                     "row 4: this row has 4 cells",
+		head + "a,\"1,\nb,2,\n":                                             "row 2: a double quote is not closed",
+		"item,kg,date,x\n#item+name,#value+kg+net,#date,see below\na,1,,\n": "a 1",
+		head + "a,1":                   "row 2: this row has 2 cells",
+		"item,kg,date,KG\n":            "column B has the same meaning",
+		"kg,date,at\n":                 "column item: a table of stock needs",
+		"":                             "no header",
+		strings.Repeat(",", maxLine+1): "limit of 64 KiB",
+		head + strings.Repeat("a,x,\n", 2*maxProblems): "stopped after 1000 problems",
+		head + strings.Repeat("a\n", MaxRows+1):        "limit of 250000 rows",
+		"PK\x03\x04":                                   "not a readable xlsx",
+		"\xd0\xcf\x11\xe0":                             ".xls workbook",
 	} {
 		if got := read(data, Options{}); !strings.Contains(got, want) {
 			t.Errorf("%.60q: %.200s, want %s", data, got, want)
