@@ -18,6 +18,7 @@ import (
 // say who its members are.
 func (s *Server) rescueRoutes() []route {
 	routes := slices.Concat(
+		s.reportRoutes(),
 		s.manifestRoutes(),
 		s.oauthRoutes(),
 		s.offerRoutes(),

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/console"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/impact"
@@ -24,6 +25,8 @@ type impactFlags struct {
 	terms                impact.Terms
 	packs                packFlag
 	format, key, orgUnit string
+	lang                 string
+	asHTML               bool
 }
 
 func newRescueImpactCommand(e *env) *cobra.Command {
@@ -37,8 +40,9 @@ The records are the JSON documents in DIR, which may also be a file or - for
 standard input. With no DIR they are those of the data folder, less the void
 ones. Without --from and --to, the period is from the first record to the last.
 
-The formats are text, json, dhis2 (a data value set, for one day, week, month,
-quarter or year) and epcis (the handovers as GS1 EPCIS 2.0 events).`,
+The formats are text, json, html (a report to print, with charts), dhis2 (a data
+value set, for one day, week, month, quarter or year) and epcis (the handovers as
+GS1 EPCIS 2.0 events).`,
 		Example: `  cookwala rescue impact november/ --json
   cookwala rescue impact --from 2026-11-01 --to 2026-11-30 --sign bank.key > summary.json
   cookwala rescue impact --from 2026-11-01 --to 2026-11-30 --format dhis2 --org-unit GIZA_NORTH`,
@@ -61,23 +65,30 @@ quarter or year) and epcis (the handovers as GS1 EPCIS 2.0 events).`,
 	flags.StringVar(&f.terms.Period.From, "from", "", "the first `date`, such as 2026-11-01")
 	flags.StringVar(&f.terms.Period.To, "to", "", "the last `date`")
 	flags.StringVar(&f.terms.Org, "org", "", "the `organization` that the summary is in the name of; it filters nothing (default: the records' own)")
-	flags.StringVar(&f.format, "format", "", "text, json, dhis2 or epcis (default text)")
+	flags.StringVar(&f.format, "format", "", "text, json, html, dhis2 or epcis (default text)")
+	flags.BoolVar(&f.asHTML, "html", false, "the same as --format html")
+	flags.StringVar(&f.lang, "lang", "en", "the `language` of the HTML report: en or ar")
 	flags.StringVar(&f.key, "sign", "", "print the ImpactSummary, signed with the EdDSA key in this `file`")
 	flags.StringVar(&f.orgUnit, "org-unit", "", "the `code` of the DHIS2 organisation unit (default: the organization)")
 	return cmd
 }
 
 func (f *impactFlags) check() error {
+	if f.asHTML {
+		f.format = cmp.Or(f.format, "html")
+	}
 	if f.format == "" && (f.asJSON || f.key != "") {
 		f.format = "json"
 	}
 	switch f.format = cmp.Or(f.format, "text"); {
-	case !slices.Contains([]string{"text", "json", "dhis2", "epcis"}, f.format):
-		return fmt.Errorf("--format is text, json, dhis2 or epcis, not %q", f.format)
+	case !slices.Contains([]string{"text", "json", "html", "dhis2", "epcis"}, f.format):
+		return fmt.Errorf("--format is text, json, html, dhis2 or epcis, not %q", f.format)
 	case f.key != "" && f.format != "json":
 		return fmt.Errorf("only an ImpactSummary can be signed; leave out --format %s", f.format)
-	case f.asJSON && f.format == "text":
-		return errors.New("give either --json or --format text")
+	case f.asJSON && (f.format == "text" || f.format == "html"), f.asHTML && f.format != "html":
+		return errors.New("ask for one format at a time")
+	case f.lang != "en" && f.lang != "ar":
+		return fmt.Errorf("--lang is en or ar, not %q", f.lang)
 	case f.orgUnit != "" && f.format != "dhis2":
 		return errors.New("--org-unit goes with --format dhis2")
 	}
@@ -103,7 +114,7 @@ func (f *impactFlags) ofFiles(e *env, paths []string) (err error) {
 	if report.Summary.Org == impact.Unnamed {
 		e.warnf("the records do not say whose summary this is; name the organization with --org")
 	}
-	return f.print(e, report.Summary)
+	return f.print(e, report, report.Summary.Org)
 }
 
 func (f *impactFlags) ofProgram(ctx context.Context, e *env) error {
@@ -122,7 +133,11 @@ func (f *impactFlags) ofProgram(ctx context.Context, e *env) error {
 		if err != nil {
 			return err
 		}
-		return f.print(e, report.Summary)
+		name := report.Summary.Org
+		if org, err := v.Organization(name); err == nil { // it need not be a member
+			name = org.Label()
+		}
+		return f.print(e, report, name)
 	})
 }
 
@@ -175,7 +190,8 @@ func recordName(record any) string {
 	return ""
 }
 
-func (f *impactFlags) print(e *env, s *humanitarian.ImpactSummary) error {
+func (f *impactFlags) print(e *env, report *impact.Report, name string) error {
+	s := report.Summary
 	if *s.Documents == (humanitarian.Tally{}) {
 		e.warnf("nothing is recorded from %s to %s", s.Period.From, s.Period.To)
 	}
@@ -184,6 +200,8 @@ func (f *impactFlags) print(e *env, s *humanitarian.ImpactSummary) error {
 		return f.sign(e, s)
 	case f.format == "json":
 		return e.printJSON(s)
+	case f.format == "html":
+		return console.WriteImpact(e.stdout, report, name, f.lang)
 	case f.format == "dhis2":
 		set, err := impact.DHIS2(s, cmp.Or(f.orgUnit, s.Org))
 		if err != nil {

@@ -26,6 +26,7 @@ func (c *Console) rescuePages() []page {
 		c.rescueSheetPages(),
 
 		// Impact.
+		c.rescueImpactPages(),
 
 		// Text messages.
 
@@ -64,6 +65,7 @@ var rescuePlaces = []place{
 	{Path: "/rescue/upload", Icon: "upload", Name: msg("Spreadsheets"), About: msg("Upload a sheet, get a template, or export the records.")},
 
 	// Impact.
+	{Path: "/rescue/impact", Icon: "chart", Name: msg("Impact"), About: msg("Kilograms, meals and people, in a report to print for a funder."), orgs: members},
 
 	// Text messages.
 

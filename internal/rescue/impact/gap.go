@@ -13,11 +13,14 @@ type Gap struct {
 	Detail string
 }
 
+// Example is the kind of gap that says that the records are made up.
+const Example = "example"
+
 // gapTexts has {} for the detail. The first two are fixed by the standard.
 var gapTexts = map[string]string{
 	"volunteerCost":     "Cost excludes volunteer time.",
 	"menusOnly":         "Nutrition pass rate covers only distributions that recorded a menu.",
-	"example":           "This is an example: the records behind it are made up.",
+	Example:             "This is an example: the records behind it are made up.",
 	"noClaimTimes":      "Time to claim is unknown: no claim has both its own time and its offer's.",
 	"fewMeals":          "Meals and cost leave out {} distribution(s) of under ten meals, which would give away a small count of people.",
 	"fewPeople":         "People reached leaves out {} distribution(s) to under ten people.",

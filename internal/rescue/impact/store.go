@@ -73,7 +73,7 @@ func OfProgram(v *rescue.View, terms Terms) (_ *Report, err error) {
 	terms.Org, terms.today = cmp.Or(terms.Org, v.Settings.Org), v.Today()
 	r, err := Sum(Stored(v, terms.Period), terms)
 	if err == nil && v.Settings.Example {
-		r.Gaps = slices.Insert(r.Gaps, 0, Gap{Kind: "example"})
+		r.Gaps = slices.Insert(r.Gaps, 0, Gap{Kind: Example})
 		r.Summary.Unknowns = slices.Insert(r.Summary.Unknowns, 0, r.Gaps[0].String())
 	}
 	return r, err
