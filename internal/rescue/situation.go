@@ -84,7 +84,8 @@ func (v *View) receivers(members map[string]*Organization) (receivers []allocati
 	}
 	sites, since := map[string]*intake{}, v.Now
 	for _, n := range needs {
-		if o := members[n.doc.Org]; o != nil && o.Receives() && sites[o.ID] == nil {
+		// Once a site has shut for the last time in one need, the next takes over.
+		if o := members[n.doc.Org]; o != nil && o.Receives() && (sites[o.ID] == nil || !sites[o.ID].Need.Reachable(v.Now)) {
 			n.doc.Place = cmp.Or(n.doc.Place, o.Site)
 			site := &intake{&allocation.Receiver{Need: *n.doc, Tier: o.Tier, Audiences: o.Audiences}, instant(n.doc.Window.From), n.record.ChangedAt.Truncate(time.Second)}
 			sites[o.ID], since = site, slices.MinFunc([]time.Time{since, site.from, site.posted}, time.Time.Compare)

@@ -149,6 +149,11 @@ func (n *Need) openings(now minute, zone *time.Location) []span {
 	return joined
 }
 
+// Reachable reports whether the site will still open in the need's period, in the zone of now.
+func (n *Need) Reachable(now time.Time) bool {
+	return len(n.openings(minuteAfter(now), now.Location())) > 0
+}
+
 // nextOpening returns the first opening that has not ended at t.
 func nextOpening(openings []span, t minute) (span, bool) {
 	for _, s := range openings {
