@@ -24,6 +24,7 @@ func (s *Server) rescueRoutes() []route {
 		s.offerRoutes(),
 		s.recordRoutes(),
 		s.coordinatorRoutes(),
+		s.auditRoutes(),
 		s.smsRoutes(),
 		s.allocationRoutes(),
 	)

@@ -13,7 +13,9 @@ import (
 
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/rescue"
+	"github.com/cookwala/cookwala/internal/rescue/audit"
 	"github.com/cookwala/cookwala/internal/rescue/sms/gateway"
+	"github.com/cookwala/cookwala/internal/rescue/webhook"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -22,8 +24,10 @@ import (
 type RescueConfig struct {
 	// Data is the data folder, which is made if need be.
 	Data string
-	Now  func() time.Time
-	Log  *slog.Logger
+	// Witness is the URL of one that countersigns the audit log's checkpoints.
+	Witness string
+	Now     func() time.Time
+	Log     *slog.Logger
 	// Providers are for a server.
 	Providers SMSProviders
 }
@@ -36,6 +40,8 @@ type Rescue struct {
 	// Signer is the program's own key.
 	Signer    *trust.Signer
 	Tokens    rescue.Tokens
+	Auditor   *audit.Keeper
+	Webhooks  *webhook.Outbox
 	SMS       *gateway.Gateway
 	Providers SMSProviders
 }
@@ -56,6 +62,7 @@ func OpenRescue(ctx context.Context, c RescueConfig) (*Rescue, error) {
 	if err := r.openKey(ctx, c.Data); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	r.Auditor, r.Webhooks = r.auditor(c), &webhook.Outbox{Program: r.Program, Store: s, Log: r.Log}
 	r.SMS, r.Providers = gateway.New(r.Program, s), c.Providers
 	return r, nil
 }
@@ -65,6 +72,8 @@ func (r *Rescue) Run(ctx context.Context) {
 	var workers sync.WaitGroup
 	workers.Go(func() { r.Program.Run(ctx, r.Log) })
 	workers.Go(func() { r.sendTexts(ctx) })
+	workers.Go(func() { r.Auditor.Run(ctx) })
+	workers.Go(func() { r.Webhooks.Run(ctx) })
 	workers.Wait()
 }
 

@@ -10,7 +10,9 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/datadir"
+	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/rescue"
+	"github.com/cookwala/cookwala/internal/rescue/audit"
 	"github.com/cookwala/cookwala/trust"
 )
 
@@ -45,4 +47,13 @@ func (r *Rescue) openKey(ctx context.Context, dir string) error {
 	private, err := os.ReadFile(path)
 	r.Signer, r.Tokens = signer, rescue.Tokens{Program: r.Program, Key: private}
 	return err
+}
+
+func (r *Rescue) auditor(c RescueConfig) *audit.Keeper {
+	k := &audit.Keeper{Program: r.Program, Store: r.Store, Signer: r.Signer, Log: r.Log}
+	k.Trusted = func() (trust.Keyring, error) { return keylist.Load(c.Data) }
+	if c.Witness != "" {
+		k.Witness = witnessAt(c.Witness, k.Trusted)
+	}
+	return k
 }

@@ -24,7 +24,7 @@ func witnessAt(url string, trusted func() (trust.Keyring, error)) func(context.C
 		if refusal, ok := errors.AsType[*witness.Refusal](err); ok && refusal.Reason != trust.UnknownKey {
 			return nil, fmt.Errorf("%w: %s", hub.ErrWitnessRefused, refusal.Reason)
 		} else if ok {
-			return nil, errors.New("the witness does not trust this hub's key")
+			return nil, errors.New("the witness does not trust this server's key")
 		} else if err != nil {
 			return nil, err
 		}

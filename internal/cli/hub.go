@@ -155,7 +155,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 			return failure
 		}
 		var stop func() error
-		if config.Rescue, stop, err = runRescue(ctx, app.RescueConfig{Data: f.Data, Log: f.Log, Providers: providers}); err != nil {
+		if config.Rescue, stop, err = runRescue(ctx, app.RescueConfig{Data: f.Data, Witness: f.Witness, Log: f.Log, Providers: providers}); err != nil {
 			return err
 		}
 		defer func() { err = cmp.Or(err, stop()) }()

@@ -22,6 +22,8 @@ func newRescueCommand(e *env) *cobra.Command {
 		newRescueNumberCommand(e),
 		newRescuePackCommand(e),
 		newRescueSettingsCommand(e),
+		newRescueWebhookCommand(e),
+		newRescueAuditCommand(e),
 		newRescueNeedCommand(e),
 		newRescuePledgeCommand(e),
 		newRescueVehicleCommand(e),

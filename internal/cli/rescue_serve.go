@@ -48,6 +48,7 @@ The log goes to standard error, as JSON lines.`,
 	dataFlag(cmd, &f.Data)
 	f.sms.addTo(cmd)
 	cmd.Flags().BoolVar(&f.lan, "lan", false, "serve HTTPS on the local network, with a certificate of its own")
+	cmd.Flags().StringVar(&f.Witness, "witness", "", "have the audit log's daily checkpoint countersigned at this `URL`")
 	cmd.Flags().Var(&f.now, "now", "start the clock at this time, such as 2026-10-04T10:00:00Z, to replay a day")
 	return cmd
 }
@@ -67,6 +68,9 @@ func (e *env) serveRescue(ctx context.Context, f *rescueServeFlags) (err error) 
 	}
 	if f.Providers, err = f.sms.providers(); err != nil {
 		return err
+	}
+	if _, isURL := webURL(f.Witness); f.Witness != "" && !isURL {
+		return usageErrorf("--witness takes an http or https URL")
 	}
 	ctx, unhook := untilHangup(ctx)
 	defer unhook()

@@ -132,6 +132,7 @@ const expiredOffers = `SELECT id FROM records WHERE kind = 'Offer' AND changed_a
 
 // purges delete what is from before ?1. Each table that grows has one.
 var purges = []string{
+	`DELETE FROM webhook_outbox WHERE at < ?1`,
 	`DELETE FROM events WHERE offer IN (` + expiredOffers + `)`,
 	`DELETE FROM records WHERE offer IN (` + expiredOffers + `)`,
 	`DELETE FROM records WHERE offer = '' AND changed_at < ?1 AND (kind != 'Recall' OR void)`,
