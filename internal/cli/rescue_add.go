@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"github.com/cookwala/cookwala/document"
@@ -19,7 +21,7 @@ func newRescueAddCommand(e *env) *cobra.Command {
 		Short: "Record offers, claims, handovers and distributions from JSON files",
 		Long: `Record offers, claims, handovers and distributions from JSON files, all or none.
 
-The files may come in any order of kinds. One that was added before adds nothing.
+The files may come in any order. One that was added before adds nothing.
 An offer whose window has closed is stored as expired and cannot be claimed, but
 its handovers can still be recorded. For spreadsheets, see rescue import.`,
 		Args: cobra.MinimumNArgs(1),
@@ -31,7 +33,8 @@ its handovers can still be recorded. For spreadsheets, see rescue import.`,
 				}
 			}
 			slices.SortStableFunc(docs, func(a, b *document.Document) int {
-				return cmp.Compare(slices.Index(recordKinds, rescue.KindIn(a)), slices.Index(recordKinds, rescue.KindIn(b)))
+				byKind := cmp.Compare(slices.Index(recordKinds, rescue.KindIn(a)), slices.Index(recordKinds, rescue.KindIn(b)))
+				return cmp.Or(byKind, handedAt(a).Compare(handedAt(b)))
 			})
 			var (
 				stored []any
@@ -56,6 +59,15 @@ its handovers can still be recorded. For spreadsheets, see rescue import.`,
 	}
 	f.register(cmd, "an array of the documents as they are stored")
 	return cmd
+}
+
+// handedAt is when a handover took place. Its leg follows from those before it.
+func handedAt(doc *document.Document) (at time.Time) {
+	var stamp document.Timestamp
+	if json.Unmarshal(doc.At("/at"), &stamp) == nil {
+		at, _ = stamp.Value()
+	}
+	return at
 }
 
 func addRecord(d *rescue.Desk, doc *document.Document) (stored any, outcome string, _ error) {
@@ -86,6 +98,9 @@ func addAs[T rescue.Document](doc *document.Document, add func(rescue.Vetted[T])
 	words := []string{"added"}
 	for _, finding := range added.Findings {
 		words = append(words, string(finding.Severity)+" "+finding.Rule)
+	}
+	for _, warning := range vetted.Warnings {
+		words = append(words, "warning: "+warning.Message)
 	}
 	return added.Doc, joined(words), err
 }

@@ -56,6 +56,9 @@ func newRescueListCommand(e *env) *cobra.Command {
 				}
 			}
 			return f.view(cmd.Context(), func(v *rescue.View) error {
+				if o, err := v.Offer(q.Offer); err == nil { // a void one has no code, but still has a trail
+					q.Offer = o.ID
+				}
 				var bodies []document.Raw
 				t := table{"ID\tDAY\tORGANIZATION\tWHAT"}
 				for r, err := range v.Records(q) {
@@ -75,7 +78,7 @@ func newRescueListCommand(e *env) *cobra.Command {
 	f.register(cmd, "an array of the documents")
 	cmd.Flags().StringSliceVar(&states, "state", nil, "only offers in these `states`, the soonest to expire first")
 	cmd.Flags().StringVar(&q.Org, "org", "", "only the records of the organization with this `id`")
-	cmd.Flags().StringVar(&q.Offer, "offer", "", "only those that belong to the offer with this `id`")
+	cmd.Flags().StringVar(&q.Offer, "offer", "", "only those that belong to the offer with this `id` or short code")
 	cmd.Flags().StringVar(&q.From, "from", "", "the first `date`")
 	cmd.Flags().StringVar(&q.To, "to", "", "the last `date`")
 	return cmd
