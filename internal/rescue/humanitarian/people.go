@@ -93,13 +93,16 @@ func (p People) Suppressed(meals int) (_ People, changed bool) {
 	return p, p != before
 }
 
-// sum is 0 unless every cell is a number.
+// sum is 0 unless two cells or more are given, and all of those are numbers.
 func sum(cells []*Count) (total Count) {
 	for _, c := range cells {
-		if !c.Shown() {
+		if *c != 0 && !c.Shown() {
 			return 0
 		}
 		total += *c
+	}
+	if slices.ContainsFunc(cells, func(c *Count) bool { return *c == total }) {
+		return 0
 	}
 	return total
 }
@@ -118,8 +121,10 @@ func suppress(total Count, cells []*Count) {
 		}
 	}
 	switch {
-	case len(few) == len(cells): // 27 people in three small groups are nine in each
-		for _, c := range few {
+	// 27 people in three small groups are nine in each, and so are 18 in two. Ten
+	// people with a number dropped leave nobody for a small group.
+	case len(few) == len(cells) || total < 2*smallest-1 && len(few) > 0 && len(few)+len(shown) > 1:
+		for _, c := range slices.Concat(few, shown) {
 			*c = 0
 		}
 		return
