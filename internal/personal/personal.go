@@ -65,6 +65,27 @@ func FindPerson(text string) string {
 	return cmp.Or(findForm(personForms, text), findNumber(text))
 }
 
+// titles are those that brands and districts have too: Dr Pepper, Sayeda Zeinab.
+var titles = strings.NewReplacer("Mr", ";", "Ms", ";", "Miss", ";", "Dr", ";", "السيد", ";")
+
+// FindInLabel is like FindPerson for the name of a product or an area.
+func FindInLabel(text string) string {
+	if what := FindPerson(text); what != "a name" {
+		return what
+	}
+	return FindPerson(titles.Replace(plain(text)))
+}
+
+// FindInCode is like FindPerson for text that may well be a long number.
+func FindInCode(text string) string {
+	if what := FindPerson(text); what != aNumber {
+		return what
+	}
+	return ""
+}
+
+const aNumber = "a phone or card number"
+
 func findForm(forms []form, text string) string {
 	for _, form := range forms {
 		if form.pattern.MatchString(text) {
@@ -82,7 +103,7 @@ func findNumber(text string) string {
 	for _, run := range digitRun.FindAllString(notNumbers.ReplaceAllString(text, ";"), -1) {
 		digits := len(run) - len(strings.Map(dropDigit, run))
 		if digits >= 9 && longGroup.MatchString(run) {
-			return "a phone or card number"
+			return aNumber
 		}
 	}
 	return ""

@@ -81,7 +81,7 @@ func (o *Organization) check() error {
 	switch {
 	case len(o.ID) > 200:
 		return Errorf(Invalid, "an id can have up to 200 characters").At("id")
-	case utf8.RuneCountInString(o.Name) > 80:
+	case !utf8.ValidString(o.Name) || utf8.RuneCountInString(o.Name) > 80:
 		return Errorf(Invalid, "a name can have up to 80 characters").At("name")
 	case o.Tier < 1 || o.Tier > 9:
 		return Errorf(Invalid, "a tier is from 1 to 9").At("tier")
@@ -93,8 +93,8 @@ func (o *Organization) check() error {
 			return Errorf(Invalid, "%.40q is not a role; the roles are %v", role, role.Values()).At("roles")
 		}
 	}
-	if err := VetNote(o.Name); err != nil {
-		return err
+	if what := premises(o.Site, o.Name)(o.Name); what != "" {
+		return Errorf(PersonalData, "%s", personalMessage(what)).At("name")
 	}
 	// These members are copied into distributions, and have to be fit for one.
 	sample := &humanitarian.Distribution{

@@ -2,9 +2,10 @@ package rescue
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -132,7 +133,8 @@ func screen(doc any) (pointer, what string) {
 	switch doc := doc.(type) {
 	case *humanitarian.Offer:
 		for i, item := range doc.Items {
-			s.text(item.Name, "items", i, "name")
+			s.look(personal.FindInLabel, item.Name, "items", i, "name")
+			s.look(personal.FindInCode, item.Lot, "items", i, "x-lot")
 			s.extensions(item.Extensions, "items", i)
 		}
 		s.text(doc.DonationProtection, "donationProtection")
@@ -153,11 +155,13 @@ func screen(doc any) (pointer, what string) {
 // A screener keeps the first personal data that it is shown.
 type screener struct{ pointer, what string }
 
-func (s *screener) text(text string, path ...any) {
+func (s *screener) text(text string, path ...any) { s.look(personal.FindPerson, text, path...) }
+
+func (s *screener) look(find func(string) string, text string, path ...any) {
 	if s.what != "" || text == "" {
 		return
 	}
-	if s.what = personal.FindPerson(text); s.what != "" {
+	if s.what = find(text); s.what != "" {
 		s.pointer = document.Pointer(path...)
 	}
 }
@@ -166,18 +170,46 @@ func (s *screener) common(note string, site *humanitarian.Site, extensions docum
 	s.text(note, "note")
 	s.extensions(extensions)
 	if site != nil {
-		s.text(site.Name, "site", "siteName")
-		s.text(site.Admin1, "site", "admin1")
-		s.text(site.Admin2, "site", "admin2")
+		s.look(personal.FindInLabel, site.Admin1, "site", "admin1")
+		s.look(personal.FindInLabel, site.Admin2, "site", "admin2")
+		s.look(premises(site, site.Name), site.Name, "site", "siteName")
 		s.extensions(site.Extensions, "site")
 	}
+}
+
+// premises returns the screen for the name of something at a site. One that is
+// called after its district is not called after a person.
+func premises(site *humanitarian.Site, name string) func(string) string {
+	if site != nil && site.Admin2 != "" && strings.HasSuffix(name, site.Admin2) {
+		return personal.FindInLabel
+	}
+	return personal.FindPerson
 }
 
 func (s *screener) extensions(members document.Extensions, path ...any) {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		var value any
 		if json.Unmarshal(members[name], &value) == nil {
-			s.text(fmt.Sprintf("%q", value), append(path, name)...)
+			s.value(value, append(path, name))
+		}
+	}
+}
+
+// value looks at all the text and the whole numbers in a JSON value.
+func (s *screener) value(value any, path []any) {
+	switch value := value.(type) {
+	case string:
+		s.text(value, path...)
+	case float64:
+		s.text(strconv.FormatFloat(value, 'f', 0, 64), path...)
+	case []any:
+		for _, item := range value {
+			s.value(item, path)
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			s.text(name, path...)
+			s.value(value[name], path)
 		}
 	}
 }
