@@ -132,3 +132,23 @@ func TestOneSecretForEachOrganization(t *testing.T) {
 		t.Error("a disabled organization was let in")
 	}
 }
+
+func TestAPurgeFinishesWhatAReaderHeldUp(t *testing.T) {
+	r := newRig(t)
+	served := r.distribution(bank)
+	served.Note = "Medlars went well"
+	must(t, r.send(bank, served))
+	r.now = morning.AddDate(3, 0, 0)
+	r.view(func(*rescue.View) error {
+		if r.Purge(t.Context()) == nil {
+			t.Error("the purge did not say that the old contents are still open")
+		}
+		return nil
+	})
+	must(t, r.Purge(t.Context()))
+	for _, name := range []string{r.path, r.path + "-wal"} {
+		if data, _ := os.ReadFile(name); bytes.Contains(data, []byte("Medlars")) {
+			t.Errorf("the note is still in %s", name)
+		}
+	}
+}

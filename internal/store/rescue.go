@@ -144,20 +144,17 @@ var purges = []string{
 
 // Purge implements rescue.Store.
 func (s *Rescue) Purge(ctx context.Context, records, receipts time.Time) error {
-	var deleted int64
-	err := s.Write(ctx, func(ctx context.Context) (err error) {
-		deleted, err = s.changes(ctx, `DELETE FROM receipts WHERE at < ?`, millis(receipts))
+	err := s.Write(ctx, func(ctx context.Context) error {
+		err := s.exec(ctx, `DELETE FROM receipts WHERE at < ?`, millis(receipts))
 		for i := 0; i < len(purges) && err == nil; i++ {
-			var n int64
-			n, err = s.changes(ctx, purges[i], millis(records))
-			deleted += n
+			err = s.exec(ctx, purges[i], millis(records))
 		}
 		return err
 	})
-	if err != nil || deleted == 0 {
+	if err != nil {
 		return err
 	}
-	return s.scrub(ctx)
+	return s.scrub(ctx) // even if nothing was deleted: a reader may have held up the last one
 }
 
 // asJSON is a column that holds a value as JSON, to write or to scan into.
