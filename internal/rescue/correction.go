@@ -2,6 +2,7 @@ package rescue
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/cookwala/cookwala/document"
@@ -50,6 +51,7 @@ func (d *Desk) amend(kind, id, action, reason string, change func(*Record) error
 		}
 	}
 	c.Before = before.Bytes()
+	delete(d.custodies, r.Offer)
 	return c, d.Together(func() error {
 		if err := change(r); err != nil {
 			return err
@@ -86,8 +88,9 @@ func (d *Desk) Void(kind, id, reason string) (*Correction, error) {
 				return err
 			}
 			return d.recount(r.Offer)
+		case KindRecall:
+			return d.lift(r)
 		}
-		d.recalls = nil
 		return d.strike(r)
 	})
 }
@@ -174,7 +177,12 @@ func (d *Desk) recount(id string) error {
 func (d *Desk) Correct(doc *document.Document, reason string) (*Correction, error) {
 	switch KindIn(doc) {
 	case humanitarian.KindOffer:
-		return correct(d, doc, reason, d.correctOffer)
+		return correct(d, doc, reason, func(r *Record, o *humanitarian.Offer) error {
+			if err := d.correctOffer(r, o); err != nil {
+				return err
+			}
+			return d.correctParts(cmp.Or(o.RemainderOf, o.ID), o, reason)
+		})
 	case humanitarian.KindHandover:
 		return correct(d, doc, reason, d.correctHandover)
 	case humanitarian.KindDistribution:
@@ -205,18 +213,18 @@ func (d *Desk) correctOffer(r *Record, o *humanitarian.Offer) error {
 	if err != nil {
 		return err
 	}
+	if !slices.Equal(o.Remainders, was.Remainders) {
+		return Errorf(StaleVersion, "a claim has split this offer, and the rest of its food is in another; correct the offer as it is stored now").about(was)
+	}
 	o.State, o.Version, o.Listing, o.CreatedAt = was.State, was.Version+1, was.Listing, cmp.Or(o.CreatedAt, was.CreatedAt)
 	findings, err := d.judge(o)
 	if err != nil {
 		return err
 	}
 	if err := blocked(findings); err != nil && o.State.Open() {
-		return err
-	}
-	for _, f := range findings {
-		if f.Rule == humanitarian.RuleRecalled && !slices.Contains(o.Recalled, f.LineID) {
-			o.Recalled = append(o.Recalled, f.LineID)
-		}
+		refusal := Errorf(Blocked, "%v; if that is so, withdraw or void the offer %s", err, o.ID)
+		refusal.Findings = findings
+		return refusal
 	}
 	custody, err := d.Custody(o)
 	if err != nil {
@@ -227,7 +235,39 @@ func (d *Desk) correctOffer(r *Record, o *humanitarian.Offer) error {
 			return Errorf(InUse, "the handover %s is from %s; void that first", h.ID, h.From).At("donor")
 		}
 	}
-	return d.putOffer(offer{o, r})
+	if err := d.putOffer(offer{o, r}); err != nil {
+		return err
+	}
+	return d.recallAnew(o)
+}
+
+// correctParts gives an offer and its remainders the donor and the labels of
+// right, which is one of them. They are the same food, and a recall has to find all of it.
+func (d *Desk) correctParts(id string, right *humanitarian.Offer, reason string) error {
+	r, err := d.store.Record(d.ctx, humanitarian.KindOffer, id)
+	if r == nil {
+		return err
+	}
+	o, err := decode[humanitarian.Offer](r)
+	if err != nil {
+		return err
+	}
+	differs := o.Donor != right.Donor
+	o.Donor = right.Donor
+	for i, was := range o.Items {
+		if line := right.Line(o.LineID(i)); line != nil {
+			item := *line
+			item.LineID, item.Kg, item.Units = was.LineID, was.Kg, was.Units
+			o.Items[i], differs = item, differs || !reflect.DeepEqual(item, was)
+		}
+	}
+	if differs && !r.Void && id != right.ID {
+		_, err = d.amend(r.Kind, id, "correct", reason, func(r *Record) error { return d.correctOffer(r, o) })
+	}
+	for i := 0; i < len(o.Remainders) && err == nil; i++ {
+		err = d.correctParts(o.Remainders[i], right, reason)
+	}
+	return err
 }
 
 func (d *Desk) correctHandover(r *Record, h *humanitarian.Handover) error {
@@ -259,5 +299,17 @@ func (d *Desk) correctHandover(r *Record, h *humanitarian.Handover) error {
 	if _, err := d.putHandover(r, h, o.Offer); err != nil {
 		return err
 	}
-	return d.recount(o.ID)
+	before, err := replay(o.Offer, handovers)
+	if err != nil {
+		return err
+	}
+	after, err := d.Custody(o.Offer)
+	if err != nil {
+		return err
+	}
+	if after.state(claim) != before.state(claim) {
+		return d.restate(o, after, claim)
+	}
+	o.Version++ // the food is where it was, so any move made since stands
+	return d.putOffer(o)
 }

@@ -125,3 +125,39 @@ func TestARecallBlocksListsAndAlerts(t *testing.T) {
 	must(t, r.void(rescue.KindRecall, recall.ID))
 	must(t, r.send(shop, yogurt("L22")))
 }
+
+func TestACorrectionCannotUndoAPartialClaim(t *testing.T) {
+	r := newRig(t)
+	sent := r.offer(10)
+	must(t, r.send(shop, sent))
+	must(t, r.send(bank, r.claim(sent.ID, bank, 4)))
+	sent.Note = "At the side door" // with all 10 kg, of which 6 are now another offer
+	refused(t, r.correct(sent), rescue.StaleVersion)
+}
+
+func TestACorrectionUndoesNobodysMove(t *testing.T) {
+	r := newRig(t)
+	id := r.claimed(10)
+	taken := r.handover(id, shop, bank, line("1", 10, 0))
+	must(t, r.send(bank, taken))
+	must(t, r.move(bank, id, h.Rejected))
+	taken.Lines[0].KgAccepted = 9
+	must(t, r.correct(taken))
+	same(t, get[h.Offer](r, id).State, "rejected")
+
+	id = r.listed(10)
+	must(t, r.move(shop, id, h.Withdrawn))
+	slip := r.handover(id, shop, bank, line("1", 10, 0))
+	must(t, r.as(chief, func(d *rescue.Desk) error { return add(slip, d.BackfillHandover) }))
+	must(t, r.void(h.KindHandover, slip.ID))
+	same(t, get[h.Offer](r, id).State, "withdrawn")
+}
+
+func TestRetentionCountsFromACorrectionThatClosesAnOffer(t *testing.T) {
+	r := newRig(t)
+	o := get[h.Offer](r, r.listed(10))
+	o.Window = h.Window{From: "2016-11-02T09:00:00+02:00", To: "2016-11-02T17:00:00+02:00"}
+	must(t, r.correct(o))
+	must(t, r.Purge(t.Context()))
+	r.stands(o.ID, h.Expired, 3)
+}

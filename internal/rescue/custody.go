@@ -30,6 +30,27 @@ func (v *View) Custody(o *humanitarian.Offer) (*Custody, error) {
 	return replay(o, handovers)
 }
 
+// borrowCustody is like Custody, for a caller who will add a handover. One who
+// fails to does not give it back, since it may be half changed.
+func (d *Desk) borrowCustody(o *humanitarian.Offer) (*Custody, error) {
+	if c := d.custodies[o.ID]; c != nil {
+		delete(d.custodies, o.ID)
+		return c, nil
+	}
+	return d.Custody(o)
+}
+
+func (d *Desk) returnCustody(c *Custody) {
+	const many = 16 // fewer are read again, which keeps a large import small
+	if len(c.Handovers) < many {
+		return
+	}
+	if d.custodies == nil {
+		d.custodies = map[string]*Custody{}
+	}
+	d.custodies[c.offer.ID] = c
+}
+
 func replay(o *humanitarian.Offer, handovers []*humanitarian.Handover) (*Custody, error) {
 	c := &Custody{offer: o, stock: map[holding]decimal.Decimal{}, legs: map[string]int{}}
 	for i, item := range o.Items {

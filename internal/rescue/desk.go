@@ -56,6 +56,9 @@ type Desk struct {
 	recalls []*Recall
 	// codes are those known to be taken, so that an import asks for each only once.
 	codes map[string]bool
+	// custodies are those of offers with many handovers, so that an import does
+	// not read them all again for each.
+	custodies map[string]*Custody
 }
 
 func (d *Desk) mustActFor(org, what string) error {
@@ -136,7 +139,7 @@ func (p *Program) Try(ctx context.Context, actor Actor, change func(*Desk) error
 func (d *Desk) Together(change func() error) error {
 	err := d.store.Write(d.ctx, func(context.Context) error { return change() })
 	if err != nil {
-		d.recalls, d.codes = nil, nil
+		d.recalls, d.codes, d.custodies = nil, nil, nil
 	}
 	return err
 }

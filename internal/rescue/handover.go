@@ -41,7 +41,7 @@ func (d *Desk) addHandover(v Vetted[humanitarian.Handover], late bool) (added Ad
 	if err != nil {
 		return added, err
 	}
-	custody, err := d.Custody(o.Offer)
+	custody, err := d.borrowCustody(o.Offer)
 	if err != nil {
 		return added, err
 	}
@@ -55,6 +55,7 @@ func (d *Desk) addHandover(v Vetted[humanitarian.Handover], late bool) (added Ad
 		return added, err
 	}
 	added.Doc = h
+	d.returnCustody(custody)
 	if o.Code == "" { // history, of which nobody was ever told
 		return added, d.restate(o, custody, claim)
 	}
@@ -101,10 +102,14 @@ func (d *Desk) putHandover(r *Record, h *humanitarian.Handover, o *humanitarian.
 		return nil, err
 	}
 	findings := rules.Handover(h, o)
+	var recalled []string
 	for _, line := range h.Lines {
 		if line.KgAccepted > 0 && slices.Contains(o.Recalled, line.LineID) {
-			findings = append(findings, recallFinding(line.LineID))
+			findings, recalled = append(findings, recallFinding(line.LineID)), append(recalled, line.LineID)
 		}
+	}
+	if err := d.alert(h.To, o, recalled); err != nil {
+		return nil, err
 	}
 	h.RulePack, h.Findings = rules.String(), append([]string{}, ids(findings)...)
 	r.Kind, r.ID, r.Offer, r.Org, r.Day = humanitarian.KindHandover, h.ID, h.Offer, h.To, humanitarian.Day(h.At)
@@ -133,13 +138,18 @@ func (d *Desk) advance(o offer, custody *Custody, claim *humanitarian.Claim) err
 
 // restate sets an offer's state from its records, off the state table. That is
 // for history and for mistakes, and only coordinators get here.
-func (d *Desk) restate(o offer, custody *Custody, claim *humanitarian.Claim) error {
-	state := custody.state(claim)
-	switch {
+func (d *Desk) restate(o offer, custody *Custody, claim *humanitarian.Claim) (err error) {
+	var past []Event
+	if len(custody.Handovers) == 0 {
+		if past, err = d.History(o.ID); err != nil {
+			return err
+		}
+	}
+	switch state := custody.state(claim); {
 	case len(custody.Handovers) > 0 && (state != humanitarian.Delivered || o.State != humanitarian.Distributed):
 		o.State = state
 	case len(custody.Handovers) > 0:
-	case len(o.Recalled) > 0:
+	case len(o.Recalled) > 0 || slices.ContainsFunc(past, func(e Event) bool { return e.Type == OfferWithdrawn }):
 		o.State = humanitarian.Withdrawn
 	case !instant(o.Window.To).After(d.Now):
 		o.State = humanitarian.Expired

@@ -89,3 +89,29 @@ func TestSmallCountsAreNotStored(t *testing.T) {
 	served.People.Adults = 96 // a refusal would tell a guesser that 96 is wrong
 	must(t, r.send(bank, served))
 }
+
+// Allocations stand in for time, which a busy machine stretches.
+func TestAHandoverCostsNoMoreForThoseBeforeIt(t *testing.T) {
+	r := newRig(t)
+	id := r.claimed(302)
+	must(t, r.as(chief, func(d *rescue.Desk) error {
+		hand := func() { must(t, addAny(d, r.handover(id, shop, bank, line("1", 1, 0)))) }
+		first := testing.AllocsPerRun(19, hand)
+		testing.AllocsPerRun(259, hand)
+		if last := testing.AllocsPerRun(19, hand); last > 1.5*first {
+			t.Errorf("one of the first took %v allocations, and one of the last %v", first, last)
+		}
+		// Neither a refusal nor a change that is undone may use up the last 2 kg.
+		refused(t, addAny(d, r.handover(id, shop, bank, line("1", 2, 0), line("2", 1, 0))), rescue.Invalid)
+		hand()
+		refused(t, d.Together(func() error {
+			hand()
+			return addAny(d, r.handover(id, shop, bank, line("1", 1, 0)))
+		}), rescue.TooMuch)
+		last := r.handover(id, shop, bank, line("1", 1, 0))
+		must(t, addAny(d, last))
+		_, err := d.Void(h.KindHandover, last.ID, "a slip")
+		hand()
+		return err
+	}))
+}

@@ -154,9 +154,13 @@ func (d *Desk) fallDue(r *Record) error {
 	if r.ClosesAt.After(d.Now) {
 		return d.step(offer{o, r}, humanitarian.Offered, Event{})
 	}
+	changed := r.ChangedAt
 	if err := d.step(offer{o, r}, humanitarian.Expired, Event{}); err != nil {
 		return err
 	}
-	r.ChangedAt = r.ClosesAt // retention counts from then, however late this is
+	// Retention counts from when it closed, however late this is.
+	if r.ChangedAt = r.ClosesAt; changed.After(r.ClosesAt) {
+		r.ChangedAt = changed
+	}
 	return d.store.PutRecord(d.ctx, r)
 }

@@ -43,7 +43,8 @@ func (d *Desk) AddOffer(v Vetted[humanitarian.Offer]) (Added[humanitarian.Offer]
 }
 
 // BackfillOffer is like AddOffer, for one that may be history. If its window
-// has closed it is stored as expired, and nobody is told.
+// has closed it is stored as expired, and nobody is told. No recall refuses it
+// then, since tracing needs it.
 func (d *Desk) BackfillOffer(v Vetted[humanitarian.Offer]) (Added[humanitarian.Offer], error) {
 	return d.addOffer(v, !instant(v.doc.Window.To).After(d.Now))
 }
@@ -60,8 +61,15 @@ func (d *Desk) addOffer(v Vetted[humanitarian.Offer], past bool) (added Added[hu
 	if added.Findings, err = d.judge(o.Offer); err != nil {
 		return added, err
 	}
-	if err := blocked(added.Findings); err != nil {
+	if o.Recalled, err = d.recalled(o.Offer); err != nil {
 		return added, err
+	}
+	refusal := blocked(added.Findings)
+	for _, line := range o.Recalled {
+		added.Findings = append(added.Findings, recallFinding(line))
+	}
+	if refusal != nil || !past && o.Recalled != nil {
+		return added, blocked(added.Findings)
 	}
 	added.Doc = o.Offer
 	if past {
@@ -74,17 +82,15 @@ func (d *Desk) addOffer(v Vetted[humanitarian.Offer], past bool) (added Added[hu
 	return added, d.list(o)
 }
 
-// judge holds an offer against the packs and the standing recalls, and notes
-// the findings in it.
+// judge holds an offer against the packs, and notes the findings in it.
 func (d *Desk) judge(o *humanitarian.Offer) ([]humanitarian.Finding, error) {
 	rules, err := d.Packs()
 	if err != nil {
 		return nil, err
 	}
-	recalled, err := d.recalled(o)
-	findings := append(rules.Offer(o), recalled...)
+	findings := rules.Offer(o)
 	o.Findings = ids(findings)
-	return findings, err
+	return findings, nil
 }
 
 // ids is nil for no findings, so that the member is left out.

@@ -43,12 +43,7 @@ func (d *Desk) Recall(s Suspect, reason string) (*Recall, *Trace, error) {
 		return nil, nil, err
 	}
 	d.recalls = nil
-	sites := map[string][]string{}
-	for _, site := range trace.Sites {
-		for _, id := range site.Offers {
-			sites[id] = append(sites[id], site.Org)
-		}
-	}
+	sites := trace.sitesByOffer()
 	for _, traced := range trace.Offers {
 		if err := d.recallOffer(traced.ID, recall, sites[traced.ID]); err != nil {
 			return nil, nil, err
@@ -82,22 +77,82 @@ func (d *Desk) recallOffer(id string, recall *Recall, sites []string) error {
 	return d.announce(o.Offer, Event{Type: OfferRecalled, Record: recall.ID, Orgs: sites, Note: recall.Reason})
 }
 
-// recalled returns a block for each item that a standing recall covers.
-func (d *Desk) recalled(o *humanitarian.Offer) (findings []humanitarian.Finding, err error) {
+func (d *Desk) standing() (_ []*Recall, err error) {
 	if d.recalls == nil {
-		if d.recalls, err = d.Recalls(); err != nil {
-			return nil, err
-		}
+		d.recalls, err = d.Recalls()
 	}
-	var lines []string
-	for _, recall := range d.recalls {
+	return d.recalls, err
+}
+
+// recalled returns the lines of an offer that standing recalls cover.
+func (d *Desk) recalled(o *humanitarian.Offer) (lines []string, _ error) {
+	recalls, err := d.standing()
+	for _, recall := range recalls {
 		lines = append(lines, recall.Suspect.lines(o)...)
 	}
 	slices.Sort(lines)
-	for _, line := range slices.Compact(lines) {
-		findings = append(findings, recallFinding(line))
+	return slices.Compact(lines), err
+}
+
+// recallAnew applies the standing recalls that a corrected offer now falls under.
+func (d *Desk) recallAnew(o *humanitarian.Offer) error {
+	recalls, err := d.standing()
+	for _, recall := range recalls {
+		s := recall.Suspect
+		if !slices.ContainsFunc(s.lines(o), func(line string) bool { return !slices.Contains(o.Recalled, line) }) {
+			continue
+		}
+		s.From, s.To = o.Day(), o.Day()
+		trace, err := d.Trace(s)
+		if err != nil {
+			return err
+		}
+		if err := d.recallOffer(o.ID, recall, trace.sitesByOffer()[o.ID]); err != nil {
+			return err
+		}
 	}
-	return findings, nil
+	return err
+}
+
+// alert tells a site that turns out to have recalled lines of an offer.
+func (d *Desk) alert(site string, o *humanitarian.Offer, lines []string) error {
+	recalls, err := d.standing()
+	for _, recall := range recalls {
+		if slices.ContainsFunc(recall.Suspect.lines(o), func(line string) bool { return slices.Contains(lines, line) }) {
+			return d.announce(o, Event{Type: OfferRecalled, Record: recall.ID, Orgs: []string{site}, Note: recall.Reason})
+		}
+	}
+	return err
+}
+
+// lift voids a recall, and unmarks the food that no other covers.
+func (d *Desk) lift(r *Record) error {
+	recall, err := decode[Recall](r)
+	if err != nil {
+		return err
+	}
+	trace, err := d.Trace(recall.Suspect)
+	if err != nil {
+		return err
+	}
+	d.recalls = nil
+	if err := d.strike(r); err != nil {
+		return err
+	}
+	for _, traced := range trace.Offers {
+		o, err := d.offer(traced.ID)
+		if err != nil {
+			return err
+		}
+		if o.Recalled, err = d.recalled(o.Offer); err != nil {
+			return err
+		}
+		o.Version++
+		if err := d.putOffer(o); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func recallFinding(line string) humanitarian.Finding {

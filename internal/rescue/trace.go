@@ -59,7 +59,7 @@ func (s Suspect) lines(o *humanitarian.Offer) (ids []string) {
 	for i, item := range o.Items {
 		isProduct := strings.Contains(fold(item.Name), product) || item.IngredientID == s.Product ||
 			item.GTIN != "" && strings.TrimLeft(item.GTIN, "0") == strings.TrimLeft(product, "0")
-		isLot := lot == "" || fold(item.Lot) == lot || item.Lot == "" && (s.Donor != "" || product != "")
+		isLot := lot == "" || fold(item.Lot) == lot || fold(item.Lot) == "" && (s.Donor != "" || product != "")
 		if isProduct && isLot {
 			ids = append(ids, o.LineID(i))
 		}
@@ -88,6 +88,16 @@ type Trace struct {
 	Suspect Suspect       `json:"suspect"`
 	Offers  []TracedOffer `json:"offers"`
 	Sites   []TracedSite  `json:"sites"`
+}
+
+func (t *Trace) sitesByOffer() map[string][]string {
+	sites := map[string][]string{}
+	for _, site := range t.Sites {
+		for _, id := range site.Offers {
+			sites[id] = append(sites[id], site.Org)
+		}
+	}
+	return sites
 }
 
 // A TracedOffer is an offer, with its suspect items only.
