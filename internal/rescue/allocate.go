@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/rescue/allocation"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
@@ -17,6 +18,11 @@ type pickupSheets struct {
 	ID     string             `json:"id"`
 	Sheets []allocation.Sheet `json:"sheets"`
 }
+
+const allocatedMember = "x-rescue-allocated"
+
+// Allocated reports whether a claim was made of a share, so that its claimant has yet to hear of it.
+func Allocated(c *humanitarian.Claim) bool { return c.Extensions[allocatedMember] != nil }
 
 // Propose shares out the open offers, and changes nothing.
 func (v *View) Propose(terms allocation.Terms) (*allocation.Proposal, error) {
@@ -94,6 +100,7 @@ func (d *Desk) claimShare(s *allocation.Share, id string) (*humanitarian.Offer, 
 	claim := &humanitarian.Claim{
 		Profile: humanitarian.Profile, Kind: humanitarian.KindClaim, ID: d.NewID("cl"), Offer: id, Claimant: s.To,
 		PickupBy: s.PickupBy, Transporter: s.Transporter, Vehicle: string(s.Vehicle),
+		Extensions: document.Extensions{allocatedMember: document.Raw("true")},
 	}
 	// With no grace, a claim would lapse in the very minute of its pickup.
 	if d.Settings.GraceMinutes == 0 {

@@ -154,8 +154,14 @@ func estimate(takers []*taker) {
 }
 
 // least is the smallest cut of a line that a site may get. A small line goes
-// whole, and a small need is no reason to get nothing.
-func (d *deal) least(t *taker, l *line) grams { return min(d.minShare, l.all, t.need) }
+// whole, unless it is the crumb that a claim left, and a small need is no reason
+// to get nothing.
+func (d *deal) least(t *taker, l *line) grams {
+	if l.offer.RemainderOf != "" {
+		return min(d.minShare, t.need)
+	}
+	return min(d.minShare, l.all, t.need)
+}
 
 // first is the least that a site can add to what it has of a line.
 func (d *deal) first(t *taker, l *line) grams {

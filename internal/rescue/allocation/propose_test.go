@@ -58,6 +58,8 @@ func TestShares(t *testing.T) {
 			[]site{with(dry("a", 100), func(r *site) { r.Need.Place = nil }), with(dry("b", 100), func(r *site) { r.Need.Place = north(60) })}, shares{"x b": 5}, ""},
 		{"no slivers", []*h.Offer{bread("x", 8, 12)}, []site{dry("a", 50), dry("b", 50), dry("c", 50)}, shares{"x a": 6, "x b": 6}, ""},
 		{"no crumb is left", []*h.Offer{bread("x", 8, 32.35)}, []site{dry("a", 30)}, shares{"x a": 32.35}, ""},
+		{"a small line goes whole, but not the crumb of a claim", []*h.Offer{bread("x", 8, 2), new(with(*bread("y", 8, 2), func(o *h.Offer) { o.RemainderOf = "z" }))},
+			[]site{dry("a", 30)}, shares{"x a": 2}, "too little to fetch"},
 		{"a small need", []*h.Offer{bread("x", 8, 30)}, []site{dry("a", 2)}, shares{"x a": 2}, "need met (1 site)"},
 		{"cold room, less what it holds", []*h.Offer{milk},
 			[]site{with(cold, func(r *site) { r.Need.ColdCapacity.Chilled, r.Holds.Chilled = new(108.0), 10 })}, shares{"milk a": 98}, "no cold room left (1 site)"},

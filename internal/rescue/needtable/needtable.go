@@ -67,6 +67,9 @@ func Import(d *rescue.Desk, name string, r io.Reader, options table.Options) (re
 				rows[posted.Doc.ID], result.Posted = row.Line, append(result.Posted, posted)
 			}
 		}
+		if len(rows) == 0 && t.Err() == nil {
+			t.Fail(0, "", "there is a header but no need", "add a row for each site")
+		}
 		return t.Err()
 	})
 	result.Notes = t.Notes

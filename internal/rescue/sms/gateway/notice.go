@@ -171,6 +171,9 @@ func (c *crier) taken(o *humanitarian.Offer, e rescue.Event, donor []string) err
 	if err != nil {
 		return err
 	}
+	if err := c.share(o, claim, e); err != nil {
+		return err
+	}
 	return c.tell(donor, e, Change, say(takenNotice, facts{code: o.Code, kg: totalKg(o), time: clock(&c.View, instant(claim.PickupBy)), text: name}))
 }
 
