@@ -93,5 +93,5 @@ func TestNeedsBecomeClaimsOverTheAPI(t *testing.T) {
 	ask("shop", "DELETE /needs/"+posted.Doc.ID, "", 403, "")
 	ask("school", "DELETE /needs/"+posted.Doc.ID, "", 204, "")
 	ask("school", "DELETE /needs/"+posted.Doc.ID, "", 404, "")
-	ask("bank", "GET /openapi.json", "", 200, "allocation.Proposal")
+	ask("bank", "GET /v1/openapi.json", "", 200, "allocation.Proposal")
 }
