@@ -21,6 +21,10 @@ func (c *Console) rescuePages() []page {
 	return slices.Concat(
 		c.rescueSessionPages(),
 		c.rescueBoardPages(),
+		c.rescueOfferPages(),
+		c.rescueRecordPages(),
+		c.rescueTracePages(),
+		c.rescueProgramPages(),
 
 		// Spreadsheets.
 		c.rescueSheetPages(),
@@ -50,6 +54,9 @@ type place struct {
 // with, and otherwise under More, which lists rescuePlaces.
 var rescueTabs = []place{
 	{Path: rescueHome, Icon: "crate", Name: msg("Board")},
+	{Path: "/rescue/give", Icon: "plus", Name: msg("Offer")},
+	{Path: "/rescue/serve", Icon: "bowl", Name: msg("Meals")},
+	{Path: "/rescue/records", Icon: "book", Name: msg("Records")},
 	{Path: "/rescue/more", Icon: "more", Name: msg("More")},
 }
 
@@ -70,6 +77,9 @@ var rescuePlaces = []place{
 	// Text messages.
 
 	// The program.
+	{"/rescue/trace", "shield", msg("Trace and recall"), msg("Find where suspect food has gone, and stop it."), coordinators},
+	{"/rescue/organizations", "building", msg("Organizations"), msg("Who takes part, and their secrets."), coordinators},
+	{"/rescue/settings", "wrench", msg("Settings"), msg("Time zone, food rules and how long records are kept."), coordinators},
 }
 
 // A rescueFrame is what the layout needs around a rescue page.

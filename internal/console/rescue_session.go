@@ -53,6 +53,7 @@ func (c *Console) rescueMore(v *visit) error {
 		Places                  []place
 		Member                  *rescue.Organization
 		Hub                     bool
+		Done                    string
 		Lang, Unit, Theme, Back string
-	}{places, v.member, c.Hub != nil, v.lang.String(), v.Unit(), v.theme(), "/rescue/more"})
+	}{places, v.member, c.Hub != nil, v.done(), v.lang.String(), v.Unit(), v.theme(), "/rescue/more"})
 }

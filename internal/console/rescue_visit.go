@@ -1,7 +1,9 @@
 package console
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -97,6 +99,17 @@ func directoryOf(r *rescue.View) (directory, error) {
 		d[orgs[i].ID] = &orgs[i]
 	}
 	return d, err
+}
+
+// options offers the members that fit and are not shut out, by name.
+func (d directory) options(fits func(*rescue.Organization) bool) (options []option) {
+	for _, o := range d {
+		if !o.Disabled && fits(o) {
+			options = append(options, option{Value: o.ID, Label: o.Label()})
+		}
+	}
+	slices.SortFunc(options, func(a, b option) int { return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Value, b.Value)) })
+	return options
 }
 
 // Name is the id itself for an organization that is not a member.
