@@ -28,6 +28,12 @@ func (c *Client) Recipe(ctx context.Context, name string) (*document.Document, e
 	return c.document(ctx, get("/v1/tools/recipes/"+segment(name)))
 }
 
+// LogDocument is like [Client.Log], but returns the log as it was sent, which is
+// what its hash and its signature cover.
+func (c *Client) LogDocument(ctx context.Context, id string) (*document.Document, error) {
+	return c.document(ctx, get(executionPath(id)+"/log"))
+}
+
 // RegisterDevice gives a hub a capability manifest. Hub only.
 func (c *Client) RegisterDevice(ctx context.Context, manifest *document.Document) error {
 	_, err := c.do(ctx, post("/v1/devices", manifest.Bytes()))

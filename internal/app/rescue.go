@@ -14,6 +14,7 @@ import (
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/audit"
+	"github.com/cookwala/cookwala/internal/rescue/production"
 	"github.com/cookwala/cookwala/internal/rescue/sms/gateway"
 	"github.com/cookwala/cookwala/internal/rescue/webhook"
 	"github.com/cookwala/cookwala/internal/store"
@@ -44,6 +45,8 @@ type Rescue struct {
 	Webhooks  *webhook.Outbox
 	SMS       *gateway.Gateway
 	Providers SMSProviders
+	// Production has the kitchens and their runs.
+	Production *production.Book
 }
 
 // OpenRescue opens the program in a data folder, or starts one there.
@@ -64,6 +67,7 @@ func OpenRescue(ctx context.Context, c RescueConfig) (*Rescue, error) {
 	}
 	r.Auditor, r.Webhooks = r.auditor(c), &webhook.Outbox{Program: r.Program, Store: s, Log: r.Log}
 	r.SMS, r.Providers = gateway.New(r.Program, s), c.Providers
+	r.Production = production.NewBook(s)
 	return r, nil
 }
 

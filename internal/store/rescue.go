@@ -140,6 +140,8 @@ var purges = []string{
 	`DELETE FROM sms_recent WHERE at < ?1`,
 	`DELETE FROM sms_servings WHERE at < ?1 AND NOT EXISTS (SELECT 1 FROM records WHERE kind = 'Distribution' AND id = distribution)`,
 	`DELETE FROM sms_numbers WHERE used_at < ?1 AND org IN (SELECT id FROM organizations WHERE CAST(organization AS TEXT) ->> 'disabled')`,
+	`DELETE FROM runs WHERE changed_at < ?1 AND serves_at < ?1`,
+	`DELETE FROM leases WHERE iif(run = '', ends_at < ?1, run NOT IN (SELECT id FROM runs))`,
 }
 
 // Purge implements rescue.Store.
