@@ -40,12 +40,26 @@ func (e *env) recordFiles(paths []string) iter.Seq[recordFile] {
 				} else if err == nil {
 					doc, err = e.open(path)
 				}
+				if err != nil && path != arg && e.isOutput(path) {
+					continue
+				}
 				if !yieldRecords(path, doc, err, path == arg, yield) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// isOutput reports whether the shell has just emptied path, to take our result.
+func (e *env) isOutput(path string) bool {
+	out, ok := e.stdout.(*os.File)
+	if !ok {
+		return false
+	}
+	a, errOut := out.Stat()
+	b, errPath := os.Stat(path)
+	return errOut == nil && errPath == nil && os.SameFile(a, b)
 }
 
 func yieldRecords(path string, doc *document.Document, err error, named bool, yield func(recordFile) bool) bool {

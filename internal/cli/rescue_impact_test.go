@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -44,5 +46,18 @@ func TestPublishedFlowsThroughTheCommands(t *testing.T) {
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s:\ngot  %v\nwant %v", flow, got, want)
 		}
+	}
+}
+
+func TestASummaryCanBeSavedBesideItsRecords(t *testing.T) {
+	dir := t.TempDir()
+	out, err := os.Create(filepath.Join(dir, "summary.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer out.Close()
+	var diagnostics strings.Builder
+	if code := Run(t.Context(), []string{"rescue", "impact", dir, "--json", "--from", "2026-11-01"}, nil, out, &diagnostics); code != exitOK {
+		t.Errorf("exit %d: %s", code, &diagnostics)
 	}
 }
