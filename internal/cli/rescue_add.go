@@ -22,8 +22,8 @@ func newRescueAddCommand(e *env) *cobra.Command {
 		Long: `Record offers, claims, handovers and distributions from JSON files, all or none.
 
 The files may come in any order. One that was added before adds nothing.
-An offer whose window has closed is stored as expired and cannot be claimed, but
-its handovers can still be recorded. For spreadsheets, see rescue import.`,
+An offer whose window has closed is stored as history, with its claim and its
+handovers, and nobody is told. For spreadsheets, see rescue import.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			docs := make([]*document.Document, len(args))
@@ -75,9 +75,7 @@ func addRecord(d *rescue.Desk, doc *document.Document) (stored any, outcome stri
 	case humanitarian.KindOffer:
 		return addAs(doc, d.BackfillOffer)
 	case humanitarian.KindClaim:
-		return addAs(doc, func(v rescue.Vetted[humanitarian.Claim]) (rescue.Added[humanitarian.Claim], error) {
-			return d.AddClaim(v, rescue.AnyVersion)
-		})
+		return addAs(doc, d.BackfillClaim)
 	case humanitarian.KindHandover:
 		return addAs(doc, d.BackfillHandover)
 	case humanitarian.KindDistribution:

@@ -55,6 +55,9 @@ func newRescueCorrectCommand(e *env) *cobra.Command {
   cookwala rescue correct handover.json --reason "18 kg, not 81"`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := rescue.VetReason(reason); err != nil {
+				return usageErrorf("--reason: %v", err)
+			}
 			doc, err := e.open(args[0])
 			if err != nil {
 				return err

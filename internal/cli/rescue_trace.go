@@ -71,7 +71,7 @@ shows them on each site's board. Try rescue trace first, with the same flags.`,
 			if err != nil {
 				return err
 			}
-			return f.show(e, result, traceText(result.Trace)+"\nThe open offers are now withdrawn. To lift the block: cookwala rescue void "+result.Recall.ID+"\n")
+			return f.show(e, result, traceText(result.Trace)+"\nNo such food is on offer now, and none can be. To lift the block: cookwala rescue void "+result.Recall.ID+"\n")
 		},
 	}
 	f.register(cmd, "{recall, suspect, offers, sites}")

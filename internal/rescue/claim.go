@@ -47,8 +47,7 @@ func (d *Desk) AddClaim(v Vetted[humanitarian.Claim], version int) (added Added[
 	if !d.Actor.Coordinator || claim.ClaimedAt == "" || instant(claim.ClaimedAt).After(d.Now) {
 		claim.ClaimedAt = d.Stamp(d.Now)
 	}
-	record := &Record{Kind: humanitarian.KindClaim, ID: claim.ID, Offer: o.ID, Org: claim.Claimant, Day: humanitarian.Day(claim.ClaimedAt), Fingerprint: v.fingerprint}
-	if err := d.put(record, claim); err != nil {
+	if err := d.putClaim(claim, v.fingerprint, o.Offer); err != nil {
 		return added, err
 	}
 	if left != nil {
@@ -59,6 +58,32 @@ func (d *Desk) AddClaim(v Vetted[humanitarian.Claim], version int) (added Added[
 	}
 	o.Claim, added.Doc = claim.ID, claim
 	return added, d.step(o, humanitarian.Claimed, Event{Record: claim.ID})
+}
+
+// BackfillClaim is like AddClaim, but lets a coordinator put one on record for
+// an offer that was stored as history. That offer keeps its state and its items.
+func (d *Desk) BackfillClaim(v Vetted[humanitarian.Claim]) (added Added[humanitarian.Claim], err error) {
+	claim := v.doc
+	o, err := d.offer(claim.Offer)
+	if err != nil || !d.Actor.Coordinator || !o.isHistory() || o.Claim != "" {
+		return d.AddClaim(v, AnyVersion)
+	}
+	if added, err = seen(d, claim.ID, v); added.Repeated || err != nil {
+		return added, err
+	}
+	if _, _, err := split(o.Offer, claim.Lines); err != nil {
+		return added, err
+	}
+	if err := d.putClaim(claim, v.fingerprint, o.Offer); err != nil {
+		return added, err
+	}
+	o.Claim, o.Version, added.Doc = claim.ID, o.Version+1, claim
+	return added, d.putOffer(o)
+}
+
+func (d *Desk) putClaim(claim *humanitarian.Claim, fingerprint string, o *humanitarian.Offer) error {
+	day := cmp.Or(humanitarian.Day(claim.ClaimedAt), o.Day())
+	return d.put(&Record{Kind: humanitarian.KindClaim, ID: claim.ID, Offer: o.ID, Org: claim.Claimant, Day: day, Fingerprint: fingerprint}, claim)
 }
 
 func (d *Desk) mayClaim(o *humanitarian.Offer, claim *humanitarian.Claim) error {

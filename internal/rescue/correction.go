@@ -33,7 +33,7 @@ func (v *View) Corrections(q Query) ([]*Correction, error) {
 
 // amend has change alter a record, and leaves the trail.
 func (d *Desk) amend(kind, id, action, reason string, change func(*Record) error) (*Correction, error) {
-	if err := cmp.Or(d.MustCoordinate(action+" a record"), vetReason(reason)); err != nil {
+	if err := cmp.Or(d.MustCoordinate(action+" a record"), VetReason(reason)); err != nil {
 		return nil, err
 	}
 	r, err := d.Record(kind, id)
@@ -238,7 +238,37 @@ func (d *Desk) correctOffer(r *Record, o *humanitarian.Offer) error {
 	if err := d.putOffer(offer{o, r}); err != nil {
 		return err
 	}
-	return d.recallAnew(o)
+	if err := d.recallAnew(o); err != nil {
+		return err
+	}
+	return d.rejudge(custody)
+}
+
+// rejudge brings the findings of a corrected offer's handovers up to date. A
+// recall's stays as it was, as it says what was known at the time.
+func (d *Desk) rejudge(custody *Custody) error {
+	rules, err := d.Packs()
+	if err != nil {
+		return err
+	}
+	for _, h := range custody.Handovers {
+		findings := rules.Handover(h, custody.offer)
+		if slices.Contains(h.Findings, humanitarian.RuleRecalled) {
+			findings = append(findings, recallFinding(""))
+		}
+		if slices.Equal(ids(findings), h.Findings) {
+			continue
+		}
+		r, err := d.Record(humanitarian.KindHandover, h.ID)
+		if err != nil {
+			return err
+		}
+		h.RulePack, h.Findings = rules.String(), append([]string{}, ids(findings)...)
+		if err := d.put(r, h); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // correctParts gives an offer and its remainders the donor and the labels of

@@ -161,3 +161,15 @@ func TestRetentionCountsFromACorrectionThatClosesAnOffer(t *testing.T) {
 	must(t, r.Purge(t.Context()))
 	r.stands(o.ID, h.Expired, 3)
 }
+
+func TestCorrectingAnOfferJudgesItsHandoversAgain(t *testing.T) {
+	r := newRig(t)
+	id := r.claimed(10)
+	taken := r.handover(id, shop, bank, line("1", 10, 0))
+	must(t, r.send(bank, taken))
+	same(t, get[h.Handover](r, taken.ID).Findings, "[]")
+	o := get[h.Offer](r, id)
+	o.Items[0].DateMark = &h.DateMark{Kind: "use_by", Date: "2026-11-01"}
+	must(t, r.correct(o))
+	same(t, get[h.Handover](r, taken.ID).Findings, "[safety.use_by]")
+}

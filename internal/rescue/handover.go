@@ -56,7 +56,7 @@ func (d *Desk) addHandover(v Vetted[humanitarian.Handover], late bool) (added Ad
 	}
 	added.Doc = h
 	d.returnCustody(custody)
-	if o.Code == "" { // history, of which nobody was ever told
+	if o.isHistory() {
 		return added, d.restate(o, custody, claim)
 	}
 	if err := d.advance(o, custody, claim); err != nil {
@@ -90,7 +90,14 @@ func (d *Desk) place(h *humanitarian.Handover, custody *Custody, claim *humanita
 	if claim != nil {
 		h.Claim = claim.ID
 	}
-	return nil
+	if fetches(h.To) || d.Actor.Coordinator {
+		return nil
+	}
+	member, err := d.store.Organization(d.ctx, h.To)
+	if member != nil && !member.Receives() && !slices.Contains(member.Roles, humanitarian.Transporter) {
+		return Errorf(Forbidden, "%s is not registered as a receiver or a transporter of food", h.To)
+	}
+	return err
 }
 
 func (d *Desk) putHandover(r *Record, h *humanitarian.Handover, o *humanitarian.Offer) ([]humanitarian.Finding, error) {

@@ -27,6 +27,8 @@ func TestFoodIsFollowedFromLegToLeg(t *testing.T) {
 	r.stands(id, h.Delivered, 4)
 	same(t, get[h.Handover](r, second.ID).Leg, "2")
 
+	r.member(rescue.Organization{ID: "org:test.farm", Roles: []h.Role{h.Farm}})
+	refused(t, r.send("org:test.farm", r.handover(id, bank, "org:test.farm", line("1", 0, 8))), rescue.Forbidden)
 	must(t, r.send(school, r.distribution(school, id, "of-elsewhere")))
 	r.stands(id, h.Delivered, 4)
 	must(t, r.send(school, r.handover(id, bank, school, line("1", 8, 0))))

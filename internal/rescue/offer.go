@@ -17,6 +17,9 @@ type offer struct {
 	record *Record
 }
 
+// isHistory reports whether the offer was never on the board, so that nobody was told of it.
+func (o offer) isHistory() bool { return o.Code == "" }
+
 // Offer returns the offer with an id or a short code.
 func (v *View) Offer(name string) (*humanitarian.Offer, error) {
 	o, err := v.offer(name)

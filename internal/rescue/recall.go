@@ -31,7 +31,7 @@ func (v *View) Recalls() ([]*Recall, error) { return collect(each[Recall](v, Que
 // raises an OfferRecalled event for everyone who has had it or was to fetch it.
 // The trace shows the offers as they were found. Voiding the recall lifts it.
 func (d *Desk) Recall(s Suspect, reason string) (*Recall, *Trace, error) {
-	if err := cmp.Or(d.MustCoordinate("recall food"), vetReason(reason)); err != nil {
+	if err := cmp.Or(d.MustCoordinate("recall food"), VetReason(reason)); err != nil {
 		return nil, nil, err
 	}
 	trace, err := d.Trace(s)
@@ -159,7 +159,8 @@ func recallFinding(line string) humanitarian.Finding {
 	return humanitarian.Finding{Rule: humanitarian.RuleRecalled, Severity: humanitarian.Block, LineID: line, Detail: "line " + line + " has been recalled"}
 }
 
-func vetReason(reason string) error {
+// VetReason checks the reason for a recall or a correction.
+func VetReason(reason string) error {
 	if strings.TrimSpace(reason) == "" {
 		return Errorf(Invalid, "give a reason, for those who read the records later").At("reason")
 	}
