@@ -20,8 +20,9 @@ func newBackupCommand(e *env) *cobra.Command {
 		Short: "Copy a data folder into one new file, even while its hub is cooking",
 		Long: `Copy a data folder into one new zip file, even while its hub is cooking.
 
-The file holds the hub's private key and is not encrypted. Only its owner can
-read it; keep it so. An existing file is never overwritten.`,
+It takes a food rescue program too, with or without a hub. The file holds private
+keys and is not encrypted. Only its owner can read it; keep it so. An existing
+file is never overwritten.`,
 		Example: "  cookwala backup /mnt/usb/kitchen-2026-10-04.zip",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -37,8 +38,11 @@ read it; keep it so. An existing file is never overwritten.`,
 			}
 			if manifest.Has(datadir.HubKey) {
 				fmt.Fprintln(e.stderr, "The backup holds the hub's private key: keep it as safe as the hub.")
-			} else {
+			} else if manifest.Has(datadir.Database) {
 				e.warnf("the folder has no %s, so neither has the backup", datadir.HubKey)
+			}
+			if manifest.Has(datadir.Rescue) {
+				fmt.Fprintln(e.stderr, "The backup holds the rescue program's private key and phone numbers, and retention does not reach it: keep it safe, and delete it in time.")
 			}
 			if f.asJSON {
 				return e.printJSON(manifest)

@@ -16,8 +16,9 @@ func newDoctorCommand(e *env) *cobra.Command {
 		Long: `Check a data folder and every record in it, changing nothing. Its hub may be running.
 
 It looks at permissions, free space, the hub's key, the trust list, the database,
-the tokens, and each execution against its signed ledger. The exit code is 1 if it
-finds a failure, and 0 if it has only warnings.`,
+the tokens, and each execution against its signed ledger. It holds a food rescue
+program's records against their audit log. The exit code is 1 if it finds a
+failure, and 0 if it has only warnings.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			report, err := upkeep.Examine(cmd.Context(), f.dir, f.now.Time())

@@ -131,6 +131,9 @@ func (d *Desk) put(r *Record, doc any) (err error) {
 	return d.store.AddAudit(d.ctx, d.Now, hash)
 }
 
+// Hash returns the hash that the audit log has for r.
+func (r *Record) Hash() (string, error) { return hashOf(r.Body) }
+
 // hashOf is document.Document.Hash, for JSON of our own that has no signature.
 func hashOf(body []byte) (string, error) {
 	canonical := jsontext.Value(body).Clone()

@@ -20,7 +20,8 @@ import (
 
 // A View is a database opened only to be read, in whatever format it is in.
 type View struct {
-	s Store // has no writer
+	s    Store // has no writer
+	kind format
 	// Format is the last migration that the database has had, or 0.
 	Format int
 }
@@ -41,7 +42,7 @@ func Inspect(ctx context.Context, path string) (v *View, err error) {
 		ways = []url.Values{{"mode": {"ro"}}}
 	}
 	for _, options := range ways {
-		v = new(View)
+		v = &View{kind: hubFormat}
 		if v.s.reader, err = connect(path, readers, options); err != nil {
 			return nil, err
 		}
@@ -87,13 +88,18 @@ func (v *View) has(ctx context.Context, table string) (bool, error) {
 // Close closes the database.
 func (v *View) Close() error { return v.s.reader.Close() }
 
+// Latest is the format that opening the database brings it to.
+func (v *View) Latest() int { return v.kind.latest() }
+
 // Known returns an error unless this program can read the database's format.
 func (v *View) Known() error {
 	switch {
+	case v.Format == 0 && v.kind == rescueFormat:
+		return errors.New("the database has none of a rescue program's tables")
 	case v.Format == 0:
 		return errors.New("the database has none of a hub's tables")
-	case v.Format > LatestFormat():
-		return fmt.Errorf("the data is in format %d and this program knows up to %d; use the newer cookwala that wrote it", v.Format, LatestFormat())
+	case v.Format > v.Latest():
+		return fmt.Errorf("the data is in format %d and this program knows up to %d; use the newer cookwala that wrote it", v.Format, v.Latest())
 	}
 	return nil
 }

@@ -36,9 +36,10 @@ const (
 // A Manifest says what a backup holds.
 type Manifest struct {
 	Kind string `json:"kind"`
-	// Format is that of the backup, and DatabaseFormat that of the database in it.
+	// Format is that of the backup, and the others those of its databases.
 	Format         int       `json:"format"`
 	DatabaseFormat int       `json:"databaseFormat"`
+	RescueFormat   int       `json:"rescueFormat,omitzero"`
 	CreatedAt      time.Time `json:"createdAt"`
 	Files          []File    `json:"files"`
 }
@@ -77,8 +78,8 @@ func (m *Manifest) check() error {
 			return fmt.Errorf("%.200q has the size %d, and the limit is %s", f.Name, f.Size, Size(mostBytes))
 		}
 	}
-	if !m.Has(datadir.Database) {
-		return errors.New("it has no " + datadir.Database)
+	if !slices.ContainsFunc(databases, m.Has) {
+		return errors.New("it has no " + datadir.Database + " and no " + datadir.Rescue)
 	}
 	return nil
 }

@@ -18,12 +18,10 @@ import (
 // Backup copies a data folder, on which a hub may be cooking, into a new file
 // that only its owner can read. The file appears whole or not at all.
 func Backup(ctx context.Context, dir, path string, now time.Time) (*Manifest, error) {
-	view, err := Inspect(ctx, dir)
-	if err != nil {
-		return nil, err
-	}
-	defer view.Close()
+	found := databasesIn(dir)
 	switch {
+	case len(found) == 0:
+		return nil, fmt.Errorf("%s is not a hub's data folder or a rescue program's: it has no %s and no %s; give the right one with --data", dir, datadir.Database, datadir.Rescue)
 	case exists(path):
 		return nil, errTaken(path)
 	case within(dir, filepath.Dir(path)):
@@ -37,16 +35,33 @@ func Backup(ctx context.Context, dir, path string, now time.Time) (*Manifest, er
 
 	m := &Manifest{Kind: backupKind, Format: backupFormat, CreatedAt: now.UTC().Truncate(time.Second)}
 	packed := filepath.Join(work, "backup.zip")
-	if err = view.CopyTo(ctx, databaseIn(work)); err == nil {
-		m.DatabaseFormat, err = checkCopy(ctx, work)
+	for i := 0; i < len(found) && err == nil; i++ {
+		err = m.copyDatabase(ctx, dir, work, found[i])
 	}
 	if err == nil {
-		err = createFile(packed, func(w io.Writer) error { return m.pack(ctx, w, dir, databaseIn(work)) })
+		err = createFile(packed, func(w io.Writer) error { return m.pack(ctx, w, dir, work) })
 	}
 	if err != nil {
 		return nil, fmt.Errorf("no backup of %s was made: %w", dir, err)
 	}
 	return m, publish(packed, path)
+}
+
+func (m *Manifest) copyDatabase(ctx context.Context, dir, work, name string) error {
+	view, err := inspectKnown(ctx, dir, name)
+	if err != nil {
+		return err
+	}
+	defer view.Close()
+	if err := view.CopyTo(ctx, filepath.Join(work, name)); err != nil {
+		return err
+	}
+	format := &m.DatabaseFormat
+	if name == datadir.Rescue {
+		format = &m.RescueFormat
+	}
+	*format, err = checkCopy(ctx, work, name)
+	return err
 }
 
 // cause drops the name of a file that the user never chose.
@@ -72,8 +87,8 @@ func within(dir, inner string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
-// pack writes the files of dir, with a copy in place of its database, and lists them in m.
-func (m *Manifest) pack(ctx context.Context, w io.Writer, dir, database string) error {
+// pack writes the files of dir, with the copies in work in place of its databases, and lists them in m.
+func (m *Manifest) pack(ctx context.Context, w io.Writer, dir, work string) error {
 	z := zip.NewWriter(w)
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -81,8 +96,8 @@ func (m *Manifest) pack(ctx context.Context, w io.Writer, dir, database string) 
 			return fs.SkipDir
 		case err != nil || entry.IsDir() || !isData(name):
 			return err
-		case name == datadir.Database:
-			return m.add(ctx, z, name, database)
+		case isDatabase(name):
+			return m.add(ctx, z, name, filepath.Join(work, name))
 		}
 		return m.add(ctx, z, name, filepath.Join(dir, filepath.FromSlash(name)))
 	})

@@ -43,7 +43,7 @@ type Report struct {
 	Findings   []Finding `json:"findings"`
 }
 
-const restoreRemedy = "stop the hub and run 'cookwala restore --force' with a backup from before the damage; the present files are kept"
+const restoreRemedy = "stop the server and run 'cookwala restore --force' with a backup from before the damage; the present files are kept"
 
 // An exam is a report in the making.
 type exam struct {
@@ -64,6 +64,7 @@ func Examine(ctx context.Context, dir string, now time.Time) (*Report, error) {
 		x.key()
 		x.trustList()
 		x.database(ctx)
+		x.rescue(ctx)
 	}
 	x.OK = !slices.ContainsFunc(x.Findings, func(f Finding) bool { return f.Level == Failure })
 	return &x.Report, ctx.Err()
@@ -103,7 +104,7 @@ func (x *exam) folder() bool {
 	}
 	for _, name := range names {
 		path, forbidden := filepath.Join(x.dir, name), os.FileMode(0o022)
-		if name == datadir.Database || slices.Contains(sideFiles, name) {
+		if isDatabase(name) || slices.Contains(sideFiles, name) {
 			forbidden = 0o077
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&forbidden != 0 {
@@ -120,7 +121,8 @@ func (x *exam) hub() {
 	const check = "hub"
 	// Testing a lock means holding it for a moment, which would turn away a hub
 	// that started just then. Without a write-ahead log, there is no need to.
-	if store.HasWAL(databaseIn(x.dir)) {
+	held, hubOpen := false, store.HasWAL(databaseIn(x.dir))
+	if hubOpen || store.HasWAL(rescueIn(x.dir)) {
 		lock := flock.New(filepath.Join(x.dir, datadir.Lock), flock.SetFlag(os.O_RDONLY))
 		free, err := lock.TryRLock()
 		lock.Close()
@@ -128,11 +130,14 @@ func (x *exam) hub() {
 			x.find(check, Warning, "run this as the user that the hub runs as", "cannot tell whether a hub is running: %v", err)
 			return
 		}
-		x.HubRunning = err == nil && !free
+		held = err == nil && !free
 	}
-	if x.HubRunning {
+	switch x.HubRunning = held && hubOpen; {
+	case x.HubRunning:
 		x.pass(check, "a hub is running on this folder")
-	} else {
+	case held:
+		x.pass(check, "a rescue server is running on this folder")
+	default:
 		x.pass(check, "no hub is running on this folder")
 	}
 }
@@ -164,6 +169,8 @@ func (x *exam) database(ctx context.Context) {
 	case !exists(path) && exists(filepath.Join(x.dir, datadir.HubKey)):
 		x.find(check, Failure, restoreRemedy, "%s is missing; a hub would start with no records and no tokens", datadir.Database)
 		return
+	case !exists(path) && exists(rescueIn(x.dir)):
+		return // a rescue program needs no hub
 	case !exists(path):
 		x.pass(check, "there is none yet; a hub makes it when it first starts")
 		return

@@ -22,7 +22,20 @@ import (
 const asidePrefix = "replaced-"
 
 // sideFiles are SQLite's, and make sense only beside the very file they were written for.
-var sideFiles = []string{datadir.Database + "-wal", datadir.Database + "-shm", datadir.Database + "-journal"}
+var sideFiles = []string{
+	datadir.Database + "-wal", datadir.Database + "-shm", datadir.Database + "-journal",
+	datadir.Rescue + "-wal", datadir.Rescue + "-shm", datadir.Rescue + "-journal",
+}
+
+// databases are a hub's and a rescue program's. A folder has either, or both.
+var databases = []string{datadir.Database, datadir.Rescue}
+
+func isDatabase(name string) bool { return slices.Contains(databases, name) }
+
+// databasesIn returns those that a folder has.
+func databasesIn(dir string) []string {
+	return slices.DeleteFunc(slices.Clone(databases), func(name string) bool { return !exists(filepath.Join(dir, name)) })
+}
 
 // isData reports whether a slash-separated path in a data folder belongs in a
 // backup. Locks, unfinished files and what earlier restores set aside do not.
@@ -47,31 +60,44 @@ func contents(dir string) (names []string, err error) {
 
 func databaseIn(dir string) string { return filepath.Join(dir, datadir.Database) }
 
+func rescueIn(dir string) string { return filepath.Join(dir, datadir.Rescue) }
+
 // exists is true as well of a file that cannot be looked at, so that opening it says why.
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// Inspect opens the database of a data folder for reading. It makes and migrates nothing.
+// Inspect opens the hub's database in a data folder for reading. It makes and migrates nothing.
 func Inspect(ctx context.Context, dir string) (*store.View, error) {
 	if !exists(databaseIn(dir)) {
 		return nil, fmt.Errorf("%s is not a hub's data folder: it has no %s; give the right one with --data", dir, datadir.Database)
 	}
-	view, err := store.Inspect(ctx, databaseIn(dir))
+	return inspectKnown(ctx, dir, datadir.Database)
+}
+
+func inspect(ctx context.Context, dir, database string) (*store.View, error) {
+	if database == datadir.Rescue {
+		return store.InspectRescue(ctx, rescueIn(dir))
+	}
+	return store.Inspect(ctx, databaseIn(dir))
+}
+
+func inspectKnown(ctx context.Context, dir, database string) (*store.View, error) {
+	view, err := inspect(ctx, dir, database)
 	if err != nil {
 		return nil, err
 	}
 	if err := view.Known(); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", databaseIn(dir), err), view.Close())
+		return nil, errors.Join(fmt.Errorf("%s: %w", filepath.Join(dir, database), err), view.Close())
 	}
 	return view, nil
 }
 
-// checkCopy returns the format of the database in dir, which nobody else has
+// checkCopy returns the format of a database in dir, which nobody else has
 // open, if it is sound and this program can read it.
-func checkCopy(ctx context.Context, dir string) (format int, err error) {
-	view, err := store.Inspect(ctx, databaseIn(dir))
+func checkCopy(ctx context.Context, dir, database string) (format int, err error) {
+	view, err := inspect(ctx, dir, database)
 	if err != nil {
 		return 0, fmt.Errorf("its database cannot be read: %w", cmp.Or(errors.Unwrap(err), err))
 	}

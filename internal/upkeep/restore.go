@@ -26,6 +26,8 @@ type Restored struct {
 	Aside string `json:"movedTo,omitzero"`
 	// Carried is what they forbade and the backup did not.
 	Carried Carried `json:"carriedOver"`
+	// Rescue is set if those files were of the same rescue program.
+	Rescue *CarriedRescue `json:"rescueCarriedOver,omitzero"`
 	// NotCarried says why some of that could not be read.
 	NotCarried string `json:"notCarriedOver,omitzero"`
 	// Tokenless tells that the folder has no token, so a hub on loopback asks for none.
@@ -102,7 +104,7 @@ func Restore(ctx context.Context, path, dir string, force bool, now time.Time) (
 // mayReplace reports whether there is anything in dir to be replaced.
 func mayReplace(dir string, force bool) (bool, error) {
 	names, err := contents(dir)
-	ours := slices.Concat(sideFiles, []string{datadir.Database, datadir.HubKey, datadir.TrustList})
+	ours := slices.Concat(sideFiles, databases, []string{datadir.HubKey, datadir.RescueKey, datadir.TrustList})
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
@@ -126,21 +128,39 @@ func (a *archive) stage(ctx context.Context, dir, stage string) error {
 	if err := a.unpack(ctx, stage); err != nil {
 		return err
 	}
-	_, err := checkCopy(ctx, stage)
-	return err
+	for _, name := range databasesIn(stage) {
+		if _, err := checkCopy(ctx, stage, name); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
 }
 
 // prepare makes the staged files ready for use in place of those in dir.
 func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool, now time.Time) error {
+	// Damage is the usual reason for a restore, so it cannot be one to refuse.
+	var unread error
+	defer func() {
+		if unread != nil {
+			r.NotCarried = unread.Error()
+		}
+	}()
+	if occupied {
+		unread = errors.Join(r.carryKeys(dir, stage), r.carryRescue(ctx, dir, stage, now))
+		if err := settleRescue(ctx, dir); err != nil {
+			return err
+		}
+	}
+	if !r.Backup.Has(datadir.Database) {
+		_ = store.Settle(ctx, databaseIn(dir)) // there may be none, and the swap moves any log that is left
+		return nil
+	}
 	db, err := store.Open(ctx, databaseIn(stage))
 	if err != nil {
 		return err
 	}
 	if occupied {
-		// Damage is the usual reason for a restore, so it cannot be one to refuse.
-		if err := errors.Join(r.carryRecords(ctx, dir, db), r.carryKeys(dir, stage)); err != nil {
-			r.NotCarried = err.Error()
-		}
+		unread = errors.Join(r.carryRecords(ctx, dir, db), unread)
 	}
 	tokens, err := db.Tokens(ctx)
 	r.Tokenless = len(tokens) == 0

@@ -10,14 +10,14 @@ import (
 	"github.com/cookwala/cookwala/internal/datadir"
 )
 
-// placeholder stands in for the database while a restore moves the other files.
+// placeholder stands in for each database while a restore moves the other files.
 // It is not one, so nothing can open the folder; with no file there, a hub
 // would start afresh and ask for no token.
 const placeholder = "A restore of this folder did not finish. Repeat it with --force.\n"
 
 // swap returns the steps that replace the contents of dir with those of stage,
-// and leave the old ones in aside. If the power fails after any of them, the
-// folder is as it was, or is restored, or does not open.
+// and leave the old ones in aside. If the power fails after any of them, each
+// database is as it was, or is restored, or does not open.
 func swap(dir, stage, aside string) ([]func() error, error) {
 	old, err := contents(dir)
 	if err != nil {
@@ -40,19 +40,28 @@ func swap(dir, stage, aside string) ([]func() error, error) {
 			return errors.Join(datadir.Sync(to), datadir.Sync(from))
 		})
 	}
-	isDatabase := func(name string) bool { return name == datadir.Database }
-
-	if slices.ContainsFunc(old, isDatabase) {
-		steps = append(steps, func() error { return duplicate(databaseIn(dir), databaseIn(aside)) })
+	had, gets := databasesIn(dir), databasesIn(stage)
+	for _, name := range databases {
+		if slices.Contains(had, name) {
+			steps = append(steps, func() error { return duplicate(filepath.Join(dir, name), filepath.Join(aside, name)) })
+		}
+		if slices.Contains(had, name) || slices.Contains(gets, name) {
+			steps = append(steps, func() error { return datadir.WriteFile(filepath.Join(dir, name), []byte(placeholder), 0o600) })
+		}
 	}
-	steps = append(steps, func() error { return datadir.WriteFile(databaseIn(dir), []byte(placeholder), 0o600) })
 	for _, name := range slices.DeleteFunc(old, isDatabase) {
 		move(name, dir, aside)
 	}
 	for _, name := range slices.DeleteFunc(staged, isDatabase) {
 		move(name, stage, dir)
 	}
-	move(datadir.Database, stage, dir)
+	for _, name := range databases {
+		if slices.Contains(gets, name) {
+			move(name, stage, dir)
+		} else if slices.Contains(had, name) {
+			steps = append(steps, func() error { return errors.Join(os.Remove(filepath.Join(dir, name)), datadir.Sync(dir)) })
+		}
+	}
 	return steps, nil
 }
 
@@ -73,10 +82,12 @@ func duplicate(from, to string) error {
 
 // halfRestored reports whether dir has the placeholder for a database.
 func halfRestored(dir string) bool {
-	// Opening and closing a real one would drop this process's locks on it.
-	if info, err := os.Stat(databaseIn(dir)); err != nil || info.Size() != int64(len(placeholder)) {
-		return false
-	}
-	text, _ := os.ReadFile(databaseIn(dir))
-	return string(text) == placeholder
+	return slices.ContainsFunc(databases, func(name string) bool {
+		// Opening and closing a real one would drop this process's locks on it.
+		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || info.Size() != int64(len(placeholder)) {
+			return false
+		}
+		text, _ := os.ReadFile(filepath.Join(dir, name))
+		return string(text) == placeholder
+	})
 }
