@@ -2,9 +2,16 @@ package app
 
 import (
 	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
 
+	"github.com/cookwala/cookwala/internal/datadir"
+	"github.com/cookwala/cookwala/internal/rescue/sms/gateway"
 	"github.com/cookwala/cookwala/internal/rescue/sms/kannel"
 	"github.com/cookwala/cookwala/internal/rescue/sms/twilio"
+	"github.com/cookwala/cookwala/internal/store"
 )
 
 // SMSProviders carry a program's text messages. Either may be nil. Both can
@@ -27,4 +34,19 @@ func (r *Rescue) sendTexts(ctx context.Context) {
 	case p.Sends():
 		r.SMS.Run(ctx, p.Twilio, r.Log)
 	}
+}
+
+// RehearseSMS plays messages on a program of their own, which it deletes again.
+func RehearseSMS(ctx context.Context, start time.Time, language string, script []gateway.Line) (_ *gateway.Rehearsal, err error) {
+	dir, err := os.MkdirTemp("", "cookwala-sms-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	scratch, err := store.OpenRescue(ctx, filepath.Join(dir, datadir.Rescue))
+	if err != nil {
+		return nil, err
+	}
+	rehearsal, err := gateway.Rehearse(ctx, scratch, start, language, script)
+	return rehearsal, errors.Join(err, scratch.Close())
 }

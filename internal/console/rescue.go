@@ -33,6 +33,7 @@ func (c *Console) rescuePages() []page {
 		c.rescueImpactPages(),
 
 		// Text messages.
+		c.rescueSMSPages(),
 
 		// Production runs.
 
@@ -75,6 +76,8 @@ var rescuePlaces = []place{
 	{Path: "/rescue/impact", Icon: "chart", Name: msg("Impact"), About: msg("Kilograms, meals and people, in a report to print for a funder."), orgs: members},
 
 	// Text messages.
+	{Path: "/rescue/sms", Icon: "message", Name: msg("Try text messages"), About: msg("Learn the messages with no phone, and nothing saved."), orgs: members},
+	{Path: "/rescue/numbers", Icon: "phone", Name: msg("Phone numbers"), About: msg("The phones that text for each organization."), orgs: coordinators},
 
 	// The program.
 	{"/rescue/trace", "shield", msg("Trace and recall"), msg("Find where suspect food has gone, and stop it."), coordinators},

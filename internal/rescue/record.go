@@ -1,7 +1,6 @@
 package rescue
 
 import (
-	"crypto/rand"
 	"fmt"
 	"iter"
 	"strings"
@@ -24,7 +23,7 @@ type Added[T Document] struct {
 
 // NewID returns an id that no document has, such as of-2026-11-02-k3x9q2mw.
 func (v *View) NewID(prefix string) string {
-	return prefix + "-" + v.Today() + "-" + strings.ToLower(rand.Text()[:8])
+	return prefix + "-" + v.Today() + "-" + strings.ToLower(v.p.random()[:8])
 }
 
 // Records returns stored documents undecoded. Change nothing while reading them.

@@ -8,6 +8,7 @@ package rescue
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"log/slog"
 	"sync"
@@ -21,13 +22,17 @@ import (
 type Program struct {
 	store Store
 	now   func() time.Time
+	// random ends a new id.
+	random func() string
 	// sets holds each *pack.Set by its references, and zones each *time.Location
 	// by its name. Neither can change under its key.
 	sets, zones sync.Map
 }
 
 // New returns the program whose records are in store.
-func New(store Store, now func() time.Time) *Program { return &Program{store: store, now: now} }
+func New(store Store, now func() time.Time) *Program {
+	return &Program{store: store, now: now, random: rand.Text}
+}
 
 // Now reads the program's clock.
 func (p *Program) Now() time.Time { return p.now() }
