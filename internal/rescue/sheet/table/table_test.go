@@ -148,6 +148,8 @@ func TestWorkbookCellsAreReadAsStoredNotAsShown(t *testing.T) {
 		}
 	}
 	check(nil, "", "a 1.255 2026-11-05 2026-11-05T18:40:00Z 18h0m0s")
+	check(book.SetCellStr("Sheet1", "D5", "25 Nov 2026"), "", "a 1.255 2026-11-25 ")
+	check(book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)}), "", " 2030-11-06T18:40:00Z")
 	check(book.SetCellStyle("Sheet1", "C5", "C5", american), "", "row 5, column kg (C5)")
 	_, err := book.NewSheet("More")
 	check(errors.Join(err, book.SetSheetRow("More", "A1", &[]any{"item", "kg", "date"}), book.SetCellValue("More", "A2", "b")), "", "--sheet")

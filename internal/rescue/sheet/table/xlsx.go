@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -121,9 +123,31 @@ func (w *workbook) prepare(wanted string) (sheets []string, err error) {
 // literals are the parts of a number format that say nothing of its kind.
 var literals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].|general`)
 
-// restyle makes every date cell read as ISO 8601, and every other number as it
-// is stored, however they are shown. So no weight is rounded, no day is taken for
-// a month, and a 4.1 that the spreadsheet turned into 4 January is not 46026 kg.
+// The marks that restyle puts before a date cell's number. Having excelize write
+// the date itself takes longer than all else that is done with a row.
+const momentMark, clockMark = "\uE000", "\uE001"
+
+// unmark writes a marked cell as ISO 8601, and leaves any other as it is.
+func (w *workbook) unmark(cell string) string {
+	layout := time.DateTime
+	number, marked := strings.CutPrefix(cell, momentMark)
+	if !marked {
+		layout = time.TimeOnly
+		if number, marked = strings.CutPrefix(cell, clockMark); !marked {
+			return cell
+		}
+	}
+	days, err := strconv.ParseFloat(number, 64)
+	at, beyond := excelize.ExcelDateToTime(days, w.from1904)
+	if err != nil || beyond != nil {
+		return number
+	}
+	return at.Round(time.Second).Format(layout)
+}
+
+// restyle marks every date cell, and makes every other number read as it is
+// stored, however it is shown. So no weight is rounded, no day is taken for a
+// month, and a 4.1 that the spreadsheet turned into 4 January is not 46026 kg.
 func (w *workbook) restyle() error {
 	styles := w.file.Styles
 	if styles == nil || styles.CellXfs == nil {
@@ -138,7 +162,8 @@ func (w *workbook) restyle() error {
 	}
 	count := len(styles.CellXfs.Xf)
 	var ours [2]int
-	for i, code := range []string{"yyyy-mm-dd hh:mm:ss", "hh:mm:ss"} {
+	for i, code := range []string{momentMark, clockMark} {
+		code = `"` + code + `"0.0000000`
 		// The style may be an old one's twin, so only its format's id is of use.
 		if _, err := w.file.NewStyle(&excelize.Style{CustomNumFmt: &code}); err != nil {
 			return err
@@ -181,9 +206,9 @@ func (w *workbook) grid(sheet string) grid {
 				r.cells, err = rows.Columns()
 				return err
 			})
-			// One long shared string can stand in every cell.
-			for _, cell := range r.cells {
-				size += len(cell) + 1
+			for i, cell := range r.cells {
+				r.cells[i] = w.unmark(cell)
+				size += len(cell) + 1 // one long shared string can stand in every cell
 			}
 			switch {
 			case p != nil:
