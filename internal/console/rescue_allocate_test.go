@@ -35,6 +35,8 @@ func TestRescueSharesAreProposedAndThenClaimed(t *testing.T) {
 		return err
 	})
 	p.get("/rescue/pickups").says("Called off")
+	p.offer("of-3", 2*time.Hour, breadOnOffer)
+	p.get("/rescue/allocate").says("fetch themselves", "No suitable vehicle is free", "From today at 09:00 until today at 11:00")
 	p.as(theSchool).get("/rescue/pickups").lacks("Blue van")
 	p.get("/rescue/allocate").is(403)
 	p.post("/rescue/allocate").is(403)

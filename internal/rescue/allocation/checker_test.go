@@ -268,7 +268,7 @@ func sameSite(a, b *h.Site) bool { return a.Lat == b.Lat && a.Admin1 == b.Admin1
 func (c checker) chain(v allocation.Vehicle, l allocation.Load, from, to time.Time) {
 	o := c.offers[l.Offer]
 	for _, p := range l.Lines {
-		allowed := map[string]time.Duration{
+		allowed := map[string]float64{
 			"refrigerated chilled": 6, "refrigerated frozen": 6, "insulated chilled": 2, "insulated frozen": 2, "insulated hot_held": 2,
 		}[string(v.Body)+" "+string(p.Storage)]
 		if len(o.Needs) > 0 && v.Body != "refrigerated" && p.Storage != h.HotHeld {
@@ -277,7 +277,7 @@ func (c checker) chain(v allocation.Vehicle, l allocation.Load, from, to time.Ti
 		if p.Storage == h.Ambient {
 			allowed = 6
 		}
-		if to.Sub(from) > allowed*time.Hour || len(c.Judge(o, index(o, p.LineID), c.sites[l.To].Audiences, to)) > 0 {
+		if to.Sub(from).Hours() > allowed || len(c.Judge(o, index(o, p.LineID), c.sites[l.To].Audiences, to)) > 0 {
 			c.Errorf("%+v rides in %s from %v to %v", p, v.Body, from, to)
 		}
 	}

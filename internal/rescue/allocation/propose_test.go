@@ -216,9 +216,17 @@ func TestTermsOutOfRange(t *testing.T) {
 }
 
 func BenchmarkPropose(b *testing.B) {
-	for _, size := range []struct{ offers, sites, vehicles int }{{100, 20, 4}, {1000, 200, 40}} {
-		b.Run(fmt.Sprintf("%d offers, %d sites, %d vehicles", size.offers, size.sites, size.vehicles), func(b *testing.B) {
+	for _, size := range []struct {
+		offers, sites, vehicles int
+		allDay                  bool
+	}{{100, 20, 4, false}, {1000, 200, 40, false}, {1000, 200, 40, true}} {
+		b.Run(fmt.Sprintf("%+v", size), func(b *testing.B) {
 			s := town(1, size.offers, size.sites, size.vehicles)
+			for i := range s.Vehicles {
+				if v := &s.Vehicles[i]; size.allDay { // which makes for long rounds
+					v.Body, v.CapacityKg, v.Windows = allocation.Body("").Values()[i%2], 800, []h.Window{hours(0, 12)}
+				}
+			}
 			p := propose(b, s)
 			b.ReportAllocs()
 			for b.Loop() {
