@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/cookwala/cookwala/internal/datadir"
@@ -36,8 +37,13 @@ func (r *Rescue) sendTexts(ctx context.Context) {
 	}
 }
 
+// rehearsing lets one run at a time, so that a hub's control loop still gets a processor.
+var rehearsing sync.Mutex
+
 // RehearseSMS plays messages on a program of their own, which it deletes again.
 func RehearseSMS(ctx context.Context, start time.Time, language string, script []gateway.Line) (_ *gateway.Rehearsal, err error) {
+	rehearsing.Lock()
+	defer rehearsing.Unlock()
 	dir, err := os.MkdirTemp("", "cookwala-sms-")
 	if err != nil {
 		return nil, err

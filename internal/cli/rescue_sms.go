@@ -37,6 +37,7 @@ func (f *smsFlags) given() bool { return *f != smsFlags{twilioAPI: twilio.API} }
 var (
 	// Kannel takes a % in a URL for one of its own codes.
 	secretForm  = regexp.MustCompile(`^[\w.~-]{16,200}$`)
+	oneWord     = regexp.MustCompile(`^[!-~]+$`)
 	accountForm = regexp.MustCompile(`^AC[0-9a-fA-F]{32}$`)
 )
 
@@ -92,8 +93,8 @@ func secretFrom(file, variable string) (string, error) {
 	defer r.Close()
 	data, err := io.ReadAll(io.LimitReader(r, 4096))
 	secret := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
-	if err == nil && len(strings.Fields(secret)) != 1 {
-		return "", fmt.Errorf("%s should hold the secret and nothing else", file)
+	if err == nil && !oneWord.MatchString(secret) {
+		return "", fmt.Errorf("%s should hold the secret and nothing else, saved as UTF-8", file)
 	}
 	return secret, err
 }

@@ -35,7 +35,7 @@ func (e *errand) hand() (*reply, error) {
 	failed := e.m.Findings(o.Items[from.line].Storage)
 	switch {
 	case total.IsZero():
-		return nil, refuse(faults[sms.NoReason], facts{example: "HAND " + e.m.Offer + " 0 REJ " + kilos(from.kg) + " PACK T4", command: sms.Hand})
+		return nil, refuse(faults[sms.NoReason], facts{example: "HAND " + e.m.Offer + " 0 REJ " + kilos(from.kg) + " PACK T?", command: sms.Hand})
 	case total.GreaterThan(decimal.NewFromFloat(from.kg)):
 		return nil, refuse(tooMuch, facts{code: o.Code, kg: from.kg})
 	case e.m.Readings == nil: // for ambient food too: a handover is not valid without one

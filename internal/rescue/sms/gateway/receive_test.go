@@ -176,6 +176,28 @@ func TestOffersOfSeveralLines(t *testing.T) {
 	w.text(bank, "HAND "+named+"-FIGS 3 T22", "3kg accepted$")
 }
 
+func TestAHandoverByWayOfATransporter(t *testing.T) {
+	w := newTown(t)
+	code := w.offer("5KG OKRA A")
+	w.change(func(d *rescue.Desk) error {
+		o, err := d.Offer(code)
+		w.must(err)
+		vetted, err := rescue.Vet(&h.Claim{
+			Profile: h.Profile, Kind: h.KindClaim, ID: "cl-1", Offer: o.ID, Claimant: orgs[bank], Transporter: orgs[kitchen],
+			Lines: []h.ClaimLine{{LineID: "1", Kg: 5}}, PickupBy: o.Window.To,
+		})
+		w.must(err)
+		_, err = d.AddClaim(vetted, rescue.AnyVersion)
+		return err
+	})
+	w.text(kitchen, "HAND "+code+" 4 T20", "سُجّل استلام 4")
+	w.text(bank, "HAND "+code+" 5 T20", "only 4kg")
+	w.text(bank, "HAND "+code+" 4 T20", "4kg accepted")
+	if !slices.ContainsFunc(stored[h.Handover](w), func(got *h.Handover) bool { return got.From == orgs[kitchen] && got.To == orgs[bank] && got.Leg == 2 }) {
+		t.Error("the claimant did not get it from the transporter")
+	}
+}
+
 func TestARepeatedDeliveryIsHarmless(t *testing.T) {
 	w := newTown(t)
 	for _, id := range []string{"SM1", ""} {
@@ -229,4 +251,15 @@ func TestStrangers(t *testing.T) {
 	w.text("12025550101", "HELP", "^OFFER")
 	w.amend(shop, func(o *rescue.Organization) { o.Disabled = true })
 	w.text(shop, "OFFER 5KG OKRA A", "not registered")
+}
+
+// BenchmarkOffer is from the text to the reply, with the offer on disk.
+func BenchmarkOffer(b *testing.B) {
+	w, n := foundTown(b), 0
+	for b.Loop() {
+		n++
+		if reply := w.deliver(gateway.Incoming{From: shop, ID: fmt.Sprint(n), Text: "OFFER 36KG YOGURT C T4 UB0201"}); !strings.HasPrefix(reply, "OFFER") {
+			b.Fatal(reply)
+		}
+	}
 }

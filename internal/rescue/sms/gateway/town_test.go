@@ -27,7 +27,7 @@ var orgs = map[string]string{shop: "org:test.shop", bank: "org:test.bank", kitch
 
 // A town is a program with three members, and a provider that writes down what it is given.
 type town struct {
-	*testing.T
+	testing.TB
 	*gateway.Gateway
 	dir     string
 	now     time.Time
@@ -40,7 +40,11 @@ type town struct {
 
 func newTown(t *testing.T) *town {
 	t.Parallel()
-	w := &town{T: t, dir: t.TempDir(), now: time.Date(2026, 12, 30, 18, 0, 0, 0, time.UTC)}
+	return foundTown(t)
+}
+
+func foundTown(t testing.TB) *town {
+	w := &town{TB: t, dir: t.TempDir(), now: time.Date(2026, 12, 30, 18, 0, 0, 0, time.UTC)}
 	w.open()
 	t.Cleanup(func() { w.must(w.store.Close()) })
 	site := &h.Site{Country: "EG", Admin1: "Cairo", Name: "Dock 2"}

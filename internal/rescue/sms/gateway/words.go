@@ -23,7 +23,7 @@ var (
 	help = words(examples, examples)
 
 	listed       = words("OFFER {code} open until {time}", "العرض {code} متاح حتى {time}")
-	listedBut    = words("OFFER {code} open until {time}. Note: {finding}", "{code} متاح حتى {time}. تنبيه: {finding}")
+	listedBut    = words("OFFER {code} open until {time}. Note: {finding}", "عرض {code} حتى {time}. تنبيه: {finding}")
 	claimed      = words("CLAIMED {code} pickup by {time} at {text}", "تم حجز {code}. الاستلام قبل {time} من {text}")
 	handed       = words("HAND {code} recorded: {kg}kg accepted", "سُجّل استلام {kg} كجم من {code}")
 	handedInPart = words("HAND {code} recorded: {kg}kg accepted, {rejected}kg rejected", "سُجّل {code}: قبول {kg} كجم ورفض {rejected} كجم")
@@ -52,7 +52,7 @@ var (
 	ownOffer       = words("{code} is your own offer. The receiver sends CLAIM and HAND. To withdraw it send CANCEL {code}", "هذا عرضكم. لسحبه أرسل\nCANCEL {code}")
 	notReceiver    = words("Your organization is not registered to receive food. Ask your coordinator", "جهتكم غير مسجلة لاستلام الطعام. راجع المنسق")
 	tooEarly       = words("Sites with priority have {code} first. Claim again from {time}", "الأولوية في {code} لجهات أخرى. أعد الحجز من {time}")
-	alreadyYours   = words("{code} is already yours, pickup by {time}", "{code} محجوز لكم. الاستلام قبل {time}")
+	alreadyYours   = words("{code} is already yours, pickup by {time}", "العرض {code} محجوز لكم. الاستلام قبل {time}")
 	restLeft       = words("That is taken, but {kg}kg is left. Send CLAIM {code} ALL", "حُجز العرض وبقي {kg} كجم. أرسل\nCLAIM {code} ALL")
 	tooMuch        = words("Not recorded: {code} has only {kg}kg left. Check the weight and send again", "لم يُسجّل: المتبقي من {code} هو {kg} كجم فقط")
 	nothingLeft    = words("All of {code} is already recorded. Your coordinator can correct it", "سُجّل {code} كله من قبل. للتصحيح راجع المنسق")
@@ -63,7 +63,7 @@ var (
 	manyOffers  = words("More food is on offer than we can text this hour. See the board, or ask your coordinator", "العروض كثيرة هذه الساعة. راجع اللوحة أو اسأل المنسق")
 	takenNotice = words("{code} claimed: {kg}kg, pickup by {time}, for {text}", "حُجز {kg} كجم من {code} حتى {time}: {text}")
 	openAgain   = words("The claim on {code} has ended. It is on offer again", "انتهى حجز {code} وصار متاحًا من جديد")
-	calledOff   = words("{code} is no longer available. Do not go to collect it", "{code} لم يعد متاحًا. لا تذهب لاستلامه")
+	calledOff   = words("{code} is no longer available. Do not go to collect it", "العرض {code} لم يعد متاحًا. لا تذهب لاستلامه")
 	recalled    = words("RECALL {code} Do not serve or pass on: {text}", "سحب {code} لا تقدّم ولا توزّع: {text}")
 )
 
@@ -73,7 +73,7 @@ var faults = map[sms.Fault]phrase{
 	sms.BadForm:        words("Not recorded. Check the figures and send it like this: {example}", "لم يُسجّل. أرسل بهذه الصيغة:\n{example}"),
 	sms.BadWeight:      words("Not recorded. The weight comes first, with KG. Try: {example}", "اكتب الوزن أولًا مع KG. مثال:\n{example}"),
 	sms.NoItem:         words("Not recorded. Name the food. Try: {example}", "اذكر اسم الطعام. مثال:\n{example}"),
-	sms.NoStorage:      words("Not recorded. Say how it is kept: A room, C chilled, F frozen, H hot. Try: {example}", "A عادي C مبرد F مجمد H ساخن. مثال:\n{example}"),
+	sms.NoStorage:      words("Not recorded. Say how it is kept: A room, C chilled, F frozen, H hot. Try: {example}", "الحفظ: A عادي C مبرد F مجمد H ساخن\n{example}"),
 	sms.BadDay:         words("Not recorded. Give one date, as day then month: UB2511 is use by 25 Nov. Try: {example}", "التاريخ يوم ثم شهر. مثال:\n{example}"),
 	sms.BadTemperature: words("Not recorded. Give one temperature in C, as T4.5. Try: {example}", "اكتب حرارة واحدة بهذه الصيغة:\n{example}"),
 	sms.NoReason:       words("Not recorded. After REJ give the kg and a reason: TEMP DATE PACK ALLERG QTY PEST. Try: {example}", "بعد REJ اكتب الوزن ثم السبب:\n{example}"),
@@ -82,10 +82,10 @@ var faults = map[sms.Fault]phrase{
 // stands says why an offer in a state cannot take a command.
 var stands = map[humanitarian.State]phrase{
 	humanitarian.Offered:     words("Nobody has claimed {code} yet. First send CLAIM {code} ALL", "العرض غير محجوز. أرسل أولًا\nCLAIM {code} ALL"),
-	humanitarian.Claimed:     words("{code} is already claimed", "{code} محجوز من قبل"),
-	humanitarian.Collected:   words("{code} has already been collected", "{code} تم استلامه من قبل"),
-	humanitarian.Delivered:   words("{code} has already been delivered", "{code} تم تسليمه من قبل"),
-	humanitarian.Distributed: words("{code} has already been served", "{code} تم توزيعه من قبل"),
+	humanitarian.Claimed:     words("{code} is already claimed", "العرض {code} محجوز من قبل"),
+	humanitarian.Collected:   words("{code} has already been collected", "العرض {code} تم استلامه من قبل"),
+	humanitarian.Delivered:   words("{code} has already been delivered", "العرض {code} تم تسليمه من قبل"),
+	humanitarian.Distributed: words("{code} has already been served", "العرض {code} تم توزيعه من قبل"),
 	humanitarian.Expired:     words("{code} has expired. If you have the food, tell your coordinator", "انتهت مدة {code}. إن كان الطعام معك فأبلغ المنسق"),
 	humanitarian.Withdrawn:   words("{code} has been withdrawn", "سُحب العرض {code}"),
 	humanitarian.Rejected:    words("{code} has been rejected", "رُفض العرض {code}"),

@@ -50,6 +50,13 @@ func TestPhrasesAreComplete(t *testing.T) {
 			t.Errorf("%q is not in its two languages", p.en)
 		}
 	}
+	// A phone lays out a line by its first letter.
+	startsLatin := regexp.MustCompile(`^\PL*[A-Za-z]`)
+	for _, p := range phrases {
+		if text := fill(p, facts{code: "A7K", text: "milk"}, "ar"); p != help && startsLatin.MatchString(text) {
+			t.Errorf("%q would be shown from left to right", text)
+		}
+	}
 	for _, fault := range sms.Faults {
 		if !strings.HasSuffix(faults[fault].en, "{example}") || !strings.HasSuffix(faults[fault].ar, "{example}") {
 			t.Errorf("the fault %s has no example", fault)
