@@ -15,6 +15,7 @@ import (
 func newRescueCommand(e *env) *cobra.Command {
 	return group("rescue", "Run a food rescue program: from surplus to plates",
 		newRescueServeCommand(e),
+		newRescueDemoCommand(e),
 		newRescueAddCommand(e),
 		newRescueCorrectCommand(e),
 		newRescueListCommand(e),

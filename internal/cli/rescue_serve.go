@@ -19,6 +19,8 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
 
+const rescuePort = 7879
+
 type rescueServeFlags struct {
 	app.RescueConfig
 	doorFlags
@@ -44,7 +46,7 @@ The log goes to standard error, as JSON lines.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return e.serveRescue(cmd.Context(), &f) },
 	}
-	f.register(cmd, 7879)
+	f.register(cmd, rescuePort)
 	dataFlag(cmd, &f.Data)
 	f.sms.addTo(cmd)
 	cmd.Flags().BoolVar(&f.lan, "lan", false, "serve HTTPS on the local network, with a certificate of its own")

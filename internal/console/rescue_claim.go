@@ -37,6 +37,7 @@ func claimForm(f *form, r *rescue.View) error {
 		if weight = f.kilograms("kg/"+line.LineID, v.T("Kilograms that you take"), &line.Kg, o.Items[i].Kg); line.Kg > 0 {
 			claim.Lines = append(claim.Lines, line)
 		}
+		weight.Half = false
 	}
 	if claim.Lines == nil {
 		weight.fault(v.T("Give a weight above 0."))

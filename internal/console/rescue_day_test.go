@@ -284,13 +284,15 @@ func TestRescueDayInChromium(t *testing.T) {
 	if o := onRecord[humanitarian.Offer](p)[1]; o.State != humanitarian.Distributed {
 		t.Errorf("the offer is %s", o.State)
 	}
+}
 
-	b.visit("/rescue/more")
-	b.follow("#sign-out")
-	p.signIn(b, theBank)
+func TestRescueCoordinatorsPagesInChromium(t *testing.T) {
+	p := newProgram(t)
+	p.deliveredYogurt()
+	b := p.browse(theBank, "/rescue/", phone)
 	for name, path := range map[string]string{
 		"more": "more", "records": "records", "record": "records/Handover/" + onRecord[humanitarian.Handover](p)[0].ID, "trace": "trace?product=yogurt",
-		"organizations": "organizations", "organization": "organizations/" + theSchool, "settings": "settings",
+		"organizations": "organizations", "organization": "organizations/" + theSchool, "settings": "settings", "correction": "records/Offer/of-yogurt/correct",
 	} {
 		b.visit("/rescue/" + path)
 		b.lookBothWays("rescue-" + name)

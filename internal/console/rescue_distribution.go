@@ -57,7 +57,7 @@ func (v *visit) deliveredOffers(r *rescue.View) (options []option, _ error) {
 			}
 			seen[o.ID] = true
 			if o.State == humanitarian.Delivered && len(options) < mostOnBoard || o.State == humanitarian.Distributed && len(options) < latest {
-				options = append(options, option{Value: o.ID, Label: strings.TrimSpace(o.Code + " " + v.FoodsOf(o.Items))})
+				options = append(options, option{Value: o.ID, Label: v.joined(o.Code, v.FoodsOf(o.Items))})
 			}
 		}
 	}

@@ -68,7 +68,22 @@ func described[T any](body []byte, describe func(*T) description) (description, 
 
 // joined lists the words that are not empty.
 func (l *locale) joined(words ...string) string {
-	return l.List(slices.DeleteFunc(words, func(w string) bool { return w == "" }))
+	words = slices.DeleteFunc(words, func(w string) bool { return w == "" })
+	for i := range words {
+		words[i] = l.apart(words[i])
+	}
+	if l.isArabic() && len(words) > 0 {
+		words[0] = "\u200f" + words[0] // or else a list of nothing but isolates would read from the left
+	}
+	return l.List(words)
+}
+
+// apart lets text of either direction keep its own inside an Arabic sentence.
+func (l *locale) apart(text string) string {
+	if l.isArabic() {
+		return "\u2068" + text + "\u2069"
+	}
+	return text
 }
 
 // FoodsOf names the first few items.
@@ -76,7 +91,7 @@ func (l *locale) FoodsOf(items []humanitarian.Item) string {
 	const most = 3
 	var names []string
 	for _, item := range items[:min(len(items), most)] {
-		names = append(names, item.Name+" "+l.Kg(item.Kg))
+		names = append(names, l.apart(item.Name)+" "+l.Kg(item.Kg))
 	}
 	if len(items) > most {
 		names = append(names, "…")

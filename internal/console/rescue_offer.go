@@ -38,6 +38,8 @@ type offerView struct {
 	Findings []findingView
 	Receipts []link
 	Moves    []link
+	// Serves is set if the member has the food, and no meals of it are on record.
+	Serves bool
 	// Givers and Takers let a coordinator record any handover.
 	Givers, Takers []option
 	Rest           []link
@@ -101,6 +103,7 @@ func (view *offerView) addActions(v *visit, r *rescue.View, orgs directory) erro
 	if err != nil || view.Claimed == nil || !slices.Contains(handedOverIn, o.State) {
 		return err
 	}
+	view.Serves = o.State == humanitarian.Delivered && v.member.Receives() && custody.Received(v.member.ID)
 	for _, giver := range holders(o, custody) {
 		if giver != v.member.ID && v.mayTake(o, view.Claimed, giver) {
 			view.Receipts = append(view.Receipts, link{handoverPath(o.ID, giver), v.T("Receive it from %s", orgs.Name(giver))})
