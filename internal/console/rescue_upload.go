@@ -101,7 +101,7 @@ func (c *Console) upload(v *visit) error {
 // uploaded returns the file that was chosen, or else the one that a preview carried.
 func (v *visit) uploaded(view *uploadView) ([]byte, error) {
 	view.Name = v.PostFormValue("name")
-	var content io.Reader = base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(v.PostFormValue("data")))
+	content := base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(v.PostFormValue("data")))
 	if file, header, err := v.FormFile("file"); err == nil {
 		defer file.Close()
 		view.Name, content = header.Filename, file

@@ -12,11 +12,11 @@ import (
 )
 
 // offersSheet leaves the order of its dates and the zone of its times open.
-func offersSheet(donor, item string) []byte {
+func offersSheet(item string) []byte {
 	var data bytes.Buffer
 	_ = csv.NewWriter(&data).WriteAll([][]string{
 		strings.Fields("offer_id donor_org country admin1 item kg storage date_kind date available_from available_to Shelf"),
-		{"of-sheet", donor, "EG", "Giza", item, "4,5", "ambient", "use by", "05/11/2026", "2026-11-02 10:00", "2026-11-02 20:00", "B"},
+		{"of-sheet", theGrocer, "EG", "Giza", item, "4,5", "ambient", "use by", "05/11/2026", "2026-11-02 10:00", "2026-11-02 20:00", "B"},
 	})
 	return data.Bytes()
 }
@@ -24,7 +24,7 @@ func offersSheet(donor, item string) []byte {
 func TestRescueUploadAsksPreviewsAndThenSaves(t *testing.T) {
 	p := newProgram(t).as(theGrocer)
 	p.get("/rescue/more").says("Spreadsheets")
-	asked := p.upload("/rescue/upload", "today.csv", offersSheet(theGrocer, hostile)).is(422).says("Row 2", "I2", "Which is the day", "Which time zone", "Shelf").lacks("--")
+	asked := p.upload("/rescue/upload", "today.csv", offersSheet(hostile)).is(422).says("Row 2", "I2", "Which is the day", "Which time zone", "Shelf").lacks("--")
 	asked = asked.press("Check again", "date-order=dmy", "zone=Cairo time").is(422).says("not a time zone")
 	preview := asked.press("Check again", "zone=Africa/Cairo").is(200).says(hostile, "4.5 kg", "2026-11-05", "2026-11-02 20:00 +02:00", "Test Grocer")
 	p.get("/rescue/").lacks(hostile)
@@ -34,7 +34,7 @@ func TestRescueUploadAsksPreviewsAndThenSaves(t *testing.T) {
 
 	p.upload("/rescue/upload", "notes.txt", []byte("hello")).is(422).says("does not follow a template")
 	p.upload("/rescue/upload", "large.csv", make([]byte, 4<<20+1)).is(413)
-	p.as(theKitchen).upload("/rescue/upload", "theirs.csv", offersSheet(theGrocer, "Figs")).
+	p.as(theKitchen).upload("/rescue/upload", "theirs.csv", offersSheet("Figs")).
 		press("Check again", "date-order=dmy", "zone=UTC").is(422).says("donor_org", "Only "+theGrocer)
 
 	handover := "handover_id,offer_id,from_org,to_org,at,item_line,kg_accepted,temp_c,temp_method\nho-1,of-sheet," + theGrocer + "," + theKitchen + ",2026-11-02T10:30:00+02:00,1,4,21,probe\n"
@@ -45,7 +45,7 @@ func TestRescueUploadAsksPreviewsAndThenSaves(t *testing.T) {
 
 func TestRescueExportsAreAMembersOwn(t *testing.T) {
 	p := newProgram(t)
-	p.upload("/rescue/upload", "today.csv", offersSheet(theGrocer, "=1+1")).press("Check again", "date-order=dmy", "zone=UTC").press("Add the new records").is(200)
+	p.upload("/rescue/upload", "today.csv", offersSheet("=1+1")).press("Check again", "date-order=dmy", "zone=UTC").press("Add the new records").is(200)
 	for org, sees := range map[string]bool{theBank: true, theGrocer: true, theKitchen: false} {
 		got := p.as(org).get("/rescue/upload").press("As CSV").is(200).html
 		if !strings.HasPrefix(got, "\uFEFFoffer_id,") || strings.Contains(got, ",'=1+1,") != sees {
@@ -63,7 +63,7 @@ func TestRescueExportsAreAMembersOwn(t *testing.T) {
 func TestRescueUploadInABrowser(t *testing.T) {
 	p := newProgram(t)
 	file := filepath.Join(t.TempDir(), "monday.csv")
-	p.must(os.WriteFile(file, offersSheet(theGrocer, "Baladi bread"), 0o600))
+	p.must(os.WriteFile(file, offersSheet("Baladi bread"), 0o600))
 	b := p.browse(theGrocer, "/rescue/upload", phone)
 	b.lookBothWays("upload")
 	b.do(chromedp.SetUploadFiles("#file", []string{file}))

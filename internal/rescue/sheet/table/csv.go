@@ -16,9 +16,10 @@ var tooWide = &Problem{Message: fmt.Sprintf("this row has more than the limit of
 // openText takes the separator that reveals the best header.
 func (t *Table) openText(text string, layouts []*Layout) {
 	text = strings.TrimSuffix(text, "\x1A")
+	number := 0
 	for line := range strings.Lines(text) {
-		if t.lines++; len(line) > maxLine {
-			t.Fail(t.lines, "", fmt.Sprintf("this line is longer than the limit of %d KiB", maxLine>>10), "save the table as CSV or xlsx")
+		if number++; len(line) > maxLine {
+			t.Fail(number, "", fmt.Sprintf("this line is longer than the limit of %d KiB", maxLine>>10), "save the table as CSV or xlsx")
 			return
 		}
 	}

@@ -99,7 +99,6 @@ type Table struct {
 	header
 	book      *workbook // nil for CSV
 	separator rune
-	lines     int
 	orders    map[string]Order // as each column's own dates show it
 	mark      *Mark            // as the table's own numbers show it
 	problems  Problems
@@ -146,9 +145,6 @@ func (t *Table) Close() error {
 	}
 	return t.book.file.Close()
 }
-
-// Lines is about how many rows there are, or 0 if that is not known.
-func (t *Table) Lines() int { return t.lines }
 
 // Has reports whether the header has a column.
 func (t *Table) Has(column string) bool { _, ok := t.place[column]; return ok }
