@@ -51,7 +51,7 @@ The log goes to standard error, as JSON lines.`,
 	f.sms.addTo(cmd)
 	cmd.Flags().BoolVar(&f.lan, "lan", false, "serve HTTPS on the local network, with a certificate of its own")
 	cmd.Flags().StringVar(&f.Witness, "witness", "", "have the audit log's daily checkpoint countersigned at this `URL`")
-	cmd.Flags().Var(&f.now, "now", "start the clock at this time, such as 2026-10-04T10:00:00Z, to replay a day")
+	cmd.Flags().Var(&f.now, "now", "start the clock at this time, such as 2026-10-04T10:00:00Z, to replay a day on a scratch folder; retention goes by it too")
 	return cmd
 }
 
