@@ -27,6 +27,7 @@ func (s *Server) rescueRoutes() []route {
 		s.auditRoutes(),
 		s.smsRoutes(),
 		s.allocationRoutes(),
+		s.productionRoutes(),
 	)
 	for i := range routes {
 		if routes[i].members == 0 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cookwala/cookwala/client"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
@@ -160,7 +161,9 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		}
 		defer func() { err = cmp.Or(err, stop()) }()
 	}
-	config.Pages = console.New(console.Config{Hub: h, Gate: config.Gate, Rescue: config.Rescue, Address: d.urls[0]})
+	var server *api.Server
+	config.Pages = console.New(console.Config{Hub: h, Gate: config.Gate, Rescue: config.Rescue, Address: d.urls[0],
+		Executor: func(token string) (*client.Client, error) { return server.Client(token) }})
 	sendAlerts(h.Alerts, notifiers, d.urls[0])
 	f.Log.Info("listening", "url", d.urls[0], "simulated", true, "needsToken", !config.Gate.Open(ctx))
 	if err := e.greet(ctx, f, d, config.Gate); err != nil {
@@ -172,7 +175,8 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		}
 	}
 	defer f.Log.Info("shutting down")
-	return api.New(config).Serve(ctx, d.Listener, d.tls)
+	server = api.New(config)
+	return server.Serve(ctx, d.Listener, d.tls)
 }
 
 // pairs reports whether the hub starts with a code, and so needs no token to exist.

@@ -1,8 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -206,8 +212,27 @@ func TestProductionAddsARunThatWasPlannedElsewhere(t *testing.T) {
 	r.do(0, "list", `^twin .* 300 +planned`, `^lunch .*aborted`)
 }
 
+// overhearStarts points the commands at a proxy for the rig's hub, and returns
+// each request to cook, without its white space.
+func (r kitchenRig) overhearStarts() <-chan string {
+	target, err := url.Parse(r.url)
+	r.check(err)
+	starts := make(chan string, 10)
+	proxy := httptest.NewServer(&httputil.ReverseProxy{ErrorLog: log.New(io.Discard, "", 0), Rewrite: func(p *httputil.ProxyRequest) {
+		if p.SetURL(target); p.In.Method == http.MethodPost && p.In.URL.Path == "/v1/executions" {
+			body, _ := io.ReadAll(p.In.Body) // a part of it fails the test
+			p.Out.Body = io.NopCloser(bytes.NewReader(body))
+			starts <- strings.Join(strings.Fields(string(body)), "")
+		}
+	}})
+	r.Cleanup(proxy.Close)
+	r.Setenv("COOKWALA_HUB", proxy.URL)
+	return starts
+}
+
 func TestProductionBatchesOnADevice(t *testing.T) {
 	r := newKitchenRig(t, "--speed", "2000")
+	starts := r.overhearStarts()
 	r.edit("north-hall.json", "cell.json", `"kind": "hob"`, `"kind": "robot_cell", "devices": ["robot:kitchen-robot"]`, `"kettle"`, `"wash"`)
 	r.do(0, "plan cell.json steel-cut-oats --meals 8 --batch 4 --by 13:00 --id oats --block-allergen peanuts --save", `hob-1 +robot:kitchen-robot +steel-cut-oats batch 2`)
 	r.do(1, "cook oats --batch 1", "start it first")
@@ -229,6 +254,9 @@ func TestProductionBatchesOnADevice(t *testing.T) {
 	r.check(err)
 	if e := run.Executions[0]; e.LogHash != log.Hash() || e.Outcome != "served" || !strings.Contains(string(log.Bytes()), run.Recipes[0].RecipeHash) {
 		t.Errorf("%+v for the log %s", e, log.Bytes())
+	}
+	if asked := <-starts; !strings.Contains(asked, `"allergenBlocks":["peanuts"]`) || !strings.Contains(asked, run.Recipes[0].RecipeHash) || len(starts) > 0 {
+		t.Errorf("the hub was asked %s, and %d times more", asked, len(starts))
 	}
 	r.do(0, "finish oats --served 4", "Served 4 of 4")
 }

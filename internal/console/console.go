@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cookwala/cookwala/client"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/hub"
@@ -23,6 +24,8 @@ type Config struct {
 	Rescue *app.Rescue
 	// Address is the one at which other devices reach the hub, if that is known.
 	Address string
+	// Executor reaches Hub as the holder of a token, for a production run's batches.
+	Executor func(token string) (*client.Client, error)
 }
 
 // A Console is an http.Handler.

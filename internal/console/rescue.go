@@ -36,6 +36,7 @@ func (c *Console) rescuePages() []page {
 		c.rescueSMSPages(),
 
 		// Production runs.
+		rescueRunPages(),
 
 		// Needs and allocation.
 		rescueNeedPages(),
@@ -63,6 +64,7 @@ var rescueTabs = []place{
 
 var rescuePlaces = []place{
 	// Production runs.
+	{Path: productionPage, Icon: "pot", Name: msg("Production runs"), About: msg("Plan a day's cooking, print its sheet and record its safety checks."), orgs: members},
 
 	// Needs and allocation.
 	{Path: needsPage, Icon: "bowl", Name: msg("Needs and pledges"), About: msg("What sites need, what donors will bring, and who can drive."), orgs: members},

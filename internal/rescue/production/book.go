@@ -3,6 +3,7 @@ package production
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -12,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/fleet"
+	"github.com/cookwala/cookwala/recipe"
 )
 
 // A Store keeps kitchens, runs and leases beside a program's records, and joins
@@ -193,4 +195,27 @@ func (b *Book) putRun(d *rescue.Desk, run *fleet.ProductionRun) error {
 		return err
 	}
 	return b.store.AddAudit(d.Context(), d.Now, hash)
+}
+
+// Dishes returns stored or bundled recipes by their ids.
+func (b *Book) Dishes(v *rescue.View, ids []string) (dishes []*Dish, err error) {
+	if len(ids) > MostDishes {
+		return nil, invalid("a run has at most %d recipes", MostDishes).At("recipes")
+	}
+	docs, err := b.Recipes(v)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		i := slices.IndexFunc(docs, func(doc *document.Document) bool { r, err := recipe.Decode(doc); return err == nil && r.ID == id })
+		if i < 0 {
+			return nil, invalid("there is no recipe %.80q; a coordinator can add it", id).At("recipes")
+		}
+		d, err := NewDish(docs[i])
+		if err != nil {
+			return nil, refusalOf(err)
+		}
+		dishes = append(dishes, d)
+	}
+	return dishes, nil
 }

@@ -50,7 +50,7 @@ func (d *Dish) coreFloor() (floorC float64) {
 		}
 	}
 	for _, point := range d.Safety.CCPs {
-		if node := d.node(point.Node); node != nil && node.Op != opHold && node.Op != opServe {
+		if node := d.Node(point.Node); node != nil && node.Op != opHold && node.Op != opServe {
 			raise(point.Limit)
 		}
 	}

@@ -123,7 +123,8 @@ func (d *Dish) servings() (least, most int) {
 	return max(least, 1), most
 }
 
-func (d *Dish) node(id string) *recipe.Node {
+// Node returns the step with an id, or nil.
+func (d *Dish) Node(id string) *recipe.Node {
 	if i := slices.IndexFunc(d.Process.Nodes, func(n recipe.Node) bool { return n.ID == id }); i >= 0 {
 		return &d.Process.Nodes[i]
 	}
@@ -147,4 +148,17 @@ func HandsOn(n *recipe.Node) bool {
 func (d *Dish) keepsOnShelf() bool {
 	baked := slices.ContainsFunc(d.Process.Nodes, func(n recipe.Node) bool { return n.Op == "cw.op.bake" })
 	return d.Dish.Course == "bread" || d.Dish.Course == "dessert" && baked
+}
+
+// Steps returns the recipe's in the order in which a batch goes through them.
+func (d *Dish) Steps() (steps []*recipe.Node) {
+	for _, i := range d.order {
+		steps = append(steps, &d.Process.Nodes[i])
+	}
+	return steps
+}
+
+// Untried reports whether a batch is far beyond anything that the recipe vouches for.
+func (d *Dish) Untried(servings float64) bool {
+	return d.Yield.Scaling.MaxScale == 0 && servings > 2*d.Yield.Servings
 }

@@ -44,7 +44,7 @@ func Faults(run *fleet.ProductionRun, k *fleet.Kitchen, dishes []*Dish, rules *p
 		if k.Station(a.Station) == nil {
 			faults = append(faults, invalid("kitchen %s has no station %s", k.ID, a.Station).At("assignments", i, "station"))
 		}
-		if d := byID[execution.ReferredID(a.Recipe)]; d != nil && d.node(a.Node) == nil {
+		if d := byID[execution.ReferredID(a.Recipe)]; d != nil && d.Node(a.Node) == nil {
 			faults = append(faults, invalid("recipe %s has no step %q", d.ID, a.Node).At("assignments", i, "node"))
 		}
 	}

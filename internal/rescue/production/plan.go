@@ -247,7 +247,7 @@ func (f *floor) remark() {
 				l, wait = b.lot, max(wait, horizon-b.span().to)
 			}
 		}
-		if scale := float64(l.servings) / d.Yield.Servings; d.Yield.Scaling.MaxScale == 0 && scale > 2 {
+		if scale := float64(l.servings) / d.Yield.Servings; d.Untried(float64(l.servings)) {
 			f.note("%s states no scaling limit, and a batch is %.3g times its yield. Try one batch before relying on the amounts and times.", d.ID, scale)
 		}
 		switch {

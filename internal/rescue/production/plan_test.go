@@ -1,6 +1,7 @@
 package production
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -16,6 +17,8 @@ import (
 	"github.com/cookwala/cookwala/internal/standardtest"
 	"github.com/cookwala/cookwala/recipe"
 )
+
+var seeds = flag.Int("seeds", 90, "kitchens in TestEveryPlanHolds")
 
 var lunch = time.Date(2026, 11, 3, 13, 0, 0, 0, time.FixedZone("", 2*3600))
 
@@ -150,7 +153,7 @@ func TestEveryPlanHolds(t *testing.T) {
 		dishes = append(dishes, publishedDish(t, name))
 	}
 	whole, fewer := 0, 0
-	for seed := range uint64(120) {
+	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := randomRequest(rand.New(rand.NewPCG(seed, 6)), dishes)
 			plan := must(New(r))

@@ -160,3 +160,11 @@ func (s *Sheet) Find(recipe string, number int) (*Line, error) {
 	}
 	return nil, invalid("name a recipe and a batch of this run: %s", strings.Join(names, ", ")).At("batch")
 }
+
+// Check returns how one kind of check stands on a batch, whether or not it needs that.
+func (s *Sheet) Check(line *Line, kind fleet.Point) *Check {
+	if i := slices.IndexFunc(line.Checks, func(c Check) bool { return c.Kind == kind }); i >= 0 {
+		return &line.Checks[i]
+	}
+	return &Check{Kind: kind, Limit: s.limits.of(kind, line.Dish), Unit: unitOf(kind), Standing: Missing, Optional: true}
+}
