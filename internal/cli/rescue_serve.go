@@ -44,7 +44,13 @@ The log goes to standard error, as JSON lines.`,
   cookwala rescue serve --lan
   cookwala rescue serve --data /srv/rescue --url https://rescue.example`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return e.serveRescue(cmd.Context(), &f) },
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			// Not in serveRescue, so that the example never takes a real provider from the environment.
+			if f.Providers, err = f.sms.providers(); err != nil {
+				return err
+			}
+			return e.serveRescue(cmd.Context(), &f)
+		},
 	}
 	f.register(cmd, rescuePort)
 	dataFlag(cmd, &f.Data)
@@ -66,9 +72,6 @@ func (f *nowFlag) running() func() time.Time {
 
 func (e *env) serveRescue(ctx context.Context, f *rescueServeFlags) (err error) {
 	if err := f.check(); err != nil {
-		return err
-	}
-	if f.Providers, err = f.sms.providers(); err != nil {
 		return err
 	}
 	if _, isURL := webURL(f.Witness); f.Witness != "" && !isURL {

@@ -42,6 +42,9 @@ type offerCard struct {
 
 func (v *visit) offerCard(r *rescue.View, o *humanitarian.Offer, orgs directory) (card offerCard, err error) {
 	left := timeOf(o.Window.To).Sub(r.Now)
+	if left > 24*time.Hour {
+		left = left.Truncate(time.Hour)
+	}
 	card = offerCard{
 		Offer: o, Giver: orgs.Name(o.Donor), Where: v.placeOf(o.Site),
 		Until: v.moment(timeOf(o.Window.To)), Left: v.Duration(max(left.Truncate(time.Minute), time.Minute)),

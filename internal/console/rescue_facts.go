@@ -96,7 +96,7 @@ func (l *locale) FoodsOf(items []humanitarian.Item) string {
 	if len(items) > most {
 		names = append(names, "…")
 	}
-	return l.List(names)
+	return l.joined(names...)
 }
 
 func (l *locale) placeOf(s humanitarian.Site) string { return l.joined(s.Name, s.Admin2, s.Admin1) }
