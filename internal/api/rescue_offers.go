@@ -122,7 +122,7 @@ func (c *call) version() (int, error) {
 	}
 	version, err := strconv.ParseUint(strings.Trim(strings.TrimPrefix(tag, "W/"), `"`), 10, 31)
 	if err != nil {
-		return 0, nil // no offer has that version, and the 409 gives the one that it has
+		return 0, nil //nolint:nilerr // no offer has that version, and the 409 gives the one that it has
 	}
 	return int(version), nil
 }

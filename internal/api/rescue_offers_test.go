@@ -114,8 +114,8 @@ func TestBadRescueRequests(t *testing.T) {
 
 func TestTheBoardIsFilteredOrderedAndPaged(t *testing.T) {
 	p := openPantry(t)
-	for id, hours := range map[string]time.Duration{"of-d": 5, "of-a": 1, "of-e": 9} {
-		p.as("shop", "POST /offers", p.offer(id, object{"window": object{"from": p.in(0), "to": p.in(hours * time.Hour)}})).is(201)
+	for id, life := range map[string]time.Duration{"of-d": 5 * time.Hour, "of-a": time.Hour, "of-e": 9 * time.Hour} {
+		p.as("shop", "POST /offers", p.offer(id, object{"window": object{"from": p.in(0), "to": p.in(life)}})).is(201)
 	}
 	// Its clock time is the latest, and its instant is not.
 	window := object{"from": p.in(0), "to": p.now.Add(2 * time.Hour).In(time.FixedZone("", 9*3600)).Format(time.RFC3339)}
