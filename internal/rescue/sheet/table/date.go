@@ -24,7 +24,6 @@ const (
 const clockSyntax = `(\d{1,2})(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]\.?m\.?|ص|م)?| ?([ap]\.?m\.?|ص|م))`
 
 var (
-	clockOnly = regexp.MustCompile(`^` + clockSyntax + `$`)
 	dated     = regexp.MustCompile(`^(.{6,}?)(?:t|,? +|,? at )` + clockSyntax + ` ?(z|utc|gmt|(?:utc|gmt)? ?[-+]\d\d?(?::?\d\d)?)?$`)
 	dateParts = regexp.MustCompile(`^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(\d{1,4}|\pL+)(?:st|nd|rd|th)?[-/., ]+(\d{1,2}|\pL+)(?:st|nd|rd|th)?[-/., ]+(\d{1,4})\.?$`)
 	serial    = regexp.MustCompile(`^[3-6]\d{4}(\.\d+)?$`)
@@ -69,20 +68,6 @@ func (r *Row) Time(column string) (_ time.Time, given bool) {
 		return inZone(wall, seconds), ok
 	}
 	return r.local(column, wall)
-}
-
-// Clock reads a time of day, such as 18:30 or 6:30 pm, as the time since midnight.
-func (r *Row) Clock(column string) (_ time.Duration, given bool) {
-	text := strings.ToLower(Plain(r.Text(column)))
-	if m := clockOnly.FindStringSubmatch(text); m != nil {
-		if since, ok := sinceMidnight(m[1:]); ok {
-			return since, true
-		}
-	}
-	if text != "" {
-		r.Fail(column, fmt.Sprintf("%.40q is not a time of day", r.Text(column)), "write it like 18:30")
-	}
-	return 0, false
 }
 
 // split returns a cell's date, and the groups of its time if it has one.

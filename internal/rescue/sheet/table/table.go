@@ -42,7 +42,7 @@ const (
 	Word        // one or more of a fixed set
 	Number      // with or without decimals
 	Date        // a day
-	Time        // a moment, or a time of day
+	Time        // a date with a time of day
 )
 
 // A Column is found by its name, its HXL tag or an alias, whatever their case,

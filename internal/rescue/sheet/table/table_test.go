@@ -40,9 +40,7 @@ func read(data string, options Options) string {
 		if at, ok := row.Time("at"); ok {
 			cells = append(cells, at.Format(time.RFC3339))
 		}
-		if since, ok := row.Clock("opens"); ok {
-			cells = append(cells, since.String())
-		}
+		cells = append(cells, row.Text("opens"))
 		lines = append(lines, strings.Join(slices.DeleteFunc(cells, func(s string) bool { return s == "" }), " "))
 	}
 	if err := t.Err(); err != nil {
@@ -87,10 +85,9 @@ func TestCells(t *testing.T) {
 		{column: "at", cells: "2026-11-25", want: "!time of day"},
 		{column: "at", cells: "2026-04-24 00:30", want: "!clocks change", options: Options{Zone: cairo}},
 		{column: "at", cells: "2026-10-29 23:30", want: "!clocks change", options: Options{Zone: cairo}},
-		{column: "opens", cells: "8:30|12:15 am", want: "8h30m0s|15m0s"},
+		{column: "at", cells: "2026-11-25 12:15 am Z", want: "2026-11-25T00:15:00Z"},
 	} {
-		other := map[bool]string{true: "kg", false: "opens"}[c.column == "opens"]
-		got := read("item;"+c.column+";"+other+"\nx;"+strings.ReplaceAll(c.cells, "|", ";\nx;")+";\n", c.options)
+		got := read("item;"+c.column+";opens\nx;"+strings.ReplaceAll(c.cells, "|", ";\nx;")+";\n", c.options)
 		part, problem := strings.CutPrefix(c.want, "!")
 		if problem && !strings.Contains(got, part) || !problem && got != "x "+strings.ReplaceAll(c.want, "|", "\nx ") {
 			t.Errorf("%s %s:\n%s\nwant %s", c.column, c.cells, got, c.want)
@@ -147,7 +144,7 @@ func TestWorkbookCellsAreReadAsStoredNotAsShown(t *testing.T) {
 			t.Errorf("%s, want %s", got, want)
 		}
 	}
-	check(nil, "", "a 1.255 2026-11-05 2026-11-05T18:40:00Z 18h0m0s")
+	check(nil, "", "a 1.255 2026-11-05 2026-11-05T18:40:00Z 18:00:00")
 	check(book.SetCellStr("Sheet1", "D5", "25 Nov 2026"), "", "a 1.255 2026-11-25 ")
 	check(book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)}), "", " 2030-11-06T18:40:00Z")
 	check(book.SetCellStyle("Sheet1", "C5", "C5", american), "", "row 5, column kg (C5)")
