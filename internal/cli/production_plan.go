@@ -88,7 +88,7 @@ func (e *env) planRun(ctx context.Context, f *productionPlanFlags, kitchen strin
 	if err := e.readPlanFiles(f, kitchen); err != nil {
 		return nil, err
 	}
-	if !f.stored() && !(f.save && f.filed) {
+	if !f.stored() && (!f.save || !f.filed) {
 		if !f.filed {
 			return nil, fmt.Errorf("%s is neither a file nor a stored kitchen", kitchen)
 		}

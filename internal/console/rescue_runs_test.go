@@ -95,7 +95,7 @@ func TestRescueRunOnTheHubThatServesIt(t *testing.T) {
 		p.reaches(s.Run.Executions[0].ID, execution.Completed)
 		return err
 	})
-	p.get(lunchRun + "checks").press("Ask the device how it is doing").is(200).lacks("Have the device cook it", "Ask the device", "Not started")
+	p.get(lunchRun+"checks").press("Ask the device how it is doing").says("kitchen-robot : Served").lacks("Have the device cook it", "Ask the device")
 }
 
 func TestRescueRunPagesInABrowser(t *testing.T) {

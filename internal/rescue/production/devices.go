@@ -113,11 +113,12 @@ func (x Devices) Cook(ctx context.Context, id, recipe string, number int, option
 // checkHub makes sure that it is the device of the plan, under the kitchen's limits.
 func (x Devices) checkHub(ctx context.Context, k *fleet.Kitchen, device string) error {
 	c, err := x.Hub.Capabilities(ctx)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if c.Actor.ID != device {
+	case c.Actor.ID != device:
 		return invalid("the batch is for device %s, and this hub's is %.100q; name that device's hub", device, c.Actor.ID)
-	} else if k.SafetyLimits == "" {
+	case k.SafetyLimits == "":
 		return nil
 	}
 	limits, err := x.Hub.SafetyLimits(ctx)

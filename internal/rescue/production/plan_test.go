@@ -239,7 +239,7 @@ func audit(t *testing.T, r Request, plan *Plan) {
 					t.Errorf("%+v has no lease", a)
 				}
 				kind := string(k.Station(a.Station).Kind)
-				if op, _ := recipe.LookupOperation(node.Op); op.Family == recipe.FamilyHeat && !strings.Contains("hob kettle oven fryer grill steam", kind) || node.Op == "cw.op.bake" && kind != "oven" {
+				if op, _ := recipe.LookupOperation(node.Op); op.Family == recipe.FamilyHeat && !slices.Contains(strings.Fields("hob kettle oven fryer grill steam"), kind) || node.Op == "cw.op.bake" && kind != "oven" {
 					t.Errorf("%s is done at a %s", node.Op, kind)
 				}
 				for m := from; HandsOn(node) && m.Before(to); m = m.Add(time.Minute) {
