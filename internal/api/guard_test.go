@@ -21,7 +21,8 @@ var mayCall = map[string]string{
 	"stranger viewer cook agent device operator": `stopExecution stopAll getCapabilities discoverDevice getSafetyLimits listRecalls
 		reportIncident listKeys getRoot getIndex getOpenAPI getConformance getHealth`,
 	"viewer cook agent device operator": `listExecutions getExecution getExecutionLog getTrace getLedger streamEvents listDevices getDevice getMetrics
-		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool envelopeTool ladderTool convertTool`,
+		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool envelopeTool ladderTool convertTool
+		humanitarianTool smsTool`,
 	"cook agent operator": "startExecution checkMandate chargeMandate",
 	"cook operator":       "resumeExecution pauseExecution injectFault addRecall revokeMandate",
 	"device operator":     "registerDevice",

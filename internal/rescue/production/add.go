@@ -94,11 +94,11 @@ func (b *Book) addShared(d *rescue.Desk, kind conformance.Kind, doc *document.Do
 
 // PutKitchen adds or replaces a kitchen.
 func (b *Book) PutKitchen(d *rescue.Desk, k *fleet.Kitchen) error {
-	if !d.Actor.ActsFor(k.Organization) {
-		return rescue.Errorf(rescue.Forbidden, "only %s may describe its kitchen", k.Organization)
-	}
 	if _, err := vet(k); err != nil {
 		return err
+	}
+	if !d.Actor.ActsFor(k.Organization) {
+		return rescue.Errorf(rescue.Forbidden, "only %s may describe its kitchen", k.Organization)
 	}
 	if _, err := b.Kitchen(&d.View, d.Actor, k.ID); err != nil && !rescue.Is(err, rescue.NotFound) {
 		return err
