@@ -290,12 +290,13 @@ func TestRescueCoordinatorsPagesInChromium(t *testing.T) {
 	p := newProgram(t)
 	p.deliveredYogurt()
 	b := p.browse(theBank, "/rescue/", phone)
+	b.display("lang=ar", "theme=dark")
 	for name, path := range map[string]string{
 		"more": "more", "records": "records", "record": "records/Handover/" + onRecord[humanitarian.Handover](p)[0].ID, "trace": "trace?product=yogurt",
 		"organizations": "organizations", "organization": "organizations/" + theSchool, "settings": "settings", "correction": "records/Offer/of-yogurt/correct",
 	} {
 		b.visit("/rescue/" + path)
-		b.lookBothWays("rescue-" + name)
+		b.look("rescue-" + name + "-ar")
 	}
 	b.visit("/rescue/organizations/" + theBank + "/secret")
 	b.follow("#replace button")

@@ -94,7 +94,7 @@ func (d *day) found(desk *rescue.Desk) error {
 }
 
 // ago sets the clock to some minutes before the end.
-func (d *day) ago(minutes time.Duration) { d.clock = d.end.Add(-minutes * time.Minute) }
+func (d *day) ago(minutes int) { d.clock = d.end.Add(-time.Duration(minutes) * time.Minute) }
 
 func (d *day) as(org string, change func(*rescue.Desk, humanitarian.Site) error) {
 	for _, m := range d.members {
