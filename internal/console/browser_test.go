@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -28,6 +29,9 @@ const (
 // open skips the test if Chromium is not on PATH, except in CI.
 func (s *site) open(path string, width int64) *browser {
 	s.Helper()
+	if testing.Short() {
+		s.Skip("a browser takes too long for -short")
+	}
 	program, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") == "" {
 		s.Skip("needs chromium on PATH")

@@ -235,9 +235,14 @@ func TestARedirectIsAFailure(t *testing.T) {
 
 func TestAFailureDoesNotShowTheURLAndRetentionEmptiesTheOutbox(t *testing.T) {
 	r := newRig(t)
-	r.receive(webhook.Hook{}, func(http.ResponseWriter, *http.Request, webhook.Message) { panic(http.ErrAbortHandler) })
+	called := make(chan struct{}, 1)
+	r.receive(webhook.Hook{}, func(http.ResponseWriter, *http.Request, webhook.Message) {
+		called <- struct{}{}
+		panic(http.ErrAbortHandler)
+	})
 	r.offer("of-1")
 	r.round()
+	<-called
 	if list, _ := r.List(t.Context()); list[0].Failure == "" || strings.Contains(list[0].Failure, "hidden") {
 		t.Errorf("the failure is %q", list[0].Failure)
 	}
