@@ -36,8 +36,6 @@ type Console struct {
 	origins *http.CrossOriginProtection
 	// admitted has the hash of each recipe that the workbench has seen pass admission.
 	admitted sync.Map
-	// alerted has what alertedBy has worked out, by recall.
-	alerted sync.Map
 }
 
 // A page is one method on one path.

@@ -69,7 +69,7 @@ func (v *visit) offerCard(r *rescue.View, o *humanitarian.Offer, orgs directory)
 	return card, err
 }
 
-func (c *Console) rescueBoard(v *visit) error {
+func (*Console) rescueBoard(v *visit) error {
 	view, storage := boardView{Member: v.member, Search: strings.TrimSpace(v.FormValue("q"))}, humanitarian.Storage(v.FormValue("storage"))
 	view.Storages, view.Filtered = chosen(termOptions(v, "storage", storage.Values()...), string(storage)), view.Search != "" || storage != ""
 	var named *humanitarian.Offer
@@ -83,7 +83,7 @@ func (c *Console) rescueBoard(v *visit) error {
 		if err != nil {
 			return err
 		}
-		if view.Recalls, err = c.recallNotices(r, v.member.ID); err != nil {
+		if view.Recalls, err = recallNotices(r, v.member.ID); err != nil {
 			return err
 		}
 		if err := view.addOwn(v, r, orgs); err != nil {

@@ -227,6 +227,10 @@ func TestRescueRecallStandsOnTheBoardOfEachSiteThatHasTheFood(t *testing.T) {
 	p.as(theKitchen).get("/rescue/").says(notice, "Listeria", "Nothing is on offer")
 	p.get("/rescue/offers/of-yogurt").says(notice)
 	p.as(theSchool).get("/rescue/").lacks(notice)
+	// The school turns out to have some too.
+	p.get("/rescue/offers/of-yogurt/handover?from="+url.QueryEscape(theKitchen)).press("Record the handover", "accepted/1=10", "tempC/1=3", "method=probe").
+		is(422).press("Record the handover", "override=safety.recalled 1").is(200)
+	p.get("/rescue/").says(notice, "Listeria", "Yogurt")
 
 	_, lift, _ := strings.Cut(p.as(theBank).get("/rescue/trace").html, "/rescue/records/Recall/")
 	lift, _, _ = strings.Cut(lift, `"`)

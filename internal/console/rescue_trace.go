@@ -108,46 +108,20 @@ type recallNotice struct {
 	More   bool
 }
 
-func (c *Console) recallNotices(r *rescue.View, org string) (notices []recallNotice, _ error) {
+func recallNotices(r *rescue.View, org string) (notices []recallNotice, _ error) {
 	const most = 10
 	recalls, err := r.Recalls()
 	if err != nil {
 		return nil, err
 	}
 	for _, recall := range recalls {
-		alerted, err := c.alertedBy(r, recall)
+		offers, err := r.Alerts(recall, org, most+1)
 		if err != nil {
 			return nil, err
 		}
-		if offers := alerted[org]; offers != nil {
-			notices = append(notices, recallNotice{recall.Reason, offers[max(len(offers)-most, 0):], len(offers) > most})
+		if offers != nil {
+			notices = append(notices, recallNotice{recall.Reason, offers[:min(len(offers), most)], len(offers) > most})
 		}
 	}
 	return notices, nil
-}
-
-// alertedBy returns the offers that a recall told each organization of. That is
-// settled when the recall is made, and takes a whole trace to find, so it is kept.
-func (c *Console) alertedBy(r *rescue.View, recall *rescue.Recall) (map[string][]rescue.TracedOffer, error) {
-	if known, ok := c.alerted.Load(recall.ID); ok {
-		return known.(map[string][]rescue.TracedOffer), nil
-	}
-	trace, err := r.Trace(recall.Suspect)
-	if err != nil {
-		return nil, err
-	}
-	alerted := map[string][]rescue.TracedOffer{}
-	for _, offer := range trace.Offers {
-		events, err := r.History(offer.ID)
-		if err != nil {
-			return nil, err
-		}
-		if i := slices.IndexFunc(events, func(e rescue.Event) bool { return e.Type == rescue.OfferRecalled && e.Record == recall.ID }); i >= 0 {
-			for _, org := range events[i].Orgs {
-				alerted[org] = append(alerted[org], offer)
-			}
-		}
-	}
-	c.alerted.Store(recall.ID, alerted)
-	return alerted, nil
 }

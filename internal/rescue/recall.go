@@ -125,6 +125,24 @@ func (d *Desk) alert(site string, o *humanitarian.Offer, lines []string) error {
 	return err
 }
 
+// Alerts returns the food that a recall has told an organization of, whether at
+// once or when it came to light. Of many offers, it looks at the latest.
+func (v *View) Alerts(recall *Recall, org string, limit int) (offers []TracedOffer, _ error) {
+	ids, err := v.store.Alerts(v.ctx, recall.ID, org, limit)
+	for _, id := range ids {
+		o, err := Get[humanitarian.Offer](v, id)
+		if Is(err, NotFound) { // it is void
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if lines := recall.Suspect.lines(o); lines != nil {
+			offers = append(offers, tracedOffer(o, lines))
+		}
+	}
+	return offers, err
+}
+
 // lift voids a recall, and unmarks the food that no other covers.
 func (d *Desk) lift(r *Record) error {
 	recall, err := decode[Recall](r)

@@ -27,6 +27,8 @@ type Store interface {
 	AddEvent(ctx context.Context, e *Event) error
 	Events(ctx context.Context, after int64, limit int) ([]Event, error)
 	OfferEvents(ctx context.Context, offer string) ([]Event, error)
+	// Alerts returns the offers that a recall has told an organization of, the latest first.
+	Alerts(ctx context.Context, recall, org string, limit int) ([]string, error)
 	Cursor(ctx context.Context, reader string) (int64, error)
 	PutCursor(ctx context.Context, reader string, n int64) error
 

@@ -109,6 +109,16 @@ type TracedOffer struct {
 	Items []humanitarian.Item `json:"items"`
 }
 
+func tracedOffer(o *humanitarian.Offer, lines []string) TracedOffer {
+	traced := TracedOffer{ID: o.ID, Code: o.Code, Donor: o.Donor, State: o.State}
+	for _, id := range lines {
+		item := *o.Line(id)
+		item.LineID = id
+		traced.Items = append(traced.Items, item)
+	}
+	return traced
+}
+
 // A TracedSite is an organization that has had some of the food.
 type TracedSite struct {
 	Org  string `json:"org"`
@@ -169,13 +179,7 @@ func (t *tracer) follow(v *View, o *humanitarian.Offer) error {
 	if lines == nil {
 		return nil
 	}
-	traced := TracedOffer{ID: o.ID, Code: o.Code, Donor: o.Donor, State: o.State}
-	for _, id := range lines {
-		item := *o.Line(id)
-		item.LineID = id
-		traced.Items = append(traced.Items, item)
-	}
-	t.Offers, t.found[o.ID] = append(t.Offers, traced), true
+	t.Offers, t.found[o.ID] = append(t.Offers, tracedOffer(o, lines)), true
 
 	custody, err := v.Custody(o)
 	if err != nil {

@@ -140,6 +140,14 @@ func (s *Rescue) OfferEvents(ctx context.Context, offer string) ([]rescue.Event,
 	return all(ctx, s.in(ctx), eventFields, `SELECT n, seq, event FROM events WHERE offer = ? ORDER BY seq`, offer)
 }
 
+// Alerts implements rescue.Store.
+func (s *Rescue) Alerts(ctx context.Context, recall, org string, limit int) ([]string, error) {
+	return all(ctx, s.in(ctx), itself[string], `SELECT offer FROM events INDEXED BY events_by_recall
+		WHERE CAST(event AS TEXT) ->> 'type' = 'offer.recalled' AND CAST(event AS TEXT) ->> 'record' = ?
+		AND ? IN (SELECT value FROM json_each(CAST(event AS TEXT), '$.orgs'))
+		GROUP BY offer ORDER BY max(n) DESC LIMIT ?`, recall, org, limit)
+}
+
 // Cursor implements rescue.Store.
 func (s *Rescue) Cursor(ctx context.Context, reader string) (int64, error) {
 	return orZero(one(ctx, s.in(ctx), itself[int64], `SELECT n FROM cursors WHERE reader = ?`, reader))
