@@ -163,6 +163,23 @@ func TestRescueFoodGoesOnToAnotherSiteByItsCode(t *testing.T) {
 	}
 }
 
+func TestRescuePagesKeepAHandoverToItsParties(t *testing.T) {
+	p := newProgram(t)
+	offer := p.claimedYogurt()
+	p.get(offer+"/handover").press("Record the handover", "tempC/1=4", "method=probe", "note=Dirty crates").says("Dirty crates")
+	handover := "/rescue/records/Handover/" + onRecord[humanitarian.Handover](p)[0].ID
+	claim := "/rescue/records/Claim/" + onRecord[humanitarian.Claim](p)[0].ID
+	p.as(theBank).get("/rescue/records/Offer/of-yogurt/correct").press("Save", "items/0/x-lot=L-8", "reason=Careless label").says("Careless label")
+
+	p.as(theGrocer).get(offer).says("Dirty crates")
+	p.get(handover).is(200)
+	p.get(claim).is(200)
+	p.as(theSchool).get(offer).says("Receive it from Test Kitchen").lacks("Dirty crates", "accepted 36 kg", "Careless label")
+	for _, path := range []string{handover, claim, "/rescue/records/Offer/of-yogurt"} {
+		p.get(path).is(403)
+	}
+}
+
 func TestRescueMealsAreRecordedCorrectedAndVoided(t *testing.T) {
 	p := newProgram(t)
 	offer := p.deliveredYogurt()

@@ -130,7 +130,11 @@ func (v *visit) offerHistory(r *rescue.View, o *humanitarian.Offer, orgs directo
 		return nil, err
 	}
 	for _, e := range events {
-		h := happening{What: v.Term("state", e.State), When: v.moment(e.At), Note: e.Note}
+		h := happening{What: v.Term("state", e.State), When: v.moment(e.At)}
+		// Why food is recalled is for anyone who may yet come by some.
+		if e.Type == rescue.OfferRecalled || slices.ContainsFunc(e.Orgs, v.member.Actor().ActsFor) {
+			h.Note = e.Note
+		}
 		switch {
 		case eventWords[e.Type] != "":
 			h.What = v.T(eventWords[e.Type])
@@ -144,6 +148,11 @@ func (v *visit) offerHistory(r *rescue.View, o *humanitarian.Offer, orgs directo
 				continue
 			} else if err != nil {
 				return nil, err
+			}
+			if may, err := rescue.Reads(r, v.member.Actor(), handover); err != nil {
+				return nil, err
+			} else if !may {
+				continue
 			}
 			h.What, h.Note, h.Path = v.handoverWords(handover, orgs), handover.Note, recordPath(humanitarian.KindHandover, handover.ID)
 			if h.Findings, err = v.storedFindings(r, handover.Findings); err != nil {

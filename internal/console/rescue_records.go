@@ -137,18 +137,20 @@ type recordView struct {
 	MayVoid, MayCorrect   bool
 }
 
-// record returns the one in the path. What belongs to an offer is for every
-// member to see, as the offer is; what a site served is its own.
+// record returns the one in the path, to those who could read it over the API.
 func (v *visit) record(r *rescue.View) (*rescue.Record, error) {
 	kind := v.PathValue("kind")
 	if _, listed := terms["kind"][kind]; kind == rescue.KindCorrection || !listed && kind != rescue.KindRecall {
 		return nil, errNotFound
 	}
 	record, err := r.Record(kind, v.PathValue("id"))
-	if err == nil && record.Offer == "" && !v.member.Actor().ActsFor(record.Org) {
-		return nil, rescue.Errorf(rescue.Forbidden, "this is another organization's record")
+	if err != nil {
+		return nil, err
 	}
-	return record, err
+	if may, err := r.ReadsRecord(v.member.Actor(), record); !may {
+		return nil, cmp.Or[error](err, rescue.Errorf(rescue.Forbidden, "this is another organization's record"))
+	}
+	return record, nil
 }
 
 func (*Console) rescueRecord(v *visit) error {

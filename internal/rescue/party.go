@@ -36,6 +36,27 @@ func Reads[T Document](v *View, a Actor, doc *T) (bool, error) {
 	return false, nil
 }
 
+// ReadsRecord is like Reads, for a record of any kind.
+func (v *View) ReadsRecord(a Actor, r *Record) (bool, error) {
+	switch r.Kind {
+	case humanitarian.KindOffer:
+		return readsStored[humanitarian.Offer](v, a, r)
+	case humanitarian.KindClaim:
+		return readsStored[humanitarian.Claim](v, a, r)
+	case humanitarian.KindHandover:
+		return readsStored[humanitarian.Handover](v, a, r)
+	}
+	return a.ActsFor(r.Org), nil
+}
+
+func readsStored[T Document](v *View, a Actor, r *Record) (bool, error) {
+	doc, err := decode[T](r)
+	if err != nil {
+		return false, err
+	}
+	return Reads(v, a, doc)
+}
+
 // tookPart reports whether an actor has ever claimed, carried or received an offer.
 func (v *View) tookPart(a Actor, offer string) (bool, error) {
 	claims, err := All[humanitarian.Claim](v, Query{Offer: offer})
