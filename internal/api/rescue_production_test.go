@@ -57,6 +57,7 @@ func TestAProductionRunOverTheAPI(t *testing.T) {
 		{"north-hall", "POST /kitchens/north-hall/runs", strings.Replace(order, `"id"`, `"allergenBlock":["milk"],"id"`, 1), 422, "allergenBlock"},
 		{"north-hall", "POST /kitchens/north-hall/runs", strings.Replace(order, `"id"`, `"allergenBlocks":["milk"],"id"`, 1), 422, "blocks milk"},
 		{"north-hall", "POST /kitchens/north-hall/runs", strings.Replace(order, ":8", ":300", 1), 200, `"short"`},
+		{"north-hall", "POST /kitchens/north-hall/runs", strings.Replace(order, `"id"`, `"program":"call 01001234567","id"`, 1), 422, "personal-data"},
 		{"north-hall", "POST /kitchens/north-hall/runs", order, 200, `"planned"`},
 		{"north-hall", "GET /kitchens/north-hall/leases", "", 200, "lunch:1"},
 		{"other", "GET /runs/lunch", "", 403, ""},

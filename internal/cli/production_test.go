@@ -165,6 +165,34 @@ func TestProductionFoodThatCooledTooSlowlyIsNeverServed(t *testing.T) {
 	}
 }
 
+func TestProductionSlowCoolingIsHarmlessOnlyToLeftovers(t *testing.T) {
+	r := newKitchenRig(t)
+	for id, by := range map[string]string{"leftovers": "13:00", "reheated": "17:00"} {
+		r.do(0, "plan north-hall.json split-pea-stew.cookwala.json --meals 100 --save --id "+id+" --by "+by)
+		r.do(0, "start "+id)
+		r.do(0, "record "+id+" cook_core_temp --batch 1 --observed 90")
+		r.do(0, "record "+id+" hot_hold_temp --batch 1 --observed 70")
+		r.do(1, "record "+id+" cooling_stage_1 --batch 1 --observed 400 --action left-out")
+	}
+	r.do(0, "finish leftovers --served 80")
+	r.do(0, "record reheated reheat_core_temp --batch 1 --observed 80")
+	r.do(1, "finish reheated --served 80", "cooling_stage_1 failed")
+}
+
+func TestProductionKeepsToTheGroupsThatItsOrganizationFeeds(t *testing.T) {
+	r := newKitchenRig(t)
+	const plan = "plan north-hall.json split-pea-stew.cookwala.json --meals 100 "
+	r.do(0, plan+"--by 17:00 --id filed -o run.json")
+	r.run(0, "rescue org add org:example.north-hall --role school --audience children")
+	r.do(0, plan+"--by 13:00 --id lunch --audience pregnant --save")
+	r.do(0, "add run.json")
+	for id, want := range map[string]string{"lunch": `["children","pregnant"]`, "filed": `["children"]`} {
+		if got := strings.Join(strings.Fields(string(r.stored(id).Extensions["x-rescue-audiences"])), ""); got != want {
+			t.Errorf("%s is for %s, want %s", id, got, want)
+		}
+	}
+}
+
 func TestProductionLeases(t *testing.T) {
 	r := newKitchenRig(t)
 	r.do(0, "add north-hall.json split-pea-stew.cookwala.json")

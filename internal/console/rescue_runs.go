@@ -183,6 +183,11 @@ func (s runSheetView) Path(page string) string { return productionPath(s.Run.ID,
 
 func (s runSheetView) Open() bool { return s.Run.State == fleet.InProgress }
 
+// Servable reports whether a batch can be served now, or may yet be.
+func (s runSheetView) Servable(line *production.Line) bool {
+	return !s.Run.State.Final() && !slices.ContainsFunc(line.Checks, func(c production.Check) bool { return c.Standing == production.Spoiled })
+}
+
 // Dish is the one that a batch is of.
 func (s runSheetView) Dish(ref string) *production.Dish {
 	return s.Dishes[slices.IndexFunc(s.Run.Recipes, func(b fleet.Batches) bool { return b.Recipe == ref })]

@@ -66,6 +66,21 @@ func TestRescueRunFromAnEmptyPageToItsMeals(t *testing.T) {
 	p.as(theSchool).get(lunchRun + "sheet").is(403)
 }
 
+func TestRescueRunNeverSaysToServeWhatMustNotBe(t *testing.T) {
+	p := newProgram(t)
+	p.addExample("north-hall.json")
+	p.addExample("split-pea-stew.cookwala.json")
+	for run, by := range map[string]string{"1300": "13:00", "1600": "16:00"} {
+		p.get("/rescue/runs/plan").press("Plan it", "meals=100", "by=2026-11-02T"+by, "recipes=split-pea-stew").press("Start the run")
+		batch := strings.Replace(stewBatch1, "1300", run, 1)
+		p.get(batch+"cook_core_temp").press("Record it", "observed=82")
+		p.get(batch+"hot_hold_temp").press("Record it", "observed=70").says("Can be served")
+	}
+	p.get(stewBatch1+"cooling_stage_1").press("Record it", "observed=400").press("Record it", "action=Binned").says("Throw it away").lacks("Can be served")
+	p.get("/rescue/runs/run-2026-11-02-1600/abort").press("Call it off", "note=Glass in the pot").is(200)
+	p.get("/rescue/runs/run-2026-11-02-1600/checks").says("Called off").lacks("Can be served", "cleared for serving")
+}
+
 func TestRescueRunOnTheHubThatServesIt(t *testing.T) {
 	p := newProgram(t)
 	p.addExample("north-hall.json", `"kind": "hob"`, `"kind": "robot_cell", "devices": ["robot:kitchen-robot"]`, `"kettle"`, `"wash"`)

@@ -16,6 +16,7 @@ import (
 	"github.com/cookwala/cookwala/internal/personal"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/fleet"
+	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
 
 // longestRunID leaves room for the ids of a run's leases and its Distribution.
@@ -137,6 +138,14 @@ func screen(extensions document.Extensions, texts ...string) error {
 	return nil
 }
 
+// wordsIn returns "" for an id, which may well hold a date or a long number.
+func wordsIn(program string) string {
+	if strings.ContainsAny(program, " @") {
+		return program
+	}
+	return ""
+}
+
 // Fill adds to a request what the program knows: its packs and devices, and what
 // the kitchen is already bound to.
 func (b *Book) Fill(v *rescue.View, r *Request) (err error) {
@@ -150,9 +159,7 @@ func (b *Book) Fill(v *rescue.View, r *Request) (err error) {
 	if err := r.AddDevices(manifests...); err != nil {
 		return err
 	}
-	if org, err := v.Organization(r.Kitchen.Organization); err == nil && r.Audiences == nil {
-		r.Audiences = org.Audiences
-	}
+	r.Audiences = fedBy(v, r.Kitchen, r.Audiences)
 	day := horizon * time.Minute
 	leases, err := b.store.Leases(v.Context(), r.Kitchen.ID, r.By.Add(-day), r.By.Add(day))
 	if err != nil {
@@ -166,6 +173,15 @@ func (b *Book) Fill(v *rescue.View, r *Request) (err error) {
 		}
 	}
 	return err
+}
+
+// fedBy adds the groups that a kitchen's organization always feeds to those named
+// for one run: asking for more care must not take any away.
+func fedBy(v *rescue.View, k *fleet.Kitchen, named []humanitarian.Audience) []humanitarian.Audience {
+	if org, err := v.Organization(k.Organization); err == nil {
+		return slices.Concat(named, org.Audiences)
+	}
+	return named
 }
 
 // AddDevices makes manifests known by their actors' ids. The first of an id counts.
@@ -247,9 +263,10 @@ func (b *Book) addRun(d *rescue.Desk, run *fleet.ProductionRun, leases []fleet.S
 	case run.State != fleet.Planned || len(run.CCPs)+len(run.Executions) > 0 || run.Outcome != nil || run.Extensions[memberDispatches] != nil:
 		return invalid("only a planned run, with no records yet, can be added; 'cookwala production check' judges any other").At("state")
 	}
-	if err := screen(run.Extensions, run.Note); err != nil {
+	if err := screen(run.Extensions, run.Note, wordsIn(run.Program)); err != nil {
 		return err
 	}
+	setAudiences(run, fedBy(&d.View, k, audiencesOf(run)))
 	dishes, err := b.dishesOf(&d.View, run)
 	if err != nil {
 		return err

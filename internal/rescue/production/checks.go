@@ -152,6 +152,8 @@ type Check struct {
 	// Optional is a check that was recorded though the recipe does not need it.
 	Optional bool        `json:"optional,omitzero"`
 	Records  []fleet.CCP `json:"records,omitzero"`
+	// leftovers is set for cooling that came after the meal.
+	leftovers bool
 }
 
 // Recheck is the kind of record that shows a failure of this one put right. Food
@@ -191,8 +193,16 @@ func judge(kind fleet.Point, records []fleet.CCP, limit func(fleet.Point) float6
 	return c
 }
 
-// clears reports whether the check lets its batch be served. Cooling that the
-// recipe does not need is that of leftovers, and has no bearing on the meal.
+// clears reports whether the check lets its batch be served.
 func (c *Check) clears() bool {
-	return c.Standing.OK() || c.Optional && (c.Standing == Missing || c.Standing == Spoiled)
+	return c.Standing.OK() || c.Optional && c.Standing == Missing || c.leftovers && c.Standing == Spoiled
+}
+
+// ofLeftovers reports whether cooling that a recipe does not need has no bearing
+// on the meal. Food that is reheated after it, or checked for serving, is the meal.
+func ofLeftovers(cooling fleet.Point, records []fleet.CCP, needed []fleet.Point) bool {
+	first := slices.IndexFunc(records, func(r fleet.CCP) bool { return r.Kind == cooling })
+	return !slices.ContainsFunc(records[first:], func(r fleet.CCP) bool {
+		return r.Kind == fleet.ReheatCore || r.Kind == fleet.HotHolding || slices.Contains(needed, r.Kind)
+	})
 }

@@ -36,9 +36,7 @@ func (f *floor) documents() (*fleet.ProductionRun, []fleet.StationLease) {
 	if f.portions() > 1 {
 		run.Extensions[memberTogether] = document.Raw("true")
 	}
-	if len(f.Audiences) > 0 {
-		run.Extensions[memberAudiences], _ = json.Marshal(slices.Compact(slices.Sorted(slices.Values(f.Audiences)))) // strings always encode
-	}
+	setAudiences(run, f.Audiences)
 	var leases []fleet.StationLease
 	lease := func(station, holder string, s span) {
 		leases = append(leases, fleet.StationLease{Kind: fleet.KindLease, ID: leaseID(run.ID, len(leases)), Kitchen: run.Kitchen, Run: run.ID,
@@ -89,6 +87,16 @@ func portionsOf(run *fleet.ProductionRun) int {
 		return len(run.Recipes)
 	}
 	return 1
+}
+
+func setAudiences(run *fleet.ProductionRun, audiences []humanitarian.Audience) {
+	if len(audiences) == 0 {
+		return
+	}
+	if run.Extensions == nil {
+		run.Extensions = document.Extensions{}
+	}
+	run.Extensions[memberAudiences], _ = json.Marshal(slices.Compact(slices.Sorted(slices.Values(audiences)))) // strings always encode
 }
 
 // audiencesOf takes no notice of a member that is not a list of names.

@@ -89,6 +89,7 @@ func (s *Sheet) line(b Batch, records []fleet.CCP) Line {
 	for i, kind := range kinds {
 		check := judge(kind, records, func(kind fleet.Point) float64 { return s.limits.of(kind, line.Dish) })
 		check.Optional = i >= needed
+		check.leftovers = check.Optional && kind.Timed() && ofLeftovers(kind, records, kinds[:needed])
 		line.Checks = append(line.Checks, check)
 	}
 	return line
