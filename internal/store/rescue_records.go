@@ -143,8 +143,8 @@ func (s *Rescue) OfferEvents(ctx context.Context, offer string) ([]rescue.Event,
 // Alerts implements rescue.Store.
 func (s *Rescue) Alerts(ctx context.Context, recall, org string, limit int) ([]string, error) {
 	return all(ctx, s.in(ctx), itself[string], `SELECT offer FROM events INDEXED BY events_by_recall
-		WHERE CAST(event AS TEXT) ->> 'type' = 'offer.recalled' AND CAST(event AS TEXT) ->> 'record' = ?
-		AND ? IN (SELECT value FROM json_each(CAST(event AS TEXT), '$.orgs'))
+		WHERE iif(json_valid(CAST(event AS TEXT)), CAST(event AS TEXT) ->> 'type', NULL) = 'offer.recalled'
+		AND CAST(event AS TEXT) ->> 'record' = ? AND ? IN (SELECT value FROM json_each(CAST(event AS TEXT), '$.orgs'))
 		GROUP BY offer ORDER BY max(n) DESC LIMIT ?`, recall, org, limit)
 }
 
