@@ -4,6 +4,7 @@ package drivertest
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -39,11 +40,23 @@ const Lot = "water"
 // call t.Parallel.
 func Run(t *testing.T, open func(*testing.T) Bench) {
 	t.Helper()
+	run(t, open, func(t *testing.T, test func(*testing.T)) { test(t) })
+}
+
+// RunInBubbles is [Run] with each case on its own clock of testing/synctest.
+func RunInBubbles(t *testing.T, open func(*testing.T) Bench) {
+	t.Helper()
+	run(t, open, synctest.Test)
+}
+
+func run(t *testing.T, open func(*testing.T) Bench, within func(*testing.T, func(*testing.T))) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			r := &rig{T: t, Bench: open(t)}
-			r.begin()
-			c.test(r)
+			within(t, func(t *testing.T) {
+				r := &rig{T: t, Bench: open(t)}
+				r.begin()
+				c.test(r)
+			})
 		})
 	}
 }

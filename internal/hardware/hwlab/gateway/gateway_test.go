@@ -31,7 +31,7 @@ func TestSilentBoxGoesOfflineAndComesBack(t *testing.T) {
 		const read = `{"resourceId":"controller.board","capabilityId":"ao1.read"}`
 		b.Expect("POST "+b.Controller+"/invoke", `{"boxId":"controller","capabilityId":"network.link","value":false}`, 200)
 		time.Sleep(gateway.SilentFor)
-		b.Expect("GET "+b.Gateway+"/capabilities", "", 200, `"controller.board","kind":"board","state":"offline"`, `"plant.board","kind":"board","state":"available"`)
+		b.Expect("GET "+b.Gateway+"/capabilities", "", 200, `"controller.board","kind":"board","state":"offline"`, `"plant.serial","kind":"serial_port","state":"available"`)
 		b.Expect("POST "+b.Gateway+"/invoke", read, 503, "offline")
 		b.Expect("POST "+b.Gateway+"/heartbeat", `{"boxId":"controller"}`, 200)
 		b.Expect("POST "+b.Gateway+"/invoke", read, 200)
