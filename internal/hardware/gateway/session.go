@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -108,12 +107,10 @@ func (s *session) Read(ctx context.Context, frame *device.Frame) error {
 func (s *session) Heat(ctx context.Context, heat device.Heat) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch {
-	case !(heat.Power >= 0 && heat.Power <= 1):
-		return fmt.Errorf("station %q: power %v is not between 0 and 1", heat.Station, heat.Power)
-	case heat.Station != station && heat.Power > 0:
-		return fmt.Errorf("the device has no heater %q, only %q", heat.Station, station)
-	case s.cut:
+	if err := hardware.CheckHeat(heat); err != nil {
+		return err
+	}
+	if s.cut {
 		return s.order(ctx, s.allOff()...)
 	}
 	ops := []hwlab.Operation{{Binding: s.wiring.CutOff, Value: true, Lease: hwlab.Lease{Until: s.now().Add(device.HeatLease)}}}

@@ -6,9 +6,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/hardware"
 	"github.com/cookwala/cookwala/internal/hardware/hwlab"
 )
 
@@ -69,18 +68,11 @@ func (w *Wiring) uses() []use {
 }
 
 func readWiring(doc *document.Document) (*Wiring, error) {
-	w := new(Wiring)
-	if err := doc.Decode(w); err != nil {
+	w, err := hardware.DecodeWiring[Wiring](doc)
+	if err != nil {
 		return nil, err
 	}
 	problem := func(pointer, message string) error { return new(doc.Problem(pointer, message)) }
-	// A misspelt stopButton must not pass for a device that has none.
-	if err := json.Unmarshal(doc.Bytes(), new(Wiring), json.RejectUnknownMembers(true)); err != nil {
-		if unknown, is := err.(*json.SemanticError); is { //nolint:errorlint // the decoder does not wrap it
-			return nil, problem(string(unknown.JSONPointer), "a gateway's wiring has no such member; check its spelling")
-		}
-		return nil, err
-	}
 	w.Gateway = strings.TrimSuffix(w.Gateway, "/")
 	switch u, err := url.Parse(w.Gateway); {
 	case w.Kind != Kind:
