@@ -89,6 +89,9 @@ type Report struct {
 	State     State  `json:"state,omitzero"`
 	Simulated bool   `json:"simulated"`
 	Firmware  string `json:"firmware,omitzero"`
+	// Boots counts the box's starts.
+	Boots       int      `json:"boots,omitzero"`
+	SupplyVolts *float64 `json:"supplyVolts,omitzero"`
 	Propagation
 	Ports        []Port       `json:"ports"`
 	Resources    []Resource   `json:"resources"`

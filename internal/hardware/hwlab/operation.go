@@ -72,8 +72,11 @@ type Reading struct {
 // its inputs take one value or several. A null value is a wire that is cut.
 type Delivery struct {
 	Reading
-	Writes []Reading `json:"writes,omitempty"`
+	Writes []Reading `json:"writes,omitzero"`
 	SkipMs Millis    `json:"skipMs,omitzero"`
+	// At is when it set out, by the box's clock. Ages and leases count from then,
+	// so that one that is held up on the way does not prolong heat.
+	At time.Time `json:"at,omitzero"`
 }
 
 // A Receipt answers a delivery, with what the box's outputs now show.
@@ -81,6 +84,8 @@ type Receipt struct {
 	Reading
 	Propagation
 	Outputs []Reading `json:"outputs"`
+	// Now is the box's clock.
+	Now time.Time `json:"now"`
 }
 
 // Millis is a length of time in milliseconds.

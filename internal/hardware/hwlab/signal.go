@@ -73,6 +73,9 @@ func (s Signal) Check(name string, value any) error {
 	if value == nil {
 		return Refuse(WrongType, `%s needs a "value" of type %s`, name, s.ValueType)
 	}
+	if _, is := value.(string); is && s.ValueType == Binary && !Binary.holds(value) {
+		return Refuse(WrongType, "%s takes a value of type binary, which is a string in base64 that is not empty", name)
+	}
 	if !s.ValueType.holds(value) {
 		return Refuse(WrongType, "%s takes a value of type %s, and this is %s", name, s.ValueType, describe(value))
 	}
@@ -109,9 +112,9 @@ func describe(value any) string {
 	case bool:
 		return "a boolean"
 	case float64:
-		return "a plain number"
+		return "a number"
 	case string:
-		return "plain text"
+		return "a string"
 	case map[string]any:
 		return "an object"
 	}

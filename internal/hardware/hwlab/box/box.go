@@ -110,7 +110,10 @@ func (b *Box) input(i int) Input {
 // Report describes the box as it stands.
 func (b *Box) Report() *hwlab.Report {
 	defer b.enter()()
-	r := &hwlab.Report{BoxID: b.id, Simulated: true, Firmware: b.firmware, Propagation: hwlab.PatchPanelOnly(), Ports: slices.Clone(b.specs[:])}
+	r := &hwlab.Report{
+		BoxID: b.id, Simulated: true, Firmware: b.firmware, Boots: b.boots, SupplyVolts: new(b.volts),
+		Propagation: hwlab.PatchPanelOnly(), Ports: slices.Clone(b.specs[:]),
+	}
 	for i := range b.parts {
 		r.Resources = append(r.Resources, hwlab.Resource{ResourceID: b.resourceID(i), Kind: partKinds[i], State: b.stateOf(i)})
 	}

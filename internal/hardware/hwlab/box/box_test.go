@@ -34,9 +34,9 @@ func withBox(t *testing.T, test func(rig)) {
 	})
 }
 
-func (r rig) post(path, body string, status int, texts ...string) string {
+func (r rig) post(path, body string, status int, texts ...string) {
 	r.T.Helper()
-	return r.Expect("POST "+url+path, body, status, texts...)
+	r.Expect("POST "+url+path, body, status, texts...)
 }
 
 // invoke takes the members after the two ids as JSON.
@@ -72,7 +72,7 @@ func TestPortsAndTheirReport(t *testing.T) {
 		r.post("/ports/write", `{"port":"AO1","value":42.5}`, 200)
 		r.post("/internal/ports/write", `{"port":"AI1","value":7}`, 200, `"port":"AI1","value":7`, `"patch-panel-only","localLoopbackEnabled":false`)
 		time.Sleep(time.Hour)
-		r.post("/ports/read", `{"port":"AO1"}`, 200, `{"port":"AO1","value":42.5`)
+		r.post("/ports/read", `{"port":"AO1"}`, 200, `{"port":"AO1","value":42.5}`)
 		r.invoke("sensor", "sensor.read", "", 200, `"value":7`)
 	})
 }
@@ -93,7 +93,7 @@ func TestRefusalsNameTheirCauseAndChangeNothing(t *testing.T) {
 			{"/ports/write", `{"port":"AO1","value":null}`, 400, "needs a"},
 			{"/ports/write", `{"port":"AO1","value":100.1}`, 400, "out of range"},
 			{"/ports/write", `{"port":"FREQ1","value":-1}`, 400, "out of range"},
-			{"/ports/write", `{"port":"AO1","value":1e999}`, 400, "value"},
+			{"/ports/write", `{"port":"AO1","value":1e999}`, 400, "out of range"},
 			{"/ports/write", `{"port":"AO1","value":1,"value":2}`, 400, "malformed"},
 			{"/ports/write", `{"port":"AO1","value":1,"leaseMs":"long"}`, 400, "leaseMs"},
 			{"/ports/write", `{"port":"AO2","value":1}`, 404, "unknown port"},
@@ -106,6 +106,7 @@ func TestRefusalsNameTheirCauseAndChangeNothing(t *testing.T) {
 			{"/internal/ports/write", `{"port":"DI1","value":1}`, 400, "type boolean"},
 			{"/internal/ports/write", `{"writes":[{"port":"DI1","value":true},{"port":"AI1","value":1e6}]}`, 400, "out of range"},
 			{"/internal/ports/write", `{"skipMs":1e9}`, 400, "out of range"},
+			{"/internal/ports/write", `{}`, 400, "missing"},
 			{"/invoke", `{"resourceId":"b.supply","operation":"power.cycle"}`, 400, "nothing is inferred"},
 			{"/invoke", `{"capabilityId":"power.cycle"}`, 400, "resourceId"},
 			{"/invoke", `{"resourceId":"b.board","capabilityId":"power.cycle"}`, 404, "no capability"},
@@ -129,7 +130,8 @@ func TestRefusalsNameTheirCauseAndChangeNothing(t *testing.T) {
 
 func TestLeasedOutputsDrop(t *testing.T) {
 	withBox(t, func(r rig) {
-		r.post("/ports/write", `{"port":"AO1","value":80,"leaseMs":3600000}`, 200, `"leaseMs":1000`)
+		r.post("/ports/write", `{"port":"AO1","value":80,"leaseMs":3600000}`, 200)
+		r.invoke("board", "ao1.read", "", 200, `"leaseMs":1000`)
 		r.invoke("relay", "do1.write", `,"value":true,"leaseMs":300`, 200)
 		time.Sleep(299 * time.Millisecond)
 		r.is("relay", "running")
@@ -181,6 +183,7 @@ func TestUpkeepHasEffects(t *testing.T) {
 		r.post("/ports/read", `{"port":"AO1"}`, 409, "offline")
 		r.invoke("supply", "power.set_voltage", `,"value":5`, 200)
 		r.invoke("supply", "power.read_voltage", "", 200, `"value":5`)
+		r.Expect("GET "+url+"/capabilities", "", 200, `"boots":6,"supplyVolts":5`)
 		r.shows("AO1", "0")
 
 		for _, up := range []bool{false, true} {
@@ -202,7 +205,7 @@ func TestWhoMayCall(t *testing.T) {
 		{"localhost:1", "http://localhost:2", "key", 403},
 		{"bench.example", "", "key", 403},
 	} {
-		r := httptest.NewRequest(http.MethodPost, "http://"+c.host+"/internal/ports/write", strings.NewReader(`{}`))
+		r := httptest.NewRequest(http.MethodPost, "http://"+c.host+"/internal/ports/write", strings.NewReader(`{"port":"DI1","value":true}`))
 		r.Header.Set("Origin", c.origin)
 		r.Header.Set("Authorization", "Bearer "+c.key)
 		w := httptest.NewRecorder()

@@ -118,7 +118,7 @@ func (b *Box) Deliver(d hwlab.Delivery) (hwlab.Receipt, error) {
 	if d.SkipMs < 0 || d.SkipMs.Duration() > hwlab.LongestSkip {
 		return receipt, hwlab.Refuse(hwlab.OutOfRange, "skipMs is out of range: the most is %v", hwlab.LongestSkip)
 	}
-	single := d.Port != "" || d.Value != nil
+	single := d.Port != "" || d.Value != nil || d.Writes == nil
 	if single {
 		d.Writes = append(d.Writes, d.Reading)
 	}
@@ -141,11 +141,16 @@ func (b *Box) Deliver(d hwlab.Delivery) (hwlab.Receipt, error) {
 		b.clock.Skip(d.SkipMs.Duration())
 		b.catchUp()
 	}
+	sent := b.now
+	if !d.At.IsZero() && d.At.Before(sent) {
+		sent = d.At
+	}
 	for n, w := range d.Writes {
 		if b.ports[targets[n]] = (port{}); w.Value != nil {
-			b.ports[targets[n]] = port{w.Value, hwlab.Lease{LeaseMs: w.LeaseMs}.End(b.now), true, b.now.Add(-w.AgeMs.Duration())}
+			b.ports[targets[n]] = port{value: w.Value, until: hwlab.Lease{LeaseMs: w.LeaseMs}.End(sent), wired: true, sent: sent.Add(-w.AgeMs.Duration())}
 		}
 	}
+	receipt.Now = b.now
 	if single {
 		receipt.Reading = b.reading(targets[len(targets)-1])
 	}

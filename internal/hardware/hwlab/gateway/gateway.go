@@ -51,9 +51,9 @@ func New(client link.Client) *Gateway {
 // Handler serves the gateway.
 func (g *Gateway) Handler() http.Handler {
 	return link.Routes{
-		"GET /capabilities":         func(*http.Request) (any, error) { return g.directory(), nil },
+		"GET /capabilities":         func(*http.Request) (any, error) { return g.directory(""), nil },
 		"POST /register":            link.Taking(func(r *http.Request, box hwlab.Report) (any, error) { return g.register(r.Context(), box) }),
-		"POST /capabilities/report": link.Taking(func(_ *http.Request, box hwlab.Report) (any, error) { return g.record(box, false) }),
+		"POST /capabilities/report": g.report,
 		"POST /heartbeat":           link.Taking(func(_ *http.Request, box hwlab.Report) (any, error) { return g.heartbeat(box.BoxID) }),
 		"POST /invoke":              link.Taking(g.forward),
 	}.Handler()
@@ -86,6 +86,26 @@ func (g *Gateway) register(ctx context.Context, box hwlab.Report) (any, error) {
 	}
 	box.URL = address
 	return g.record(box, true)
+}
+
+// report answers as GET /capabilities does, for one box if the body names one.
+// A body that lists resources is that box's news, and is recorded first.
+func (g *Gateway) report(r *http.Request) (any, error) {
+	if r.ContentLength == 0 {
+		return g.directory(""), nil
+	}
+	return link.Taking(func(_ *http.Request, box hwlab.Report) (any, error) {
+		if box.Resources != nil || box.Capabilities != nil {
+			if _, err := g.record(box, false); err != nil {
+				return nil, err
+			}
+		}
+		d := g.directory(box.BoxID)
+		if box.BoxID != "" && d.Boxes == nil {
+			return nil, unregistered(box.BoxID)
+		}
+		return d, nil
+	})(r)
 }
 
 func (g *Gateway) record(box hwlab.Report, registering bool) (any, error) {
@@ -142,6 +162,9 @@ func unregistered(id string) error {
 }
 
 func (g *Gateway) heartbeat(id string) (any, error) {
+	if err := hwlab.CheckID(`"boxId"`, id); err != nil {
+		return nil, err
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.boxes[id] == nil {
@@ -151,11 +174,15 @@ func (g *Gateway) heartbeat(id string) (any, error) {
 	return acknowledge(id), nil
 }
 
-func (g *Gateway) directory() hwlab.Directory {
+// directory has every box, or only the one that is named.
+func (g *Gateway) directory(only string) hwlab.Directory {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	var d hwlab.Directory
 	for _, id := range slices.Sorted(maps.Keys(g.boxes)) {
+		if only != "" && id != only {
+			continue
+		}
 		box := g.boxes[id].Report
 		if box.State = hwlab.Available; !g.boxes[id].online() {
 			box.State, box.Resources = hwlab.Offline, slices.Clone(box.Resources)

@@ -54,6 +54,7 @@ func TestRegistering(t *testing.T) {
 		}
 		post("/heartbeat", `{"boxId":"a"}`, 404, "register")
 		post("/capabilities/report", `{"boxId":"a"}`, 404, "register")
+		post("/heartbeat", `{}`, 400, "boxId")
 		post("/register", `{}`, 400, "boxId")
 		post("/register", `{"boxId":"a","url":"http://box.example"}`, 400, "loopback")
 		post("/register", `{"url":"http://127.0.0.1:8"}`, 503, "no proper answer")
@@ -67,6 +68,10 @@ func TestRegistering(t *testing.T) {
 		post("/capabilities/report", `{"boxId":"a","resources":[{"resourceId":"a1","state":"asleep"}]}`, 400, "the states are")
 		post("/capabilities/report", `{"boxId":"a","resources":[{"resourceId":"a1","kind":"relay"}]}`, 200)
 		b.Expect("GET "+url+"/capabilities", "", 200, `"a1","kind":"relay","state":"available"`)
+		for _, question := range []string{"", `{}`, `{"boxId":"controller"}`} {
+			post("/capabilities/report", question, 200, `"capabilityId":"power.cycle"`)
+		}
+		post("/capabilities/report", `{"boxId":"a"}`, 200, `"resources":[{"resourceId":"a1","kind":"relay","state":"available"}],"capabilities":[]}]`)
 
 		post("/register", `{"boxId":"loop","url":"`+url+`","resources":[{"resourceId":"x"}]}`, 200)
 		post("/invoke", `{"resourceId":"x"}`, 403, "this is a gateway")

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -63,7 +64,9 @@ func Taking[T any](answer func(*http.Request, T) (any, error)) Route {
 		if err == nil {
 			err = json.Unmarshal(data, &body)
 		}
-		if wrong, is := errors.AsType[*json.SemanticError](err); is && wrong.JSONPointer != "" {
+		if wrong, is := errors.AsType[*json.SemanticError](err); is && errors.Is(err, strconv.ErrRange) {
+			return nil, hwlab.Refuse(hwlab.OutOfRange, "%.80s is out of range for any number", wrong.JSONPointer)
+		} else if is && wrong.JSONPointer != "" {
 			return nil, hwlab.Refuse(hwlab.WrongType, "%.80s has the wrong type or form", wrong.JSONPointer)
 		}
 		if err != nil {

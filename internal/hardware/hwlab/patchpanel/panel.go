@@ -5,6 +5,7 @@ package patchpanel
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"sync"
@@ -30,6 +31,8 @@ type Panel struct {
 	mu    sync.Mutex
 	clock hwlab.Clock
 	wires []*wire
+	// leads is how far at least the clock of the box at each URL is ahead of the panel's.
+	leads map[string]time.Duration
 }
 
 // New returns a panel with no wires. It shows the boxes its key, if it has one.
@@ -38,7 +41,7 @@ func New(client link.Client, key string, speed float64) *Panel {
 	if key != "" {
 		client.Header = http.Header{"Authorization": {"Bearer " + key}}
 	}
-	return &Panel{client: client, speed: speed, clock: hwlab.NewClock()}
+	return &Panel{client: client, speed: speed, clock: hwlab.NewClock(), leads: map[string]time.Duration{}}
 }
 
 // Run carries signals until ctx is done.
@@ -60,15 +63,10 @@ func (p *Panel) Run(ctx context.Context) {
 // skipped, and what is measured after it is fresh.
 func (p *Panel) round(ctx context.Context, skip time.Duration) {
 	ctx = context.WithoutCancel(ctx) // a caller that leaves must not part the clocks
-	var boxes []string
 	for _, w := range p.wires {
 		w.Trouble = ""
-		for _, url := range []string{w.From.URL, w.To.URL} {
-			if !slices.Contains(boxes, url) {
-				boxes = append(boxes, url)
-			}
-		}
 	}
+	boxes := p.boxes()
 	for _, url := range boxes {
 		p.visit(ctx, url, 0)
 	}
@@ -78,9 +76,24 @@ func (p *Panel) round(ctx context.Context, skip time.Duration) {
 	}
 }
 
+// boxes lists the URLs that have a wire.
+func (p *Panel) boxes() (urls []string) {
+	for _, w := range p.wires {
+		for _, url := range []string{w.From.URL, w.To.URL} {
+			if !slices.Contains(urls, url) {
+				urls = append(urls, url)
+			}
+		}
+	}
+	return urls
+}
+
 // visit hands a box what has reached its inputs, and puts its outputs on their wires.
 func (p *Panel) visit(ctx context.Context, url string, skip time.Duration) {
-	now, delivery := p.clock.Now(), hwlab.Delivery{SkipMs: hwlab.MillisOf(skip)}
+	now, delivery := p.clock.Now(), hwlab.Delivery{Writes: []hwlab.Reading{}, SkipMs: hwlab.MillisOf(skip)}
+	if lead, known := p.leads[url]; known {
+		delivery.At = now.Add(lead)
+	}
 	for _, w := range p.wires {
 		if w.To.URL == url {
 			delivery.Writes = w.arrivals(now, delivery.Writes)
@@ -88,6 +101,9 @@ func (p *Panel) visit(ctx context.Context, url string, skip time.Duration) {
 	}
 	var receipt hwlab.Receipt
 	err := p.client.Call(ctx, patience, url+"/internal/ports/write", delivery, &receipt)
+	if !receipt.Now.IsZero() {
+		p.leads[url] = receipt.Now.Sub(p.clock.Now())
+	}
 	for _, w := range p.wires {
 		if err != nil && (w.From.URL == url || w.To.URL == url) {
 			w.Trouble = err.Error()
@@ -183,6 +199,7 @@ func (p *Panel) change(ctx context.Context, id string, fault Fault, remove bool)
 	w.Fault, w.parcels = fault, nil
 	if p.round(ctx, 0); remove {
 		p.wires = slices.Delete(p.wires, i, i+1)
+		maps.DeleteFunc(p.leads, func(url string, _ time.Duration) bool { return !slices.Contains(p.boxes(), url) })
 	}
 	return w.Wire, nil
 }

@@ -3,6 +3,7 @@ package patchpanel_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -49,7 +50,8 @@ func (r rig) write(url, port string, value any) {
 
 func (r rig) shows(url, port string, texts ...string) {
 	r.T.Helper()
-	r.Expect("POST "+url+"/ports/read", fmt.Sprintf(`{"port":%q}`, port), 200, texts...)
+	id := map[string]string{a: "a", b: "b"}[url]
+	r.Expect("POST "+url+"/invoke", fmt.Sprintf(`{"boxId":%q,"capabilityId":"%s.read"}`, id, strings.ToLower(port)), 200, texts...)
 }
 
 func TestWithNoWireAnOutputNeverAppearsOnAnInput(t *testing.T) {

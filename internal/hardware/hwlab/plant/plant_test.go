@@ -2,6 +2,7 @@ package plant_test
 
 import (
 	"math"
+	"net/http"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -45,6 +46,25 @@ func TestThePotTakesOnlyWhatFits(t *testing.T) {
 		b.Operate("pot.add", `{"ingredientId":"cw.ing.potato","grams":500}`)
 		if grams := b.Truth().Grams; math.Abs(grams-2000) > 1 {
 			t.Errorf("the pot holds %v g", grams)
+		}
+	})
+}
+
+func TestADeliveryThatIsHeldUpDoesNotProlongHeat(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := benchtest.Up(t, 1)
+		b.Serve(b.Plant, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/internal/ports/write" {
+				time.Sleep(150 * time.Millisecond)
+			}
+			b.Handlers[b.Plant].ServeHTTP(w, r)
+		}))
+		ordered := b.Truth().Now
+		b.Expect("POST "+b.Controller+"/ports/write", `{"port":"AO1","value":100,"leaseMs":1000}`, 200)
+		b.Expect("POST "+b.Controller+"/ports/write", `{"port":"DO1","value":true,"leaseMs":1000}`, 200)
+		time.Sleep(3 * time.Second)
+		if on := b.Truth().HeatOn; len(on) != 1 || on[0].To.Sub(ordered) > time.Second {
+			t.Errorf("ordered at %v, and heat was on %v", ordered, on)
 		}
 	})
 }
