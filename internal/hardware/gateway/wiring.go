@@ -34,7 +34,7 @@ type Wiring struct {
 	Clock *hwlab.Binding `json:"clock,omitzero"`
 }
 
-// A Probe's value times Scale, plus Offset, is in °C. With no Scale it is in °C already.
+// A Probe reads °C once its value is multiplied by Scale, if there is one, and Offset is added.
 type Probe struct {
 	hwlab.Binding
 	Scale  float64 `json:"scale,omitzero"`
