@@ -36,7 +36,7 @@ func (s *Server) deviceRoutes() []route {
 }
 
 func (s *Server) capabilities(w http.ResponseWriter, _ *call) error {
-	return send(w, http.StatusOK, cookwalaJSON, s.Hub.Device.Bytes())
+	return send(w, http.StatusOK, cookwalaJSON, s.Hub.Default().Manifest.Bytes())
 }
 
 func (s *Server) safetyLimits(w http.ResponseWriter, _ *call) error {

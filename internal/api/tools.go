@@ -170,7 +170,7 @@ type dryRunCall struct {
 func given(raw document.Raw) bool { return raw != nil && raw.Kind() != 'n' }
 
 func (s *Server) dryRunTool(ctx context.Context, in *dryRunCall) (_ *execution.Plan, err error) {
-	order := s.Hub.Order(nil, s.Hub.Device)
+	order := s.Hub.Order(nil, s.Hub.Default().Manifest)
 	switch {
 	case given(in.Recipe):
 		order.Recipe, err = member("recipe", in.Recipe)

@@ -34,6 +34,8 @@ import (
 type HubConfig struct {
 	// Data is the data folder, which is made if need be.
 	Data string
+	// Devices are those that the hub drives. With none, it simulates Device.
+	Devices []hub.Device
 	// Device, Recipes and Presets are the bundled ones unless set.
 	Device           *document.Document
 	Recipes, Presets *cookbook.Shelf
@@ -64,7 +66,7 @@ type Hub struct {
 	cried chan struct{}
 }
 
-// OpenHub opens a hub on the simulated kitchen.
+// OpenHub opens a hub on its devices.
 func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if c.Now == nil {
 		c.Now = time.Now
@@ -90,9 +92,12 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 		return nil, err
 	}
 
-	robot, _ := cookbook.Device(cookbook.DefaultDevice)
+	if len(c.Devices) == 0 {
+		robot, _ := cookbook.Device(cookbook.DefaultDevice)
+		c.Devices = []hub.Device{Simulated(cmp.Or(c.Device, robot), c.Speed)}
+	}
 	config := hub.Config{
-		Store: h.Store, Kitchen: simulatedKitchen{c.Speed}, Device: cmp.Or(c.Device, robot), Limits: c.Limits, AltitudeM: c.AltitudeM,
+		Store: h.Store, Devices: c.Devices, Limits: c.Limits, AltitudeM: c.AltitudeM,
 		Recipes: cookbook.NewLibrary(cmp.Or(c.Recipes, cookbook.Recipes()), h.Store), Presets: cmp.Or(c.Presets, cookbook.Devices()),
 		Sequencer: ledger.Sequencer{Signer: signer, HashOnly: c.HashOnly}, Keys: keys,
 		Mandates: &mandate.Office{Store: h.Store, AcceptUnsigned: c.AcceptUnsignedMandates, Now: c.Now, Keys: func() (trust.Keyring, error) {
@@ -128,7 +133,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 }
 
 func (h *Hub) attendedDryRun(recipe *document.Document, skip []string) (*execution.Plan, error) {
-	order := h.Order(recipe, h.Device)
+	order := h.Order(recipe, h.Default().Manifest)
 	order.HumanPresent, order.Done = true, skip
 	job, err := h.Admit(order)
 	if err != nil {
@@ -168,6 +173,12 @@ func hubKey(ctx context.Context, dir string, s *store.Store) (*trust.Signer, err
 		return nil, err
 	}
 	return signer, signer.WriteFile(path)
+}
+
+// Simulated returns a device that is simulated from its manifest, at so many
+// seconds per second, or with no limit for 0.
+func Simulated(manifest *document.Document, speed float64) hub.Device {
+	return hub.Device{Manifest: manifest, Kitchen: simulatedKitchen{speed}}
 }
 
 type simulatedKitchen struct{ speed float64 }

@@ -24,15 +24,15 @@ import (
 type hubFlags struct {
 	app.HubConfig
 	doorFlags
-	token                    string
-	device, recipes, presets string
-	limits                   []string
-	report                   string
-	speed                    speedFlag
-	altitude                 floatFlag
-	pair, rescue             bool
-	notify                   notifyFlags
-	sms                      smsFlags
+	token            string
+	recipes, presets string
+	devices, limits  []string
+	report           string
+	speed            speedFlag
+	altitude         floatFlag
+	pair, rescue     bool
+	notify           notifyFlags
+	sms              smsFlags
 }
 
 func newHubCommand(e *env) *cobra.Command {
@@ -54,6 +54,7 @@ The log goes to standard error, as JSON lines.`,
 		Example: `  cookwala hub
   cookwala hub --lan --notify ntfy+https://ntfy.sh/TOPIC
   cookwala hub --recipes ./recipes --device robot.json --speed 1
+  cookwala hub --device kitchen-robot --device multicooker
   cookwala hub --bind 0.0.0.0 --tls-cert hub.crt --tls-key hub.pem`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return e.hub(cmd.Context(), &f) },
@@ -65,7 +66,7 @@ The log goes to standard error, as JSON lines.`,
 	f.notify.addTo(cmd)
 	f.sms.addTo(cmd)
 	dataFlag(cmd, &f.Data)
-	flags.StringVar(&f.device, "device", cookbook.DefaultDevice, "the kitchen's `manifest`: a path or a bundled name")
+	flags.StringArrayVar(&f.devices, "device", nil, "a `manifest` to simulate, as a path or a bundled name; can be repeated (default "+cookbook.DefaultDevice+")")
 	flags.StringVar(&f.presets, "devices", "", "a `folder` of manifests for dry runs, in place of the bundled ones")
 	flags.StringVar(&f.recipes, "recipes", "", "a `folder` of recipes, in place of the bundled ones")
 	flags.StringArrayVar(&f.limits, "limits", nil, "a SafetyLimits `file` to enforce as well as the default pack; can be repeated")
@@ -134,7 +135,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	if secret != "" && len(secret) < 20 {
 		f.Log.Warn("the token is short enough to be guessed; cookwala token create makes a strong one")
 	}
-	config.Gate, err = access.NewGate(ctx, h.Store, secret, !f.pairs() && access.IsLoopback(f.host()) && h.Kitchen.Simulated(), time.Now)
+	config.Gate, err = access.NewGate(ctx, h.Store, secret, !f.pairs() && access.IsLoopback(f.host()) && h.Simulated(), time.Now)
 	if err != nil {
 		return err
 	}
@@ -165,7 +166,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	config.Pages = console.New(console.Config{Hub: h, Gate: config.Gate, Rescue: config.Rescue, Address: d.urls[0],
 		Executor: func(token string) (*client.Client, error) { return server.Client(token) }})
 	sendAlerts(h.Alerts, notifiers, d.urls[0])
-	f.Log.Info("listening", "url", d.urls[0], "simulated", true, "needsToken", !config.Gate.Open(ctx))
+	f.Log.Info("listening", "url", d.urls[0], "simulated", h.Simulated(), "needsToken", !config.Gate.Open(ctx))
 	if err := e.greet(ctx, f, d, config.Gate); err != nil {
 		return err
 	}
@@ -184,14 +185,21 @@ func (f *hubFlags) pairs() bool { return f.lan || f.pair }
 
 // readHubFiles reads all that the flags name, before anything is opened or changed.
 func (e *env) readHubFiles(f *hubFlags, config *api.Config) error {
-	order, err := e.kitchenOrder(f.device, f.limits)
+	order, err := e.kitchenOrder(cookbook.DefaultDevice, f.limits)
 	if err != nil {
 		return err
 	}
-	if err := e.reportErrors(conformance.ValidateAs(conformance.KindCapabilities, order.Device).Problems); err != nil {
-		return err
+	f.Limits, f.Speed, f.AltitudeM = order.Limits, float64(f.speed), float64(f.altitude)
+	for _, name := range f.devices {
+		manifest, err := e.openOrBundled(name, "device", cookbook.Device, cookbook.DeviceNames)
+		if err != nil {
+			return err
+		}
+		if err := e.reportErrors(conformance.ValidateAs(conformance.KindCapabilities, manifest).Problems); err != nil {
+			return err
+		}
+		f.Devices = append(f.Devices, app.Simulated(manifest, f.Speed))
 	}
-	f.Device, f.Limits, f.Speed, f.AltitudeM = order.Device, order.Limits, float64(f.speed), float64(f.altitude)
 	if f.Recipes, err = e.readShelf(f.recipes, conformance.KindRecipe); err != nil {
 		return err
 	}

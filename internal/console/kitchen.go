@@ -75,7 +75,7 @@ func (c *Console) newRun(v *visit) error {
 	if err != nil {
 		return err
 	}
-	order := c.Hub.Order(f.Entry.Doc, c.Hub.Device)
+	order := c.Hub.Order(f.Entry.Doc, c.Hub.Default().Manifest)
 	order.Servings, order.AllergenBlocks, order.Vulnerable = f.Servings, f.Blocks, f.Vulnerable
 	alone, err := c.Hub.Admit(order)
 	if err != nil {
@@ -86,7 +86,7 @@ func (c *Console) newRun(v *visit) error {
 	if err != nil {
 		return err
 	}
-	f.Plan, f.Simulated, f.MayCook = attended.Plan, c.Hub.Kitchen.Simulated(), v.is(cooks)
+	f.Plan, f.Simulated, f.MayCook = attended.Plan, c.Hub.Default().Kitchen.Simulated(), v.is(cooks)
 	return v.show("kitchen-new", v.DishName(f.Entry.Recipe()).Text, struct {
 		*runForm
 		NeedsPerson bool

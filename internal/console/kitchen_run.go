@@ -102,7 +102,7 @@ func (c *Console) run(v *visit) error {
 	if err != nil {
 		return err
 	}
-	view := runView{Faults: c.Hub.Kitchen.Faults(), MayCook: v.is(cooks)}
+	view := runView{Faults: c.Hub.Default().Kitchen.Faults(), MayCook: v.is(cooks)}
 	if view.Status, err = snapshot.Decode(); err != nil {
 		return err
 	}

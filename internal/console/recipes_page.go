@@ -143,7 +143,7 @@ func (c *Console) attendedPlan(e *cookbook.Entry, servings float64) (plan *execu
 	if e.Recipe().Verification.Level == recipe.V0 {
 		return plan, nil
 	}
-	order := c.Hub.Order(e.Doc, c.Hub.Device)
+	order := c.Hub.Order(e.Doc, c.Hub.Default().Manifest)
 	order.Servings, order.HumanPresent = servings, true
 	job, err := c.Hub.Admit(order)
 	if err != nil {

@@ -46,8 +46,8 @@ func (h *Hub) cook(r *run) {
 		}
 	}()
 	w := &watcher{run: r}
-	result := h.Kitchen.Cook(r.ctx, r.job, w.watch())
-	h.counts.heatUnknown.Store(result.HeatUnknown)
+	result := r.station.Kitchen.Cook(r.ctx, r.job, w.watch())
+	r.station.heatUnknown.Store(result.HeatUnknown)
 	r.gauge.Store(new(gauge))
 	r.post(func(d *draft) {
 		d.change.Trace = encode(r.trace.Load())

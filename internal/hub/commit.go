@@ -30,7 +30,7 @@ func (h *Hub) commit(changes ...*Change) error {
 
 func (h *Hub) clearUnsavedMarks() {
 	h.ended.clear()
-	if r := h.latest.Load(); r != nil {
+	for _, r := range h.runs.all() {
 		saved := r.view.Load().record
 		saved.status.Unsaved = false
 		r.show(saved)

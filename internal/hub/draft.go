@@ -136,6 +136,7 @@ func (d *draft) end(state execution.State, log *execution.Log, why string) {
 	d.approach(state)
 	d.set(state)
 	d.status.Step, d.status.Reason, log.Recipe = nil, why, d.status.Recipe
+	cook.Annotate(log, "x-hub-device", d.status.Device)
 
 	signed, err := document.Of("log", log)
 	if err == nil {

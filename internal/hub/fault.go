@@ -16,14 +16,17 @@ const mostFaults = 8
 // InjectFault has a fault strike a simulated run as soon as there is something
 // to strike. It goes on the run's record first. Naming it again changes nothing.
 func (h *Hub) InjectFault(ctx context.Context, id, name string) (s Snapshot, err error) {
-	if !slices.ContainsFunc(h.Kitchen.Faults(), func(f Fault) bool { return f.Name == name }) {
+	has := func(d Device) bool {
+		return slices.ContainsFunc(d.Kitchen.Faults(), func(f Fault) bool { return f.Name == name })
+	}
+	if r := h.runs.find(id); !slices.ContainsFunc(h.Devices, has) || r != nil && !has(r.station.Device) {
 		return s, Errorf(Invalid, "this kitchen has no fault called %.80q", name)
 	}
 	err = h.atDesk(ctx, func() error {
 		if s, err = h.Execution(ctx, id); err != nil {
 			return err
 		}
-		r := h.running(id)
+		r := h.runs.find(id)
 		if r == nil || s.State.Final() || s.State == execution.Stopping {
 			return Errorf(Conflict, "the run is %s, and past harm", s.State)
 		}

@@ -11,36 +11,71 @@ import (
 
 // Health is how the hub is doing. It waits for nothing, not even the disk.
 type Health struct {
-	// OK is false if the disk has failed or the heat is unknown.
+	// OK is false if the disk has failed or any heat is unknown.
 	OK bool `json:"ok"`
 	// Disk is "failing" from a write that failed until one succeeds.
 	Disk string `json:"disk,omitzero" enum:"ok,failing"`
-	// Heat is what the device was last told, or "unknown" if it did not confirm that it is off.
+	// Heat is the worst of the devices'. Busy is true of any, and Simulated of all.
 	Heat      string `json:"heat,omitzero" enum:"on,off,unknown"`
+	Busy      bool   `json:"busy,omitzero"`
+	Simulated bool   `json:"simulated,omitzero"`
+	// Devices is left out by a hub that has only one.
+	Devices []DeviceHealth `json:"devices,omitzero"`
+}
+
+// DeviceHealth is how one device is doing.
+type DeviceHealth struct {
+	ID string `json:"id"`
+	// Heat is what it was last told, or "unknown" if it did not confirm that it is off.
+	Heat      string `json:"heat" enum:"on,off,unknown"`
 	Busy      bool   `json:"busy,omitzero"`
 	Simulated bool   `json:"simulated,omitzero"`
 }
 
 // Health returns the hub's.
 func (h *Hub) Health() Health {
-	health := Health{OK: true, Disk: "ok", Heat: "off", Simulated: h.Kitchen.Simulated()}
-	if r := h.latest.Load(); r != nil {
-		if health.Busy = !r.state().Final(); r.gauge.Load().heating {
-			health.Heat = "on"
+	health := Health{Disk: "ok", Heat: "off", Simulated: h.Simulated()}
+	devices := h.DeviceHealth()
+	if len(devices) > 1 {
+		health.Devices = devices
+	}
+	for _, d := range devices {
+		health.Busy = health.Busy || d.Busy
+		if d.Heat != "off" && health.Heat != "unknown" {
+			health.Heat = d.Heat
 		}
 	}
-	if h.counts.heatUnknown.Load() {
-		health.OK, health.Heat = false, "unknown"
-	}
 	if h.diskFault.Load() {
-		health.OK, health.Disk = false, "failing"
+		health.Disk = "failing"
 	}
+	health.OK = health.Disk == "ok" && health.Heat != "unknown"
 	return health
 }
 
+// DeviceHealth returns that of each device, in their order.
+func (h *Hub) DeviceHealth() []DeviceHealth {
+	devices := make([]DeviceHealth, len(h.stations))
+	for i, s := range h.stations {
+		devices[i] = h.healthOf(s)
+	}
+	return devices
+}
+
+func (h *Hub) healthOf(s *station) DeviceHealth {
+	d := DeviceHealth{ID: s.ID, Heat: "off", Busy: h.busy(s), Simulated: s.Kitchen.Simulated()}
+	for _, r := range h.runs.all() {
+		if r.station == s && r.gauge.Load().heating {
+			d.Heat = "on"
+		}
+	}
+	if s.heatUnknown.Load() {
+		d.Heat = "unknown"
+	}
+	return d
+}
+
 type counts struct {
-	heatUnknown atomic.Bool
-	lastStop    atomic.Int64
+	lastStop atomic.Int64
 
 	mu      sync.Mutex
 	reached map[execution.State]int

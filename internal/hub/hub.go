@@ -1,5 +1,5 @@
 // Package hub is a kitchen's executor as a service: it admits requests, runs one
-// at a time, and keeps a signed record of each.
+// at a time on each of its devices, and keeps a signed record of each.
 //
 // Two rules shape it. A change is durable before anyone can see it. And the
 // control loop waits for nothing here: a stop reaches it without a lock, and
@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/device"
-	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/ledger"
@@ -25,10 +24,9 @@ import (
 
 // Config is what a hub is made of.
 type Config struct {
-	Store   Store
-	Kitchen Kitchen
-	// Device is the kitchen's manifest.
-	Device *document.Document
+	Store Store
+	// Devices are offered a request in this order.
+	Devices []Device
 	// Limits are enforced as well as the default pack.
 	Limits    []*device.Limits
 	AltitudeM float64
@@ -45,7 +43,7 @@ type Config struct {
 	Log     *slog.Logger
 }
 
-// A Kitchen is where the hub's jobs are cooked.
+// A Kitchen is where one device's jobs are cooked.
 type Kitchen interface {
 	Simulated() bool
 	// Faults lists those that can be injected, which only a simulation has.
@@ -69,11 +67,11 @@ type Watch struct {
 // A Hub is safe for concurrent use.
 type Hub struct {
 	Config
-	feed *feed
-	// latest is the run under way, or else the last one.
-	latest  atomic.Pointer[run]
-	ended   endedCache
-	pending pendingStarts
+	feed     *feed
+	stations []*station
+	runs     roster
+	ended    endedCache
+	pending  pendingStarts
 
 	// desk is held while a change is decided, written and made visible. Unlike a
 	// mutex it can be waited for with a context. It guards the next three fields.
@@ -97,6 +95,9 @@ type Hub struct {
 // since a restart never restarts heat.
 func Open(ctx context.Context, config Config) (*Hub, error) {
 	h := &Hub{Config: config, desk: make(chan struct{}, 1), sealed: make(chan struct{}, 1)}
+	if err := h.openStations(); err != nil {
+		return nil, err
+	}
 	stored, err := h.Store.LastEventID(ctx)
 	if err != nil {
 		return nil, err
@@ -120,20 +121,18 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	return h, nil
 }
 
-// Close stops any run, and returns when that is on record or ctx ends. Readers
+// Close stops every run, and returns when that is on record or ctx ends. Readers
 // of events get the last of them, and statuses can still be read.
 func (h *Hub) Close(ctx context.Context) error {
 	const cause = cook.StopCause("the hub was shut down")
 	defer h.feed.close()
 	defer h.quit()
-	if r := h.latest.Load(); r != nil {
-		r.stop(cause)
-	}
+	h.runs.stop(cause)
 	if err := h.atDesk(ctx, func() error { h.closed = true; return nil }); err != nil {
 		return err
 	}
-	if r := h.latest.Load(); r != nil { // one may have started meanwhile
-		r.stop(cause)
+	h.runs.stop(cause) // one may have started meanwhile
+	for _, r := range h.runs.all() {
 		if err := r.await(ctx, final); err != nil {
 			return fmt.Errorf("the run has not confirmed its stop: %w", err)
 		}

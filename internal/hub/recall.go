@@ -111,8 +111,10 @@ func (h *Hub) AddRecall(ctx context.Context, doc *document.Document) error {
 }
 
 func (h *Hub) stopRecalled(by *recall) {
-	if r := h.latest.Load(); r != nil && by.Action == execution.RecallBlockAndStopRunning && by.Covers(r.job.Recipe.ID, r.job.Order.Recipe.Hash()) {
-		r.stop(cook.StopCause(by.words()))
+	for _, r := range h.runs.all() {
+		if by.Action == execution.RecallBlockAndStopRunning && by.Covers(r.job.Recipe.ID, r.job.Order.Recipe.Hash()) {
+			r.stop(cook.StopCause(by.words()))
+		}
 	}
 }
 

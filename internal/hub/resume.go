@@ -28,7 +28,7 @@ func (h *Hub) Resume(ctx context.Context, call Call, id string, seq int, yes boo
 
 func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, yes bool) (Snapshot, error) {
 	now, err := h.Execution(ctx, id)
-	r := h.running(id)
+	r := h.runs.find(id)
 	switch {
 	case err != nil:
 		return Snapshot{}, err
@@ -70,7 +70,7 @@ func (h *Hub) Pause(ctx context.Context, call Call, id string) (Snapshot, error)
 			return err
 		}
 		now, err := h.Execution(ctx, id)
-		r := h.running(id)
+		r := h.runs.find(id)
 		switch {
 		case err != nil:
 			return err

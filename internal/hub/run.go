@@ -14,8 +14,9 @@ import (
 // A run is an accepted execution, and all that passes between its callers, its
 // clerk and its control loop. Nothing that the loop touches can make it wait.
 type run struct {
-	id  string
-	job *cook.Job
+	id      string
+	station *station
+	job     *cook.Job
 	// The end of ctx is a stop, which was first asked for at stoppedAt.
 	ctx       context.Context
 	cancel    context.CancelCauseFunc
@@ -62,8 +63,8 @@ type encoded struct {
 	Snapshot
 }
 
-func newRun(job *cook.Job, accepted record) *run {
-	r := &run{id: accepted.status.ID, job: job, queued: make(chan struct{}, 1), faults: make(chan string, mostFaults)}
+func newRun(on *station, job *cook.Job, accepted record) *run {
+	r := &run{id: accepted.status.ID, station: on, job: job, queued: make(chan struct{}, 1), faults: make(chan string, mostFaults)}
 	r.ctx, r.cancel = context.WithCancelCause(context.Background())
 	r.gauge.Store(new(gauge))
 	r.trace.Store(new(Trace))

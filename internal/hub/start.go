@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 type request struct {
 	execution.Request
 	present, vulnerable bool
+	device              string
 	mandate             *document.Document
 	pending             *pendingStart
 }
@@ -35,11 +37,13 @@ func readRequest(doc *document.Document) (*request, error) {
 		extra struct {
 			Present    bool         `json:"x-hub-human-present"`
 			Vulnerable bool         `json:"x-hub-vulnerable"`
+			Device     string       `json:"x-hub-device"`
 			Mandate    document.Raw `json:"mandate"`
 		}
 	)
 	err := cmp.Or(doc.Decode(&req.Request), doc.Decode(&extra))
-	if req.present, req.vulnerable = extra.Present, extra.Vulnerable; err == nil && extra.Mandate != nil {
+	req.present, req.vulnerable, req.device = extra.Present, extra.Vulnerable, extra.Device
+	if err == nil && extra.Mandate != nil {
 		req.mandate, err = document.Parse("mandate", extra.Mandate)
 	}
 	if err != nil {
@@ -75,7 +79,7 @@ func (h *Hub) Start(ctx context.Context, call Call, doc *document.Document) (s S
 	}
 	req.pending = h.pending.add(req.ID)
 	defer h.pending.remove(req.pending)
-	h.letStopFinish(ctx)
+	h.letStopFinish(ctx, req.device)
 	err = h.atDesk(ctx, func() error {
 		receipt, repeated, err := h.receipt(ctx, call, "start", string(doc.Canonical()))
 		if repeated {
@@ -89,11 +93,14 @@ func (h *Hub) Start(ctx context.Context, call Call, doc *document.Document) (s S
 }
 
 // letStopFinish spares someone who stops one run and starts another from being told "busy".
-func (h *Hub) letStopFinish(ctx context.Context) {
-	if r := h.latest.Load(); r != nil && r.ctx.Err() != nil {
-		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-		defer cancel()
-		_ = r.await(ctx, final) // if it takes longer, busy is the truth
+func (h *Hub) letStopFinish(ctx context.Context, device string) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	candidates := h.candidates(device)
+	for _, r := range h.runs.underWay() {
+		if r.ctx.Err() != nil && slices.Contains(candidates, r.station) {
+			_ = r.await(ctx, final) // if it takes longer, busy is the truth
+		}
 	}
 }
 
@@ -107,15 +114,16 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 	case used != nil:
 		return Snapshot{}, Errorf(Conflict, "there is already an execution %q; give the request a new id", req.ID)
 	}
-	job, plan, err := h.admit(ctx, call, req)
+	a, err := h.admit(ctx, call, req)
 	if err != nil {
 		return Snapshot{}, err
 	}
+	job, plan := a.job, a.plan
 
 	d := h.draft(record{head: ledger.Head{Log: req.ID}, status: Status{
 		Status: newStatus(req.ID),
 		Recipe: req.Recipe, RecipeHash: req.RecipeHash, Servings: req.Servings,
-		CreatedAt: document.TimestampOf(h.Now()), Simulated: h.Kitchen.Simulated(), Remedy: plan.Remedy,
+		CreatedAt: document.TimestampOf(h.Now()), Device: a.station.ID, Simulated: a.station.Kitchen.Simulated(), Remedy: plan.Remedy,
 	}})
 	d.set(plan.State)
 	d.status.Refusal, d.change.Receipt = plan.Refusal, receipt
@@ -133,8 +141,8 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 		return Snapshot{}, err
 	}
 	if plan.Refusal == nil {
-		r := newRun(job, d.record)
-		h.latest.Store(r)
+		r := newRun(a.station, job, d.record)
+		h.runs.add(r)
 		if req.pending.stopped.Load() {
 			r.stop(nil)
 		}
@@ -148,40 +156,85 @@ func newStatus(id string) execution.Status {
 	return execution.Status{Core: document.CoreVersion, Kind: execution.KindStatus, ID: id, Request: id}
 }
 
-// admit returns the plan, and the job if that is accepted.
-func (h *Hub) admit(ctx context.Context, call Call, req *request) (*cook.Job, *execution.Plan, error) {
+// An admission is the hub's answer to a request, and the device that it is about.
+type admission struct {
+	station *station
+	plan    *execution.Plan
+	// job may be nil if the plan is a refusal.
+	job *cook.Job
+}
+
+// admit finds the first free device that accepts a request. Failing that, the
+// refusal is the one that is easiest to cure.
+func (h *Hub) admit(ctx context.Context, call Call, req *request) (admission, error) {
+	candidates := h.candidates(req.device)
+	if candidates == nil {
+		detail := fmt.Sprintf("this hub drives no device %.200q", req.device)
+		return admission{station: h.stations[0], plan: cook.Refuse(execution.MissingCapability, detail, "leave x-hub-device out, or name one of "+h.deviceIDs())}, nil
+	}
+	order, refusal, err := h.orderFor(ctx, call, req)
+	if err != nil || refusal != nil {
+		return admission{station: candidates[0], plan: refusal}, err
+	}
+	var best admission
+	for _, s := range candidates {
+		job, err := h.admitOn(s, order, req.present)
+		if err != nil {
+			return admission{}, err
+		}
+		a := admission{s, job.Plan, job}
+		if a.plan.Refusal == nil {
+			// Busy comes last, as the only reason that waiting will cure.
+			if !h.busy(s) {
+				return a, nil
+			}
+			a.plan = refuseAsBusy()
+		}
+		if best.plan == nil || ease[a.plan.Refusal.Reason] > ease[best.plan.Refusal.Reason] {
+			best = a
+		}
+	}
+	return best, nil
+}
+
+var ease = map[execution.RefusalReason]int{execution.Busy: 2, execution.NeedsHumanPresent: 1}
+
+func refuseAsBusy() *execution.Plan {
+	return cook.Refuse(execution.Busy, "the kitchen is cooking something else", "wait for that run to end, or stop it, and ask again with a new id and key")
+}
+
+// orderFor returns a request's order, which has no device yet, or else a refusal.
+func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook.Order, refusal *execution.Plan, err error) {
 	id := execution.ReferredID(req.Recipe)
 	if call.Role == access.Agent && req.RequestedBy != call.Actor {
-		return nil, cook.Refuse(execution.NotAuthorized, "the token belongs to another agent than the one in requestedBy", "send the token's own actor as requestedBy"), nil
+		return order, cook.Refuse(execution.NotAuthorized, "the token belongs to another agent than the one in requestedBy", "send the token's own actor as requestedBy"), nil
 	}
 	shelf, err := h.Recipes.Shelf(ctx)
 	if err != nil {
-		return nil, nil, err
+		return order, nil, err
 	}
 	entry, held := shelf.Lookup(id, req.RecipeHash)
 	if !held {
-		return nil, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes"), nil
+		return order, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes"), nil
 	}
 	unmandated, err := h.checkMandate(ctx, call, req)
 	if err != nil {
-		return nil, nil, err
+		return order, nil, err
 	}
 
-	order := h.Order(entry.Doc, h.Device)
+	order = h.Order(entry.Doc, nil)
 	order.ID, order.RecipeHash, order.Servings, order.AllergenBlocks = logID(req.ID), req.RecipeHash, req.Servings, req.AllergenBlocks
 	order.Vulnerable = req.vulnerable
-	// Only in a simulation is a caller's word that someone is there enough.
-	order.HumanPresent = req.present && h.Kitchen.Simulated()
 	order.Rules = append(order.Rules, func(*cook.Job) *execution.Plan { return unmandated })
-	job, err := h.Admit(order)
-	if err != nil {
-		return nil, nil, err
-	}
-	// Busy comes last, as the only reason that waiting will cure.
-	if r := h.latest.Load(); job.Plan.Refusal == nil && r != nil && !r.state().Final() {
-		return nil, cook.Refuse(execution.Busy, "the kitchen is cooking something else", "wait for that run to end, or stop it, and ask again with a new id and key"), nil
-	}
-	return job, job.Plan, nil
+	return order, nil, nil
+}
+
+// admitOn puts an order to one device, whether or not that is free.
+func (h *Hub) admitOn(s *station, order cook.Order, claimsPresence bool) (*cook.Job, error) {
+	order.Device = s.Manifest
+	// Only in a simulation is a caller's word that someone is there enough.
+	order.HumanPresent = claimsPresence && s.Kitchen.Simulated()
+	return h.Admit(order)
 }
 
 // Order starts an order under this hub's limits and recalls.

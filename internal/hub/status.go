@@ -16,13 +16,15 @@ import (
 type Status struct {
 	execution.Status
 	// Recipe, RecipeHash and Servings are what was asked for.
-	Recipe     string              `json:"x-hub-recipe,omitzero"`
-	RecipeHash string              `json:"x-hub-recipeHash,omitzero"`
-	Servings   float64             `json:"x-hub-servings,omitzero"`
-	CreatedAt  document.Timestamp  `json:"x-hub-createdAt,omitzero"`
-	Simulated  bool                `json:"x-hub-simulated,omitzero"`
-	Plan       []execution.Step    `json:"x-hub-plan,omitzero"`
-	Warnings   []execution.Warning `json:"x-hub-warnings,omitzero"`
+	Recipe     string             `json:"x-hub-recipe,omitzero"`
+	RecipeHash string             `json:"x-hub-recipeHash,omitzero"`
+	Servings   float64            `json:"x-hub-servings,omitzero"`
+	CreatedAt  document.Timestamp `json:"x-hub-createdAt,omitzero"`
+	// Device is the one that cooks it, or that a refusal is about.
+	Device    string              `json:"x-hub-device,omitzero"`
+	Simulated bool                `json:"x-hub-simulated,omitzero"`
+	Plan      []execution.Step    `json:"x-hub-plan,omitzero"`
+	Warnings  []execution.Warning `json:"x-hub-warnings,omitzero"`
 	// Remedy says what would get past a refusal.
 	Remedy      string    `json:"x-hub-remedy,omitzero"`
 	MediumTempC *float64  `json:"x-hub-mediumTempC,omitzero"`
@@ -89,14 +91,14 @@ func (s Snapshot) ForStranger() Snapshot {
 
 // Execution returns the latest that is known of one.
 func (h *Hub) Execution(ctx context.Context, id string) (Snapshot, error) {
-	if r := h.running(id); r != nil {
+	if r := h.runs.find(id); r != nil {
 		return r.snapshot(), nil
 	}
 	if s, ok := h.ended.get(id); ok {
 		return s, nil
 	}
 	stored, err := h.Store.Execution(ctx, id)
-	switch r := h.running(id); {
+	switch r := h.runs.find(id); {
 	case r != nil: // it has just begun, and the store may be ahead of what others are shown
 		return r.snapshot(), nil
 	case err != nil:
@@ -109,21 +111,22 @@ func (h *Hub) Execution(ctx context.Context, id string) (Snapshot, error) {
 	return stored.Snapshot, nil
 }
 
-// Current returns the execution that is under way, if there is one.
-func (h *Hub) Current() (Snapshot, bool) {
-	if r := h.latest.Load(); r != nil {
-		s := r.snapshot()
-		return s, !s.State.Final()
+// UnderWay returns the executions that have not ended, oldest first.
+func (h *Hub) UnderWay() (runs []Snapshot) {
+	for _, r := range h.runs.all() {
+		if s := r.snapshot(); !s.State.Final() {
+			runs = append(runs, s)
+		}
 	}
-	return Snapshot{}, false
+	return runs
 }
 
-// running returns the latest run, if it has this id. It may have ended.
-func (h *Hub) running(id string) *run {
-	if r := h.latest.Load(); r != nil && r.id == id {
-		return r
+// Current returns the oldest execution that is under way, if there is one.
+func (h *Hub) Current() (Snapshot, bool) {
+	if runs := h.UnderWay(); runs != nil {
+		return runs[0], true
 	}
-	return nil
+	return Snapshot{}, false
 }
 
 // ExecutionLog returns the signed log of a run that has ended.
@@ -151,7 +154,7 @@ func (h *Hub) Executions(ctx context.Context, state execution.State, cursor int6
 		stored, next = stored[:limit], stored[limit-1].Place
 	}
 	for _, e := range stored {
-		if r := h.running(e.ID); r != nil {
+		if r := h.runs.find(e.ID); r != nil {
 			e.Snapshot = r.snapshot()
 		}
 		if state == "" || e.State == state {

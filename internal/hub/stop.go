@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -36,7 +37,8 @@ func (h *Hub) Stop(ctx context.Context, id string) (Snapshot, error) {
 	return h.Execution(ctx, id)
 }
 
-// StopAll stops whatever is running or about to, and reports whether anything was.
+// StopAll stops whatever is running or about to, on every device. It returns the
+// oldest such run, and reports whether there was any.
 func (h *Hub) StopAll(ctx context.Context) (Snapshot, bool) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
 	defer cancel()
@@ -46,27 +48,33 @@ func (h *Hub) StopAll(ctx context.Context) (Snapshot, bool) {
 func (h *Hub) stopMatching(ctx context.Context, matches func(id string) bool) (Snapshot, bool) {
 	// A start shows its run before it looks for the mark, so one of these two finds it.
 	pending := h.pending.stop(matches)
-	before := h.latest.Load()
-	if before != nil && matches(before.id) && !before.state().Final() {
-		return before.stopAndAwait(ctx), true
+	before := h.runs.all()
+	if s, stopped := stopAndAwait(ctx, before, func(r *run) bool { return matches(r.id) && !r.state().Final() }); stopped {
+		return s, true
 	}
 	if late := awaitAnswers(ctx, pending); late != nil {
 		status := Status{Status: newStatus(late.id), Unsaved: true}
 		status.State, status.UpdatedAt = execution.Stopped, document.TimestampOf(h.Now())
 		return record{status: status}.snapshot(), true
 	}
-	if r := h.latest.Load(); r != before && matches(r.id) {
-		return r.stopAndAwait(ctx), true
-	}
-	return Snapshot{}, false
+	return stopAndAwait(ctx, h.runs.all(), func(r *run) bool { return matches(r.id) && !slices.Contains(before, r) })
 }
 
-func (r *run) stopAndAwait(ctx context.Context) Snapshot {
-	r.stop(nil)
-	if err := r.await(ctx, func(s execution.State) bool { return s == execution.Stopping || s.Final() }); err != nil {
-		r.stopOverdue.Store(true)
+// stopAndAwait stops all the chosen runs before it waits for any.
+func stopAndAwait(ctx context.Context, runs []*run, chosen func(*run) bool) (Snapshot, bool) {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return !chosen(r) })
+	if len(runs) == 0 {
+		return Snapshot{}, false
 	}
-	return r.snapshot()
+	for _, r := range runs {
+		r.stop(nil)
+	}
+	for _, r := range runs {
+		if err := r.await(ctx, func(s execution.State) bool { return s == execution.Stopping || s.Final() }); err != nil {
+			r.stopOverdue.Store(true)
+		}
+	}
+	return runs[0].snapshot(), true
 }
 
 func (h *Hub) endUnfinished(ctx context.Context) error {
@@ -89,7 +97,7 @@ func (h *Hub) endUnfinished(ctx context.Context) error {
 
 // endOrphan ends an execution that the store has as unfinished and no run is cooking.
 func (h *Hub) endOrphan(ctx context.Context, id, why string) error {
-	if h.running(id) != nil {
+	if h.runs.find(id) != nil {
 		return nil
 	}
 	stored, err := h.Store.Execution(ctx, id)

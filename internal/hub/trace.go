@@ -38,7 +38,7 @@ type TraceStep struct {
 
 // Trace returns an execution's. After a crash it ends with the last whole step.
 func (h *Hub) Trace(ctx context.Context, id string) (*Trace, error) {
-	if r := h.running(id); r != nil {
+	if r := h.runs.find(id); r != nil {
 		return r.trace.Load(), nil
 	}
 	if _, err := h.Execution(ctx, id); err != nil {
