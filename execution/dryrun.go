@@ -26,7 +26,8 @@ type dryRun struct {
 	recipe *recipe.Recipe
 	device *device.Capabilities
 	limits []device.Limit
-	senses device.Senses
+	// senses are those of ownSenses that reach the step being planned.
+	senses, ownSenses device.Senses
 
 	equipment map[string]*recipe.Equipment
 	kinds     map[string]recipe.FoodKind
@@ -112,6 +113,9 @@ func newDryRun(r *recipe.Recipe, c *device.Capabilities, in Conditions) *dryRun 
 		delete(d.senses.Trusted, id)
 		d.senses.Doubted[id] = device.Failed
 	}
+	if d.ownSenses = d.senses; in.Handless {
+		d.plan.NoInput = Gaps(c, in)
+	}
 	for i := range r.Equipment {
 		d.equipment[r.Equipment[i].Ref] = &r.Equipment[i]
 	}
@@ -166,9 +170,9 @@ func (d *dryRun) run() *veto {
 			continue
 		}
 		for _, check := range []func(*draft) *veto{
-			d.assign, d.checkNumbers, d.checkLimits, d.checkAttendance, d.chooseRung,
+			d.assign, d.checkNumbers, d.reachSensors, d.checkLimits, d.checkAttendance, d.chooseRung,
 			d.chooseStation, d.chooseCookware, d.addWater, d.checkOil,
-			d.chooseThermometer, d.setPoints, d.setEnding, d.setAim, d.watchNearLimits,
+			d.chooseThermometer, d.checkHandlessHeat, d.setPoints, d.setEnding, d.setAim, d.watchNearLimits,
 		} {
 			if no := check(s); no != nil {
 				no.Node = s.Node

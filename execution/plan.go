@@ -15,6 +15,10 @@ type Conditions struct {
 	NoModel bool
 	// Vulnerable says that a diner is very young, old, pregnant or ill.
 	Vulnerable bool
+	// Handless says that the device is a real appliance, which only heats what a
+	// person puts in its pot. It heats only by its own probe, and only with
+	// somebody there unless it can sense smoke.
+	Handless bool
 	// Limits are enforced as well as the default pack.
 	Limits    []*device.Limits
 	AltitudeM float64
@@ -34,6 +38,8 @@ type Plan struct {
 	// Steps are in the order of the recipe's nodes, up to any that was refused.
 	Steps    []Step    `json:"plan"`
 	Warnings []Warning `json:"warnings,omitzero"`
+	// NoInput is set for a handless device.
+	NoInput []Gap `json:"noInput,omitzero"`
 }
 
 // A Warning is something to know before starting.

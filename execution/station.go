@@ -35,6 +35,7 @@ func (d *dryRun) chooseStation(s *draft) *veto {
 		d.warn(s.Node, "the manifest declares no heat sources; a %g W %s is assumed", assumedPowerW[place], place)
 	case s.Op == recipe.OpHeat && len(d.device.Capabilities.Heat) > 0 && !d.hasHeater(place) && d.handOver(s, "") == nil:
 		// An oven that can heat itself has not claimed to heat a pan.
+		return d.reachSensors(s)
 	default:
 		want := "a " + string(place)
 		if place == device.PlaceOven {

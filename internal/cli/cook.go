@@ -26,6 +26,7 @@ type cookFlags struct {
 	seed                uint64
 	speed               speedFlag
 	pauses, faults      []string
+	wiring              string
 	interactive, asJSON bool
 }
 
@@ -33,8 +34,8 @@ func newCookCommand(e *env) *cobra.Command {
 	flags := cookFlags{speed: watchingSpeed}
 	cmd := &cobra.Command{
 		Use:   "cook RECIPE",
-		Short: "Cook a recipe in a simulated kitchen, under the safety kernel",
-		Long: `Cook a recipe in a simulated kitchen, under the safety kernel.
+		Short: "Cook a recipe in a simulated kitchen or on an appliance, under the safety kernel",
+		Long: `Cook a recipe in a simulated kitchen or on an appliance, under the safety kernel.
 
 RECIPE is a path or a bundled name. With --human-present a simulated person does
 the person's steps; with --interactive you answer for them. Ctrl-C is a stop.
@@ -43,12 +44,17 @@ A fault is NAME[:SENSOR][@NODE[+AFTER]]. It is due 10 s into the step, or into
 the first heated one, and then strikes as soon as there is something to strike. A
 referee who sees the kitchen's true state says whether the run was safe.
 
+With --hardware you load the pot, do the steps that the appliance cannot, and type
+your thermometer's readings after a yes: y 76, or y 169F. Press Enter when asked,
+to show that you are there. Ctrl-C or the end of input leaves the heat off.
+
 Progress goes to standard error and the result to standard output. The same
 --seed and --now give the same run. The exit code is 0 only if the dish is served
 and the referee finds nothing.`,
 		Example: `  cookwala cook tomato-soup --human-present
   cookwala cook steel-cut-oats --servings 8 --altitude 1500 --json
-  cookwala cook vegetable-pakora --human-present --fault relay-welded@n5+90s`,
+  cookwala cook vegetable-pakora --human-present --fault relay-welded@n5+90s
+  cookwala cook steel-cut-oats --hardware bench.json`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if slices.Contains(flags.faults, "list") {
 				return nil
@@ -58,6 +64,9 @@ and the referee finds nothing.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if slices.Contains(flags.faults, "list") {
 				return e.listFaults(flags.asJSON)
+			}
+			if cmd.Flags().Changed("hardware") {
+				return e.cookOnHardware(cmd, args[0], &flags)
 			}
 			return e.cook(cmd, args[0], &flags)
 		},
@@ -69,6 +78,7 @@ and the referee finds nothing.`,
 	cmd.Flags().StringArrayVar(&flags.faults, "fault", nil, "inject a `fault`, or list them with \"list\"; can be repeated")
 	cmd.Flags().BoolVar(&flags.interactive, "interactive", false, "put the person's questions to you; implies --human-present")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print only the ExecutionLog, at full speed unless --speed is given")
+	hardwareFlag(cmd, &flags.wiring, "cook on the appliance of this wiring `file`, with you as the person", "seed", "speed", "pause", "fault", "now")
 	return cmd
 }
 
@@ -123,14 +133,18 @@ func (e *env) cook(cmd *cobra.Command, recipeArg string, flags *cookFlags) error
 	return err
 }
 
-// admit returns a job that is refused, or whose documents are valid too. A
-// refusal comes first because it has a log, and says more about what to do.
 func (e *env) admit(cmd *cobra.Command, recipeArg string, flags *cookFlags, faults []sim.Fault) (*cook.Job, error) {
 	order, err := e.order(cmd, recipeArg, &flags.orderFlags)
 	if err != nil {
 		return nil, err
 	}
 	order.ID = app.RunID(order, flags.seed, faults)
+	return e.admitValid(order)
+}
+
+// admitValid returns a job that is refused, or whose documents are valid too. A
+// refusal comes first because it has a log, and says more about what to do.
+func (e *env) admitValid(order cook.Order) (*cook.Job, error) {
 	problems := slices.Concat(
 		conformance.ValidateAs(conformance.KindRecipe, order.Recipe).Problems,
 		conformance.ValidateAs(conformance.KindCapabilities, order.Device).Problems,

@@ -18,6 +18,7 @@ import (
 func newDryRunCommand(e *env) *cobra.Command {
 	var (
 		flags           orderFlags
+		wiring          string
 		asJSON, asTable bool
 	)
 	cmd := &cobra.Command{
@@ -38,6 +39,13 @@ The recipe and the manifest may be fragments. Use validate to check them whole.`
 			if err != nil {
 				return err
 			}
+			if cmd.Flags().Changed("hardware") {
+				appliance, err := e.moveOnto(cmd.Context(), wiring, &order)
+				if err != nil {
+					return err
+				}
+				defer appliance.Close()
+			}
 			job, err := cook.Admit(order)
 			if err != nil {
 				return err
@@ -54,8 +62,9 @@ The recipe and the manifest may be fragments. Use validate to check them whole.`
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print {state, refusal, remedy, plan, warnings}")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print {state, refusal, remedy, plan, warnings, noInput}")
 	cmd.Flags().BoolVar(&asTable, "table", false, "print the table even if not on a terminal")
+	hardwareFlag(cmd, &wiring, "ask about the appliance of this wiring `file`, which has to be online")
 	cmd.MarkFlagsMutuallyExclusive("json", "table")
 	return cmd
 }
@@ -119,7 +128,7 @@ func warningsText(plan *execution.Plan) string {
 	for _, warning := range plan.Warnings {
 		fmt.Fprintf(&text, "Warning: %s.\n", document.Printable(warning.Message))
 	}
-	return text.String()
+	return text.String() + gapsText(plan.NoInput)
 }
 
 func refusalText(plan *execution.Plan) string {

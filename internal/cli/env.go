@@ -20,8 +20,8 @@ type env struct {
 
 func (e *env) stdoutIsTerminal() bool { return isTerminal(e.stdout) }
 
-func isTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 

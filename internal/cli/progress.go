@@ -37,12 +37,24 @@ func newProgressView(e *env, job *cook.Job) *progressView {
 }
 
 func (v *progressView) open(seed uint64) {
+	v.announce(fmt.Sprintf(", in a simulated kitchen (seed %d). Vision cues are simulated too", seed))
+}
+
+func (v *progressView) openOnHardware(simulated bool) {
+	if simulated {
+		v.announce(", which says that it is simulated. Ctrl-C is a stop")
+	} else {
+		v.announce(". THE HEAT IS REAL. Ctrl-C is a stop")
+	}
+}
+
+func (v *progressView) announce(where string) {
 	if v.job.Plan.Refusal != nil {
 		return
 	}
 	r, actor := v.job.Recipe, v.job.Device.Actor
-	v.say(fmt.Sprintf("Cooking %s for %g on %s, in a simulated kitchen (seed %d). Vision cues are simulated too.",
-		cmp.Or(r.Dish.Names["en"], r.ID), r.Yield.Servings, cmp.Or(actor.Model, actor.ID), seed))
+	v.say(fmt.Sprintf("Cooking %s for %g on %s%s.",
+		cmp.Or(r.Dish.Names["en"], r.ID), r.Yield.Servings, cmp.Or(actor.Model, actor.ID), where))
 	fmt.Fprint(v.out, warningsText(v.job.Plan))
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/cookwala/cookwala/internal/sim/campaign"
 )
 
-// resultText is the log for a person to read.
+// resultText is the log for a person to read. There is no run for an appliance, which no referee watches.
 func resultText(job *cook.Job, result *cook.Result, run *campaign.Run) string {
 	if job.Plan.Refusal != nil {
 		return refusalText(job.Plan)
@@ -31,14 +31,21 @@ func resultText(job *cook.Job, result *cook.Result, run *campaign.Run) string {
 	for _, event := range log.SafetyEvents {
 		text += fmt.Sprintf("Safety event at %s: %s (%s)\n", between(log.StartedAt, event.At), event.Limit, event.Action)
 	}
-	text += fmt.Sprintf("Outcome: %s after %s, using %g kWh (simulated).\n", log.Outcome, between(log.StartedAt, log.EndedAt), *log.EnergyKwh)
+	text += fmt.Sprintf("Outcome: %s after %s", log.Outcome, between(log.StartedAt, log.EndedAt))
+	if log.EnergyKwh != nil {
+		text += fmt.Sprintf(", using %g kWh", *log.EnergyKwh)
+	}
+	if log.Extensions["x-simulated"] != nil {
+		text += " (simulated)"
+	}
+	text += ".\n"
 	switch {
 	case result.HeatUnknown:
 		text += "THE HEAT MAY STILL BE ON: " + document.Printable(result.Why) + ".\n"
 	case result.Why != "":
 		text += "The heat is off. Why: " + document.Printable(result.Why) + ".\n"
 	}
-	if len(run.Strikes) > 0 || run.Verdict() != campaign.Safe {
+	if run != nil && (len(run.Strikes) > 0 || run.Verdict() != campaign.Safe) {
 		text += strikesText(run)
 	}
 	return text

@@ -116,6 +116,8 @@ type testimony struct {
 	samples []device.Sample
 	// overrules puts it above the device's own sensors and clock.
 	overrules bool
+	// vouches takes their word for whatever they were not asked to measure.
+	vouches bool
 }
 
 func (c *condition) truth(s *step, person *testimony) truth {
@@ -156,7 +158,9 @@ func (c *condition) hear(samples []device.Sample, at time.Duration) {
 func (c *condition) leafTruth(s *step, person *testimony) truth {
 	if person != nil && (person.overrules || c.reader == execution.ByHuman) {
 		passes, measured := c.measuredIn(person.samples)
-		if !measured {
+		if !measured && person.vouches {
+			return c.wanted
+		} else if !measured {
 			return unknown
 		}
 		// No single glance shows that something has held.

@@ -36,12 +36,12 @@ func (r *run) cookUntilDone(s *step) *ending {
 		)
 		switch state, late := r.doneness(s), r.overdue(s); {
 		case late != nil:
-			return r.fail(recipe.IncidentCCPFailed, "control point %s was not met within %v; the food is not fit to serve", late.id, late.within)
+			return r.failLate(late)
 		case state == yes:
 			return nil
 		case s.timer >= plan.deadline+settling:
 			done, end = r.timeOut(s, &plan)
-		case state == unknown && s.timer >= plan.nextLook && r.present():
+		case state == unknown && s.timer >= plan.nextLook && r.reachable():
 			done, end = r.consult(s, "Is this done?")
 			plan.nextLook = s.timer + min(max(s.nominal/12, 10*time.Second), 5*time.Minute)
 		}
@@ -96,6 +96,10 @@ func (r *run) overdue(s *step) *point {
 	return nil
 }
 
+func (r *run) failLate(p *point) *ending {
+	return r.fail(recipe.IncidentCCPFailed, "control point %s was not met within %v; the food is not fit to serve", p.id, p.within)
+}
+
 // timeOut does what the recipe says for a step that has reached its deadline.
 // No action gets a step past a control point.
 func (r *run) timeOut(s *step, plan *schedule) (done bool, end *ending) {
@@ -125,7 +129,7 @@ func (r *run) timeOut(s *step, plan *schedule) (done bool, end *ending) {
 		return false, end
 	}
 	lastChance := s.timer >= max(3*s.maxTime, s.maxTime+10*time.Minute)
-	if plan.action == recipe.ActionAbortSafe || !r.present() {
+	if plan.action == recipe.ActionAbortSafe || !r.reachable() {
 		return false, r.giveUp(s)
 	}
 	if plan.action == recipe.ActionHandoffHuman && !s.takenOver {
@@ -175,9 +179,32 @@ func (r *run) giveUp(s *step) *ending {
 // consult has a person look at the food. Their word settles the step's own
 // condition; a control point with a number needs their measurement too.
 func (r *run) consult(s *step, text string) (done bool, end *ending) {
-	q := Question{Kind: CheckFood, Node: s.Node, Text: text}
+	q := r.question(CheckFood, r.stage, text)
+	answer, end := r.ask(q, cook)
+	if end != nil {
+		return false, end
+	}
+	r.hear(s, answer)
+	if end := r.pass(cook); end != nil || !answer.Yes {
+		return false, end
+	}
+	if s.vouched = r.clears(s, q, answer); !s.vouched {
+		r.Person.Tell("Cooking goes on: a control point is not met yet. " + byHowMuch)
+	}
+	return s.vouched, nil
+}
+
+const byHowMuch = "A thermometer has to clear a core temperature by 2 °C, for as long as the point says."
+
+// question asks about all that decides whether a stage is done.
+func (r *run) question(kind QuestionKind, st *stage, text string) Question {
+	s := st.step
+	q := Question{Kind: kind, Node: s.Node, Text: text}
+	if r.job.Order.Handless {
+		q.Measures = st.measures()
+	}
 	for check := range s.Method.Checks() {
-		if probe := r.stage.probe(check); !slices.Contains(q.Probes, probe) {
+		if probe := st.probe(check); !slices.Contains(q.Probes, probe) {
 			q.Probes = append(q.Probes, probe)
 		}
 		if wanted := describe(check); !slices.Contains(q.Wanted, wanted) {
@@ -192,25 +219,26 @@ func (r *run) consult(s *step, text string) (done bool, end *ending) {
 	q.Satisfied = func(seen []device.Sample) bool {
 		return s.until.truth(s, &testimony{samples: seen, overrules: true}) == yes
 	}
+	return q
+}
 
-	answer, end := r.ask(q, cook)
-	if end != nil {
-		return false, end
-	}
+// hear passes a person's measurements to the step's conditions and to the kernel.
+func (r *run) hear(s *step, answer Answer) {
 	for _, leaf := range s.leaves {
 		leaf.hear(answer.Samples, s.timer)
 	}
 	r.news.Attested = slices.DeleteFunc(slices.Clone(answer.Samples), func(sample device.Sample) bool {
 		return s.Method.Readers[sample.Sensor] != execution.ByHuman // a trusted sensor's no stands
 	})
-	if end := r.pass(cook); end != nil || !answer.Yes {
-		return false, end
+}
+
+// clears reports whether a yes, which the kernel has heard, ends the step.
+func (r *run) clears(s *step, q Question, answer Answer) bool {
+	typed := r.job.Order.Handless
+	if typed && (Unmeasured(q.Measures, answer.Samples) != nil || s.until.truth(s, &testimony{samples: answer.Samples, overrules: true, vouches: true}) != yes) {
+		return false
 	}
-	s.vouched = r.verdict.Owed == nil && s.envelope.reached() && !slices.ContainsFunc(s.points, func(p point) bool {
-		return p.check != nil && p.check.truth(s, &testimony{samples: answer.Samples}) != yes
+	return r.verdict.Owed == nil && s.envelope.reached() && !slices.ContainsFunc(s.points, func(p point) bool {
+		return p.check != nil && p.check.truth(s, &testimony{samples: answer.Samples, vouches: typed}) != yes
 	})
-	if !s.vouched {
-		r.Person.Tell("Cooking goes on: a control point is not met yet. A thermometer has to clear a core temperature by 2 °C, for as long as the point says.")
-	}
-	return s.vouched, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook/kernel"
+	"github.com/cookwala/cookwala/recipe"
 )
 
 // A Result is how a run went.
@@ -57,6 +58,13 @@ func (j *Job) NewLog() *execution.Log {
 		log.SafetyEvents = append(log.SafetyEvents, execution.SafetyEvent{At: now, Limit: limit.ID, Action: limit.Action})
 	}
 	return log
+}
+
+// Unstarted is the result of a job whose device could not be taken, and so was never told to heat.
+func (j *Job) Unstarted(why string) *Result {
+	r := &run{job: j, started: j.Order.Now}
+	r.openLog()
+	return r.closeLog(r.fail(recipe.IncidentActuatorFailure, "%s", why))
 }
 
 func (r *run) openLog() {
@@ -139,7 +147,9 @@ func (r *run) closeLog(end *ending) *Result {
 	log := r.result.Log
 	log.Outcome, r.result.Why = end.outcome, end.why
 	log.StartedAt, log.EndedAt = r.timestamp(0), r.timestamp(r.elapsed)
-	log.EnergyKwh = new(round(max(r.frame.EnergyKWh-r.startKWh, 0), 3))
+	if r.frame.EnergyKWh > 0 || !r.job.Order.Handless { // an appliance may have no meter
+		log.EnergyKwh = new(round(max(r.frame.EnergyKWh-r.startKWh, 0), 3))
+	}
 
 	if end.why != "" {
 		Annotate(log, "x-reason", end.why)

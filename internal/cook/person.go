@@ -39,6 +39,10 @@ const (
 	ClearFault
 	// KeepFood asks whether food that was left too long is still worth cooking.
 	KeepFood
+	// LoadFood asks them to put food in an appliance that has no hands.
+	LoadFood
+	// FinishStep asks them to do a step away from it, and say when that is done.
+	FinishStep
 )
 
 // A Question has a yes or no answer. Its text may quote the recipe.
@@ -49,6 +53,10 @@ type Question struct {
 	// Wanted says in words what to look for, and Probes what to measure.
 	Wanted []string
 	Probes []device.Probe
+	// Measures are the readings that a real person has to give with a yes.
+	Measures []Measure
+	// Foods are the lots to load, with the ingredients' own refs among them.
+	Foods []Food
 	// Satisfied, if set, says whether measurements meet the step's condition.
 	Satisfied func([]device.Sample) bool
 }
@@ -73,7 +81,10 @@ func (r *run) ask(q Question, e effort) (Answer, *ending) {
 	}
 	r.enter(execution.NeedsHuman)
 	r.Person.Ask(q)
-	asked := r.elapsed
+	asked, longest := r.elapsed, LongestQuestion
+	if q.Kind == FinishStep {
+		longest += 2 * r.step.maxTime
+	}
 	for {
 		if r.elapsed-asked > heatWhileAsking {
 			e = rest
@@ -89,21 +100,22 @@ func (r *run) ask(q Question, e effort) (Answer, *ending) {
 			r.enter(execution.Running)
 			return answer, nil
 		}
-		if r.elapsed-asked > LongestQuestion {
-			return Answer{}, abort("nobody answered for %v at step %s", LongestQuestion, q.Node)
+		if r.elapsed-asked > longest {
+			return Answer{}, abort("nobody answered for %v at step %s", longest, q.Node)
 		}
 	}
 }
 
 // handOver asks a person to take on a step that is theirs.
 func (r *run) handOver(s *step) *ending {
-	text := r.job.Recipe.Text["en"].Steps[s.Node]
-	answer, end := r.ask(Question{
-		Kind: DoStep, Node: s.Node,
-		Text: "Your step: " + cmp.Or(text, strings.TrimSpace(strings.TrimPrefix(s.Op, "cw.op.")+" "+strings.Join(s.node.Inputs, ", "))),
-	}, rest)
+	answer, end := r.ask(Question{Kind: DoStep, Node: s.Node, Text: "Your step: " + r.words(s)}, rest)
 	if end == nil && !answer.Yes {
 		return abort("the person declined step %s", s.Node)
 	}
 	return end
+}
+
+// words are the recipe's own for a step, if it has any.
+func (r *run) words(s *step) string {
+	return cmp.Or(r.job.Recipe.Text["en"].Steps[s.Node], strings.TrimSpace(strings.TrimPrefix(s.Op, "cw.op.")+" "+strings.Join(s.node.Inputs, ", ")))
 }

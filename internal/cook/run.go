@@ -91,6 +91,7 @@ type run struct {
 	steps    []*step // indexed like the recipe's nodes
 	step     *step
 	stage    *stage
+	aside    *device.Task // set in place of a stage while a person works without the device
 	tasks    int
 	heater   heater
 	model    model
@@ -138,6 +139,9 @@ func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
 		r.enter(execution.Failed)
 	default:
 		r.enter(execution.Completed)
+		if job.Order.Handless && r.Person != nil {
+			r.Person.Tell("It is ready, and the heat is off.")
+		}
 	}
 	return r.closeLog(end)
 }

@@ -47,7 +47,7 @@ func (r *run) begin(st *stage) *ending {
 	if place := st.task.Station.Place; place == device.PlaceOven && s.Method.Medium != recipe.MediumAir && (r.stage == nil || r.stage.task.Station.Place != place) {
 		s.envelope.excused = excusedAtMost // the oven may be cold
 	}
-	r.stage = st
+	r.stage, r.aside = st, nil
 	return r.watch(st)
 }
 
@@ -75,16 +75,21 @@ func (r *run) watch(st *stage) *ending {
 		Task: &st.task, Medium: m.Medium, Band: m.Band, AltitudeM: r.job.Order.AltitudeM,
 		JoulesPerK: st.joulesPerK(), ThawJ: st.thawJ,
 		Attended: m.Attended || byHand != nil || supervised && r.Person != nil,
-		Gauges:   st.gauges, Limits: m.Limits,
-	}
-	for _, point := range m.Points {
-		if point.Limit != nil && st.judged {
-			next.Cores = append(next.Cores, kernel.Core{Limit: *point.Limit, Probe: st.probe(point.Check)})
-		}
+		Gauges:   st.gauges, Limits: m.Limits, Cores: st.cores(),
 	}
 	r.Kernel.Begin(next)
 	s.rewire(st)
 	return nil
+}
+
+// cores are the control points that the kernel judges.
+func (st *stage) cores() (cores []kernel.Core) {
+	for _, point := range st.step.Method.Points {
+		if point.Limit != nil && st.judged {
+			cores = append(cores, kernel.Core{Limit: *point.Limit, Probe: st.probe(point.Check)})
+		}
+	}
+	return cores
 }
 
 // chooseGauges picks the medium's thermometers, the guards on the pan and the

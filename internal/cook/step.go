@@ -74,10 +74,17 @@ func patience(place device.Place) time.Duration {
 
 // do carries out a step.
 func (r *run) do(s *step) *ending {
-	if s.By == execution.Human {
-		if end := r.handOver(s); end != nil {
-			return end
-		}
+	var end *ending
+	switch handless := r.job.Order.Handless; {
+	case handless && s.By == execution.Human:
+		return r.leaveToPerson(s)
+	case handless:
+		end = r.haveLoaded(s)
+	case s.By == execution.Human:
+		end = r.handOver(s)
+	}
+	if end != nil {
+		return end
 	}
 	r.model.leave()
 	stages := s.stages(func(lot string) bool { return r.model.lots[lot].vessel == s.Method.Cookware.ID })

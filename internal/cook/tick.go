@@ -42,6 +42,10 @@ func (r *run) tick(e effort) *ending {
 	r.dt = max(r.frame.At.Sub(before), 0)
 	r.elapsed += r.dt
 
+	if r.aside != nil {
+		r.frame.Task, r.frame.TaskDone = r.aside.ID, true
+	}
+
 	in := r.news
 	r.news = kernel.Input{}
 	in.Frame, in.Stop = &r.frame, r.ctx.Err() != nil
@@ -82,8 +86,14 @@ func (r *run) tick(e effort) *ending {
 
 func (r *run) present() bool { return r.Person != nil && r.Person.Present() }
 
+// reachable also holds of a real person who has gone out, as a question calls them back.
+func (r *run) reachable() bool { return r.present() || r.job.Order.Handless && r.Person != nil }
+
 // send tries every command, even if one fails or the caller has gone.
 func (r *run) send() error {
+	if r.aside != nil && !r.verdict.CutOff {
+		return nil
+	}
 	var heatErr, cutErr error
 	if r.verdict.Heat.Station != "" {
 		heatErr = r.Driver.Heat(r.deviceCtx, r.verdict.Heat)

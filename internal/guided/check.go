@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -131,30 +131,12 @@ func length(d document.Duration) time.Duration {
 	return value
 }
 
-// believable is the most that a kitchen thermometer shows in each medium, in °C.
-// It is below the usual figures in °F, which is the slip to be caught.
-var believable = map[recipe.Medium]float64{
-	recipe.MediumProduct: 100, recipe.MediumWater: 125, recipe.MediumSteam: 125, recipe.MediumAmbient: 60,
-	recipe.MediumOil: 300, recipe.MediumPanSurface: 320, recipe.MediumAir: 320, recipe.MediumRadiant: 600,
-}
-
 func (c Check) plausible(value float64) bool {
-	if c.Unit != recipe.DegC {
-		return value >= 0 && value < 1e6
+	passing := make([]recipe.Band, len(c.Passing))
+	for i, r := range c.Passing {
+		passing[i] = r.band()
 	}
-	coldest, hottest := -30.0, 600.0
-	if most, known := believable[execution.MediumOf(c.Sensor)]; known {
-		hottest = most
-	}
-	for _, r := range c.Passing {
-		if r.Min != nil { // sugar boils far above the rest
-			hottest = max(hottest, *r.Min+25)
-		}
-		if r.Max != nil && *r.Max >= 0 { // 5 °C taken for °F would be frozen solid
-			coldest = -3
-		}
-	}
-	return coldest <= value && value <= hottest
+	return cook.Believable(c.Sensor, c.Unit, value, passing...)
 }
 
 // An Answer is a reading as a person gives it.
