@@ -114,6 +114,7 @@ func (d *dryRun) chooseCookware(s *draft) *veto {
 	}
 	switch unused := s.Op == recipe.OpHeat && s.Method.Station.Place != device.PlaceHob && len(d.moves[s.index].Draws) == 0; {
 	case best != nil:
+		s.Method.Vessel = best
 		if best.CapacityMl != nil {
 			s.Method.Cookware = v.assume(*best.CapacityMl)
 		}

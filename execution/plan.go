@@ -74,6 +74,8 @@ const (
 type Method struct {
 	Station  device.Station
 	Cookware device.Cookware
+	// Vessel is the manifest's entry for that cookware, if it has one.
+	Vessel *device.Vessel
 	// TapWaterG is water that the operation needs and the recipe does not list.
 	TapWaterG float64
 	// Attended is set if a person has to stay within reach.

@@ -38,7 +38,7 @@ func (r *run) stepAside(next kernel.Step) *ending {
 	r.tasks++
 	next.Task.ID = r.tasks
 	r.stage, r.aside = nil, next.Task
-	r.Kernel.Begin(next)
+	r.Kernel.Begin(r.tallied(next))
 	return nil
 }
 

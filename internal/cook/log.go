@@ -22,8 +22,13 @@ type Result struct {
 	// Why is empty for a run that was served.
 	Why       string
 	Incidents []Incident
-	// HeatUnknown says that the device did not confirm that it is off.
-	HeatUnknown bool
+	// HeatUnknown says that the device did not confirm that it is off, and StillOn
+	// that it went on drawing power.
+	HeatUnknown, StillOn bool
+	// Lost says that the run ended because the device stopped answering, and
+	// Failed lists the sensors that can no longer be trusted.
+	Lost   bool
+	Failed []string
 }
 
 // An Incident is something that went wrong, by the standard's name for it.
@@ -145,22 +150,27 @@ func (r *run) logStep(s *step, cut *ending) {
 
 func (r *run) closeLog(end *ending) *Result {
 	log := r.result.Log
-	log.Outcome, r.result.Why = end.outcome, end.why
+	log.Outcome, r.result.Why, r.result.Failed = end.outcome, end.why, r.failed
 	log.StartedAt, log.EndedAt = r.timestamp(0), r.timestamp(r.elapsed)
 	if r.frame.EnergyKWh > 0 || !r.job.Order.Handless { // an appliance may have no meter
 		log.EnergyKwh = new(round(max(r.frame.EnergyKWh-r.startKWh, 0), 3))
 	}
 
-	if end.why != "" {
-		Annotate(log, "x-reason", end.why)
-	}
 	if r.job.Plan.Refusal != nil {
 		Annotate(log, "x-refusal", r.job.Plan.Refusal)
 	}
-	if r.result.Incidents != nil {
-		Annotate(log, "x-incidents", r.result.Incidents)
-	}
+	r.result.Explain()
 	return &r.result
+}
+
+// Explain writes the result's reason and incidents into its log.
+func (r *Result) Explain() {
+	if r.Why != "" {
+		Annotate(r.Log, "x-reason", r.Why)
+	}
+	if r.Incidents != nil {
+		Annotate(r.Log, "x-incidents", r.Incidents)
+	}
 }
 
 // Annotate sets an x- member of a log.

@@ -28,6 +28,9 @@ func (j *Job) Outline() []Item {
 	var items []Item
 	senses := j.Device.Senses(j.Order.Now)
 	for _, move := range j.Recipe.Flow() {
+		if !j.includes(move.Node) {
+			continue
+		}
 		s := newStep(j.Recipe, j.Plan, move)
 		for _, st := range s.stages(func(string) bool { return false }) {
 			st.place(len(items) + 1)

@@ -27,6 +27,10 @@ type Kitchen struct {
 	// Observe, if set, is told of each period and each change of state. It must
 	// not block, nor keep its argument.
 	Observe func(*Progress)
+	// Relay and Ready are set if the job is a [Job.Part] of a dish. Ready is asked
+	// until it lets a step begin, and the heat is off meanwhile.
+	Relay *Relay
+	Ready func(node string) bool
 }
 
 // A Clock paces a run. What time it is, the device says.
@@ -50,6 +54,8 @@ type Progress struct {
 	Number, Count int
 	// Share is how much of the step's expected time has passed, from 0 to 1.
 	Share float64
+	// Handled says that the step's food is in place and cut, poured or stirred in.
+	Handled bool
 	// TempC is that of the step's medium, if Known.
 	TempC            float64
 	Known, Estimated bool
@@ -165,10 +171,20 @@ func (r *run) fail(incident, format string, args ...any) *ending {
 	return end
 }
 
+// lose ends a run whose device no longer answers.
+func (r *run) lose(incident, format string, args ...any) *ending {
+	r.result.Lost = true
+	return r.fail(incident, format, args...)
+}
+
 func (r *run) cook() *ending {
 	r.plan, r.senses, r.model = r.job.Plan, r.job.Device.Senses(r.job.Order.Now), newModel(r.job)
 	flow := r.job.Recipe.Flow()
 	r.steps, r.progress.Count = make([]*step, len(flow)), len(flow)
+	if r.Relay != nil {
+		r.takeOver()
+		defer r.handOn()
+	}
 	graph := recipe.NewGraph(r.job.Recipe)
 
 	if end := r.tick(rest); end != nil {
@@ -176,15 +192,21 @@ func (r *run) cook() *ending {
 	}
 	r.enter(execution.Running)
 	for i, move := range flow {
+		if !r.job.includes(move.Node) {
+			continue
+		}
 		s := newStep(r.job.Recipe, r.plan, move)
 		if end := r.awaitTurn(s, graph.Before(move.Node)); end != nil {
 			return end
 		}
+		if r.Relay != nil {
+			r.Relay.serveOut(s, r.elapsed)
+		}
 		r.steps[move.Node], r.step = s, s
 		r.progress.Number, r.progress.Step, r.progress.Known, r.progress.Share = i+1, &s.Step, false, 0
-		s.startedAt = r.elapsed
+		s.startedAt, r.progress.Handled = r.elapsed, false
 		end := r.do(s)
-		s.endedAt = r.elapsed
+		s.endedAt, s.done, s.loaded = r.elapsed, end == nil, s.loaded || end == nil
 		r.logStep(s, end)
 		if end != nil {
 			return end
@@ -204,7 +226,7 @@ func (r *run) awaitTurn(s *step, links []recipe.Link) *ending {
 		}
 		earliest = max(earliest, from+min(link.Lag, longestRun)+length(s.node.Timing.StartAfter))
 	}
-	for r.elapsed < earliest {
+	for r.elapsed < earliest || r.Relay != nil && !r.Relay.lets(s, r.Ready) {
 		if end := r.tick(rest); end != nil {
 			return end
 		}
@@ -241,6 +263,7 @@ func (r *run) shutDown() error {
 	var err error
 	for quiet, waited := time.Duration(0), time.Duration(0); quiet < quietFor; waited += Period {
 		if waited > patience {
+			r.result.StillOn = true
 			return errors.Join(err, errors.New("it goes on drawing power"))
 		}
 		r.verdict = r.Kernel.Judge(kernel.Input{Frame: &r.frame, Over: true})

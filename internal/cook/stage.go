@@ -77,7 +77,7 @@ func (r *run) watch(st *stage) *ending {
 		Attended: m.Attended || byHand != nil || supervised && r.Person != nil,
 		Gauges:   st.gauges, Limits: m.Limits, Cores: st.cores(),
 	}
-	r.Kernel.Begin(next)
+	r.Kernel.Begin(r.tallied(next))
 	s.rewire(st)
 	return nil
 }

@@ -22,12 +22,17 @@ type step struct {
 	timer time.Duration
 	// stalled stops the timer until the medium is back in its band.
 	stalled bool
+	// loaded is set once its food is in the vessel, and stood is how long that
+	// food had been waiting after another part of the dish.
+	loaded bool
+	stood  time.Duration
 
 	until    *condition
 	points   []point
 	envelope envelope
 
 	startedAt, endedAt time.Duration
+	done               bool
 	minutes
 }
 
@@ -165,7 +170,7 @@ func (r *run) awaitDevice() *ending {
 	r.step.timer = 0
 	end, timedOut := r.passWhile(handle, 30*time.Second, func() bool { return !r.stage.taken })
 	if timedOut {
-		return r.fail(recipe.IncidentActuatorFailure, "the device did not take up step %s", r.step.Node)
+		return r.lose(recipe.IncidentActuatorFailure, "the device did not take up step %s", r.step.Node)
 	}
 	return end
 }

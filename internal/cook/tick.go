@@ -34,10 +34,10 @@ func (r *run) tick(e effort) *ending {
 	}
 	before := r.frame.At
 	if err := r.Driver.Read(r.deviceCtx, &r.frame); err != nil {
-		return r.fail(recipe.IncidentSensorFailure, "the device cannot be read: %v", err)
+		return r.lose(recipe.IncidentSensorFailure, "the device cannot be read: %v", err)
 	}
 	if first {
-		before, r.started, r.startKWh = r.frame.At, r.frame.At, r.frame.EnergyKWh
+		before, r.started, r.startKWh = r.frame.At, r.frame.At.Add(-r.elapsed), r.frame.EnergyKWh
 	}
 	r.dt = max(r.frame.At.Sub(before), 0)
 	r.elapsed += r.dt
@@ -77,7 +77,7 @@ func (r *run) tick(e effort) *ending {
 	case ended != nil:
 		return r.endedBy(ended)
 	case err != nil:
-		return r.fail(recipe.IncidentActuatorFailure, "the device refused a command: %v", err)
+		return r.lose(recipe.IncidentActuatorFailure, "the device refused a command: %v", err)
 	case r.elapsed > longestRun:
 		return abort("the run has reached the limit of 14 days")
 	}
@@ -125,6 +125,8 @@ func (r *run) observe() {
 	p.Heating, p.CutOff = r.verdict.Heat.Power > 0, r.verdict.CutOff
 	if st := r.stage; st != nil {
 		st.taken = r.frame.Task == st.task.ID
+		st.step.loaded = st.step.loaded || st.taken
+		p.Handled = st.step == r.step && st.taken && r.frame.TaskDone
 		dt := min(r.dt, device.HeatLease).Seconds()
 		r.model.advance(r.verdict.Heat, st.work.Lid, dt)
 		st.measure(r.verdict.Readings, &r.model)

@@ -49,11 +49,15 @@ func (k *Kernel) openBudgets() {
 		}
 	}
 	for _, input := range k.step.Task.Inputs {
-		for i, before := range k.spent[input.Lot] {
+		for i, before := range k.tally.spent[input.Lot] {
+			if before.used > 0 { // nothing shows that it left the zone while it waited
+				before.used += k.step.Stood
+			}
 			k.budgets[i].used = max(k.budgets[i].used, before.used)
 			k.cooling = k.cooling || before.used > 0 && before.limit.Covers(recipe.OpCool, recipe.MediumProduct)
 		}
 	}
+	k.tally.spent[k.step.Task.Output] = k.budgets
 }
 
 // spends counts time with no reading against every budget of the step. Cooling

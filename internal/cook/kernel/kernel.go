@@ -6,6 +6,7 @@
 package kernel
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -29,6 +30,10 @@ type Step struct {
 	Limits []device.Limit
 	// Cores have to be met before the next step can begin.
 	Cores []Core
+	// Tally is set where several kernels see the steps of one dish. Stood is then
+	// how long this step's food has waited since another had it.
+	Tally *Tally
+	Stood time.Duration
 }
 
 // Input is what the kernel learns, and is asked for, in one control period.
@@ -90,8 +95,7 @@ type Kernel struct {
 	channels []channel
 	cores    []coreWatch
 	budgets  []budget
-	// spent carries time-temperature budgets from one step's output to the next step.
-	spent map[string][]budget
+	tally    *Tally
 	// cooling is set if the step's food has used some of a budget for cooling.
 	cooling bool
 
@@ -121,7 +125,7 @@ func New(packs ...*device.Limits) *Kernel {
 		limits:      device.Enforced(packs...),
 		motionLease: device.MotionLease,
 		step:        Step{Task: &device.Task{}},
-		spent:       map[string][]budget{},
+		tally:       NewTally(),
 		sensors:     map[string]*sensor{},
 		fired:       map[string]bool{},
 	}
@@ -145,13 +149,14 @@ func (k *Kernel) Begin(step Step) {
 	if owed := k.owed(); owed != nil {
 		k.end(coreEvent(owed))
 	}
-	k.spent[k.step.Task.Output] = k.budgets
+	k.tally = cmp.Or(step.Tally, k.tally)
 	k.step, k.taken, k.age, k.heater = step, false, 0, heaterWatch{}
 	k.boilingC = recipe.BoilingC(step.AltitudeM, 0)
 	clear(k.fired)
 	k.openChannels()
 	k.openCores()
 	k.openBudgets()
+	k.collectDebts()
 }
 
 // Judge takes in a frame and decides what may be sent to the device.
@@ -188,7 +193,9 @@ func (k *Kernel) Judge(in Input) *Verdict {
 		v.Work, v.Work.Until = in.Work, k.now.Add(k.motionLease)
 	}
 	v.Heat.Watchdog, k.ratingW = true, k.step.Task.Station.PowerW
-	v.Owed = k.owed()
+	if v.Owed = k.owed(); in.Over {
+		k.tally.owed[k.step.Task.Output] = v.Owed
+	}
 	v.Events, k.pending = k.pending, nil
 	return v
 }

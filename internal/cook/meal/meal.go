@@ -1,0 +1,113 @@
+// Package meal cooks several dishes on several devices so that they are ready
+// together.
+//
+// Each dish is cut into stints: steps that follow one another in one place, such
+// as all that happens in a pot from the oil going in to the lid coming off. A stint
+// is admitted and cooked like any other job, under a kernel of its own. This
+// package decides only where and when, and leases each stint what it uses.
+package meal
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
+)
+
+// A Request is a meal, and the kitchen to cook it in.
+type Request struct {
+	// Dishes name no device. All have the same Now.
+	Dishes  []cook.Order
+	Devices []Device
+	// People is how many are there to take steps. It decides each dish's HumanPresent.
+	People int
+	// PowerCapW bounds the sum of the ratings of the heaters in use, unless it is 0.
+	PowerCapW float64
+	// ServeBy is when the last step should end. The zero time is as soon as may be.
+	ServeBy time.Time
+}
+
+// A Device can be given steps.
+type Device struct {
+	// ID tells two of the same model apart.
+	ID       string
+	Manifest *document.Document
+	// Prepare, if set, adds the device's own rules and conditions to an order.
+	Prepare func(*cook.Order)
+}
+
+// ByHand is the ID of the place where people work with things of their own.
+const ByHand = "by-hand"
+
+// The largest meal that is planned.
+const (
+	MostDishes  = 12
+	MostDevices = 16
+	MostPeople  = 20
+	MostSteps   = 400
+)
+
+// Plan matches steps to devices and people, and schedules them back from the time
+// of serving. A refusal is in the schedule; an error means that the request
+// could not be read.
+func Plan(request Request) (*Schedule, error) {
+	if err := request.check(); err != nil {
+		return nil, err
+	}
+	k := newKitchen(request)
+	s := &Schedule{State: execution.Accepted, PowerCapW: request.PowerCapW, kitchen: k}
+	steps := 0
+	for i, order := range request.Dishes {
+		d, err := k.admit(i, order)
+		if err != nil {
+			return nil, err
+		}
+		if steps += len(d.nodes()); steps > MostSteps {
+			return nil, fmt.Errorf("these dishes have more than the limit of %d steps; plan them as two meals", MostSteps)
+		}
+		if d.refusal == nil {
+			d.divide()
+		}
+		if d.refusal != nil {
+			return s.refuse(d, d.refusal), nil
+		}
+		s.dishes = append(s.dishes, d)
+	}
+
+	best := bestTimetable(s.dishes)
+	if stood := best.longestStanding(); stood.length > plannedStanding {
+		return s.refuse(stood.dish, cook.Refuse(execution.SafetyLimit,
+			fmt.Sprintf("its food would stand out for %v while other dishes are cooked, and a plan allows %v", stood.length.Round(time.Minute), plannedStanding),
+			"cook fewer dishes at once, add a device, or raise the power cap")), nil
+	}
+	s.fill(best, request.Dishes[0].Now, request.ServeBy)
+	return s, nil
+}
+
+func (r *Request) check() error {
+	switch {
+	case len(r.Dishes) == 0 || len(r.Dishes) > MostDishes:
+		return fmt.Errorf("a meal has from 1 to %d dishes", MostDishes)
+	case len(r.Devices) == 0 || len(r.Devices) > MostDevices:
+		return fmt.Errorf("a meal is cooked on 1 to %d devices", MostDevices)
+	case r.People < 0 || r.People > MostPeople:
+		return fmt.Errorf("a meal is cooked by 0 to %d people", MostPeople)
+	case !(r.PowerCapW >= 0):
+		return errors.New("a power cap is a number of watts above 0")
+	case r.ServeBy.Sub(r.Dishes[0].Now) > furthestAhead && !r.ServeBy.IsZero():
+		return errors.New("a meal can be planned at most a year ahead")
+	}
+	seen := map[string]bool{ByHand: true}
+	for _, d := range r.Devices {
+		if seen[d.ID] {
+			return fmt.Errorf("the name %q is given to two devices", d.ID)
+		}
+		seen[d.ID] = true
+	}
+	return nil
+}
+
+const furthestAhead = 366 * 24 * time.Hour
