@@ -13,11 +13,14 @@ import (
 // clerk sets a run going, and writes down what happens to it until it ends.
 func (h *Hub) clerk(r *run) {
 	h.write(r, func(d *draft) {
-		if r.ctx.Err() == nil {
+		cause, given := errors.AsType[cook.StopCause](context.Cause(r.ctx))
+		switch {
+		case r.job == nil, r.ctx.Err() == nil && r.station.executor() != nil: // the device will say
+		case r.ctx.Err() == nil:
 			d.move(execution.Preparing)
-		} else if cause, given := errors.AsType[cook.StopCause](context.Cause(r.ctx)); given {
+		case given:
 			d.abandon(string(cause))
-		} else {
+		default:
 			d.abandon("the run was stopped before it began")
 		}
 	})
@@ -25,7 +28,11 @@ func (h *Hub) clerk(r *run) {
 		go h.cook(r)
 	}
 	for !r.state().Final() {
-		<-r.queued
+		select {
+		case <-r.queued:
+		case <-r.dropped:
+			return
+		}
 		if queue := r.takeQueue(); queue != nil {
 			h.write(r, queue...)
 		}
@@ -34,6 +41,10 @@ func (h *Hub) clerk(r *run) {
 }
 
 func (h *Hub) cook(r *run) {
+	if e := r.station.executor(); e != nil {
+		h.delegate(r, e)
+		return
+	}
 	defer func() {
 		r.gauge.Store(new(gauge))
 		// With the loop gone, the leases lapse. The hub stays up to say so.
@@ -46,11 +57,15 @@ func (h *Hub) cook(r *run) {
 		}
 	}()
 	w := &watcher{run: r}
-	result := r.station.Kitchen.Cook(r.ctx, r.job, w.watch())
+	w.conclude(r.station.Kitchen.Cook(r.ctx, r.job, w.watch()))
+}
+
+func (w *watcher) conclude(result *cook.Result) {
+	r := w.run
 	r.station.heatUnknown.Store(result.HeatUnknown)
 	r.gauge.Store(new(gauge))
 	r.post(func(d *draft) {
-		d.change.Trace = encode(r.trace.Load())
+		d.change.Trace, d.status.HeatUnknown = encode(r.trace.Load()), result.HeatUnknown
 		d.end(w.state, result.Log, result.Why)
 	})
 }

@@ -28,6 +28,15 @@ type station struct {
 	heatUnknown atomic.Bool
 }
 
+// current has an executor's latest manifest.
+func (s *station) current() Device {
+	d := s.Device
+	if e := d.executor(); e != nil {
+		d.Manifest = e.Manifest()
+	}
+	return d
+}
+
 // openStations gives each device an id of its own.
 func (h *Hub) openStations() error {
 	if len(h.Devices) == 0 {
@@ -61,12 +70,12 @@ func (h *Hub) station(id string) *station {
 }
 
 // Default returns the first device, which stands for the hub where there is room for only one.
-func (h *Hub) Default() Device { return h.Devices[0] }
+func (h *Hub) Default() Device { return h.stations[0].current() }
 
 // Device returns one by its id, or the default for "".
 func (h *Hub) Device(id string) (Device, error) {
 	if s := h.station(cmp.Or(id, h.Default().ID)); s != nil {
-		return s.Device, nil
+		return s.current(), nil
 	}
 	return Device{}, Errorf(NotFound, "this hub drives no device %.200q; it has %s", id, h.deviceIDs())
 }

@@ -17,6 +17,8 @@ type record struct {
 	status Status
 	log    []byte
 	head   ledger.Head
+	// theirSeq is that of the executor's status which this one follows.
+	theirSeq int
 }
 
 func (r record) snapshot() Snapshot {
@@ -102,6 +104,9 @@ func (d *draft) move(state execution.State) {
 func (d *draft) approach(state execution.State) {
 	switch {
 	case d.status.State.CanMoveTo(state):
+	case d.status.State == execution.Accepted:
+		d.prepare()
+		d.approach(state)
 	case state == execution.Stopped:
 		d.move(execution.Stopping)
 	default:
@@ -116,17 +121,20 @@ func (d *draft) beginStep(step execution.CurrentStep) {
 }
 
 func (d *draft) ask(why string, q Question) {
-	d.approach(execution.NeedsHuman)
+	if d.status.State != execution.NeedsHuman {
+		d.approach(execution.NeedsHuman)
+	}
 	d.set(execution.NeedsHuman)
 	d.status.Question = &q
 	d.status.HumanNeeded = &execution.HumanNeeded{Why: why, ByWhen: document.TimestampOf(d.hub.Now().Add(cook.LongestQuestion))}
 	d.note(EventStateChanged, "state_changed", entry{})
 }
 
+const keptAlerts = 10
+
 func (d *draft) alert(a Alert) {
-	const kept = 10
 	a.At = document.TimestampOf(d.hub.Now())
-	earlier := d.status.Alerts[max(len(d.status.Alerts)-kept+1, 0):]
+	earlier := d.status.Alerts[max(len(d.status.Alerts)-keptAlerts+1, 0):]
 	d.status.Alerts = append(slices.Clone(earlier), a)
 	d.note(EventLimitFired, "custom", entry{Alert: &a})
 }

@@ -18,6 +18,7 @@ const (
 	EventLimitFired   = "cookwala.safety.limit_fired"
 	EventRecall       = "cookwala.recall.published"
 	EventFault        = "x-hub.fault_injected"
+	EventLinkRestored = "x-hub.link_restored"
 	EventHeartbeat    = "cookwala.device.heartbeat"
 )
 

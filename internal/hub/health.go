@@ -63,12 +63,18 @@ func (h *Hub) DeviceHealth() []DeviceHealth {
 
 func (h *Hub) healthOf(s *station) DeviceHealth {
 	d := DeviceHealth{ID: s.ID, Heat: "off", Busy: h.busy(s), Simulated: s.Kitchen.Simulated()}
-	for _, r := range h.runs.all() {
-		if r.station == s && r.gauge.Load().heating {
+	unknown := s.heatUnknown.Load()
+	for _, r := range h.runs.underWay() {
+		if r.station != s {
+			continue
+		}
+		// An executor's status does not say when its heaters are on.
+		if r.gauge.Load().heating || s.executor() != nil {
 			d.Heat = "on"
 		}
+		unknown = unknown || r.view.Load().status.HeatUnknown
 	}
-	if s.heatUnknown.Load() {
+	if unknown {
 		d.Heat = "unknown"
 	}
 	return d

@@ -62,6 +62,8 @@ type Watch struct {
 	Waiting func() bool
 	// Faults brings the names of those to inject.
 	Faults <-chan string
+	// Relay is set for an [Executor], in place of all the above.
+	Relay *Relay
 }
 
 // A Hub is safe for concurrent use.
@@ -87,6 +89,8 @@ type Hub struct {
 
 	// sealed wakes whoever takes checkpoints to the witness.
 	sealed chan struct{}
+	// life ends with quit.
+	life   context.Context
 	quit   context.CancelFunc
 	chores sync.WaitGroup
 }
@@ -109,14 +113,16 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	if err := h.loadRecalls(ctx); err != nil {
 		return nil, err
 	}
-	if err := h.endUnfinished(ctx); err != nil {
+	h.life, h.quit = context.WithCancel(context.WithoutCancel(ctx))
+	// At the desk, since a run that is reclaimed has its clerk at once.
+	if err := h.atDesk(h.life, func() error { return h.endUnfinished(ctx) }); err != nil {
+		h.quit()
 		return nil, fmt.Errorf("ending the run that was under way: %w", err)
 	}
 
-	ctx, h.quit = context.WithCancel(context.WithoutCancel(ctx))
-	h.chores.Go(func() { h.keepSaving(ctx) })
+	h.chores.Go(func() { h.keepSaving(h.life) })
 	if h.Witness != nil {
-		h.chores.Go(func() { h.keepWitnessing(ctx) })
+		h.chores.Go(func() { h.keepWitnessing(h.life) })
 	}
 	return h, nil
 }
@@ -134,7 +140,7 @@ func (h *Hub) Close(ctx context.Context) error {
 	h.runs.stop(cause) // one may have started meanwhile
 	for _, r := range h.runs.all() {
 		if err := r.await(ctx, final); err != nil {
-			return fmt.Errorf("the run has not confirmed its stop: %w", err)
+			return fmt.Errorf("the run on %s has not confirmed its stop: %w", r.station.ID, err)
 		}
 	}
 	h.quit()

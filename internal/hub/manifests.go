@@ -51,7 +51,7 @@ func (h *Hub) RemoveDevice(ctx context.Context, id string) error {
 // Manifest returns a driven device by its id, or else a preset by its stem or a registered device by its id.
 func (h *Hub) Manifest(ctx context.Context, id string) (*document.Document, error) {
 	if s := h.station(id); s != nil {
-		return s.Manifest, nil
+		return s.current().Manifest, nil
 	}
 	if doc, ok := h.Presets.Named(id); ok {
 		return doc, nil

@@ -112,7 +112,7 @@ func (h *Hub) AddRecall(ctx context.Context, doc *document.Document) error {
 
 func (h *Hub) stopRecalled(by *recall) {
 	for _, r := range h.runs.all() {
-		if by.Action == execution.RecallBlockAndStopRunning && by.Covers(r.job.Recipe.ID, r.job.Order.Recipe.Hash()) {
+		if by.Action == execution.RecallBlockAndStopRunning && r.job != nil && by.Covers(r.job.Recipe.ID, r.job.Order.Recipe.Hash()) {
 			r.stop(cook.StopCause(by.words()))
 		}
 	}

@@ -39,6 +39,12 @@ func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, 
 	case now.State == execution.Paused && !yes:
 		return Snapshot{}, Errorf(Conflict, "the run is paused and has asked nothing; resume it or stop it")
 	}
+	switch status := &r.view.Load().status; {
+	case status.HeatUnknown:
+		return Snapshot{}, Errorf(Conflict, "the device is out of touch; answer when it is heard again, or at the device itself")
+	case !yes && status.Question.Kind == GoOn:
+		return Snapshot{}, Errorf(Conflict, "this device takes only a yes; resume the run when it is ready, or stop it")
+	}
 
 	d := h.draft(r.view.Load().record)
 	d.move(execution.Running)
@@ -51,9 +57,12 @@ func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, 
 		return Snapshot{}, err
 	}
 	r.show(d.record)
-	if now.State == execution.Paused {
+	switch {
+	case r.station.executor() != nil:
+		r.reply.Store(&Reply{d.theirSeq, yes})
+	case now.State == execution.Paused:
 		r.pause.Store(0)
-	} else {
+	default:
 		r.answer.Store(&yes)
 	}
 	h.announce(d)

@@ -16,7 +16,8 @@ import (
 type run struct {
 	id      string
 	station *station
-	job     *cook.Job
+	// job is nil for a run that is being reclaimed.
+	job *cook.Job
 	// The end of ctx is a stop, which was first asked for at stoppedAt.
 	ctx       context.Context
 	cancel    context.CancelCauseFunc
@@ -28,11 +29,14 @@ type run struct {
 	answer        atomic.Pointer[bool]
 	pause, pauses atomic.Int64
 	faults        chan string
+	reply         atomic.Pointer[Reply]
 
 	// From the loop to the clerk.
 	mu     sync.Mutex
 	queue  []func(*draft)
 	queued chan struct{}
+	// dropped is closed if the hub closes before an executor has confirmed its stop.
+	dropped chan struct{}
 
 	// From the loop and the clerk to readers.
 	gauge   atomic.Pointer[gauge]
@@ -64,7 +68,7 @@ type encoded struct {
 }
 
 func newRun(on *station, job *cook.Job, accepted record) *run {
-	r := &run{id: accepted.status.ID, station: on, job: job, queued: make(chan struct{}, 1), faults: make(chan string, mostFaults)}
+	r := &run{id: accepted.status.ID, station: on, job: job, queued: make(chan struct{}, 1), dropped: make(chan struct{}), faults: make(chan string, mostFaults)}
 	r.ctx, r.cancel = context.WithCancelCause(context.Background())
 	r.gauge.Store(new(gauge))
 	r.trace.Store(new(Trace))
@@ -130,7 +134,7 @@ func (r *run) snapshot() Snapshot {
 	if state := v.status.State; r.stopOverdue.Load() && state != execution.Stopping && !state.Final() {
 		ahead := v.record
 		ahead.status.State, ahead.status.HumanNeeded, ahead.status.Unsaved = execution.Stopping, nil, true
-		if state == execution.Accepted {
+		if state == execution.Accepted && ahead.status.HandedOverAs == "" {
 			ahead.status.State, ahead.log = execution.Stopped, nil
 		}
 		return ahead.snapshot()

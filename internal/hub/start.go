@@ -131,6 +131,9 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 		d.note(EventRefused, "closed", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash, Refusal: plan.Refusal.Reason})
 	} else {
 		d.status.Plan, d.status.Warnings, d.log = plan.Steps, plan.Warnings, encode(job.NewLog())
+		if a.station.executor() != nil {
+			d.status.HandedOverAs = newHandover()
+		}
 		d.note(EventAccepted, "created", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash})
 	}
 	change, err := d.finish()
@@ -231,10 +234,14 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 
 // admitOn puts an order to one device, whether or not that is free.
 func (h *Hub) admitOn(s *station, order cook.Order, claimsPresence bool) (*cook.Job, error) {
-	order.Device = s.Manifest
+	order.Device = s.current().Manifest
 	// Only in a simulation is a caller's word that someone is there enough.
 	order.HumanPresent = claimsPresence && s.Kitchen.Simulated()
-	return h.Admit(order)
+	job, err := h.Admit(order)
+	if e := s.executor(); e != nil && err == nil && job.Plan.Refusal == nil {
+		job.Plan = cmp.Or(e.Vet(job), job.Plan)
+	}
+	return job, err
 }
 
 // Order starts an order under this hub's limits and recalls.

@@ -35,13 +35,17 @@ type Status struct {
 	Alerts []Alert `json:"x-hub-alerts,omitzero"`
 	// Reason says why a run ended without being served.
 	Reason string `json:"x-hub-reason,omitzero"`
+	// HandedOverAs is the run's id at a device that cooks it by itself.
+	HandedOverAs string `json:"x-hub-handedOverAs,omitzero"`
+	// HeatUnknown says that the device is out of touch, or never confirmed that it is off.
+	HeatUnknown bool `json:"x-hub-heatUnknown,omitzero"`
 	// Unsaved marks a status that the disk has not taken yet.
 	Unsaved bool `json:"x-hub-unsaved,omitzero"`
 }
 
 // A Question says what kind of answer a person is being asked for.
 type Question struct {
-	Kind string `json:"kind" enum:"do_step,check_food,clear_fault,keep_food"`
+	Kind string `json:"kind" enum:"do_step,check_food,clear_fault,keep_food,go_on"`
 	// NotEnough says that the last yes did not meet a control point.
 	NotEnough bool `json:"notEnough,omitzero"`
 }
@@ -52,6 +56,8 @@ const (
 	CheckFood  = "check_food"
 	ClearFault = "clear_fault"
 	KeepFood   = "keep_food"
+	// GoOn is an executor's, which says what it wants only in words and takes only a yes.
+	GoOn = "go_on"
 )
 
 // An Alert is a safety event in words.
@@ -79,11 +85,11 @@ func (s Snapshot) Decode() (status Status, err error) {
 	return status, err
 }
 
-// ForStranger keeps only the state, and whether that is on disk. Anyone may stop a run, but not learn what
-// was cooking.
+// ForStranger keeps only the state, and whether that is known and on disk. Anyone
+// may stop a run, but not learn what was cooking.
 func (s Snapshot) ForStranger() Snapshot {
 	full, _ := s.Decode() // an unreadable one shows less still
-	s.Log, s.Status = nil, encode(Status{Unsaved: full.Unsaved, Status: execution.Status{
+	s.Log, s.Status = nil, encode(Status{Unsaved: full.Unsaved, HeatUnknown: full.HeatUnknown, Status: execution.Status{
 		Core: full.Core, Kind: full.Kind, ID: full.ID, Request: full.Request, State: full.State, Seq: full.Seq, UpdatedAt: full.UpdatedAt,
 	}})
 	return s

@@ -108,7 +108,11 @@ func (h *Hub) endOrphan(ctx context.Context, id, why string) error {
 	if err != nil {
 		return err
 	}
-	d := h.draft(record{status: status, log: stored.Log, head: ledger.Head{Log: id, Next: stored.Seq + 1, Hash: stored.Head}})
+	orphan := record{status: status, log: stored.Log, head: ledger.Head{Log: id, Next: stored.Seq + 1, Hash: stored.Head}}
+	if status.HandedOverAs != "" {
+		return h.reclaim(orphan)
+	}
+	d := h.draft(orphan)
 	d.abandon(why)
 	change, err := d.finish()
 	if err != nil {
