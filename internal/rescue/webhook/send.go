@@ -91,14 +91,36 @@ func (o *Outbox) Send(ctx context.Context, h *Hook) error {
 		if d == nil {
 			return err
 		}
-		failure := o.attempt(ctx, h, d)
+		failure := shutOut
+		switch disabled, err := o.disabled(ctx, h); {
+		case err != nil:
+			return err
+		case !disabled:
+			failure = o.attempt(ctx, h, d)
+		}
 		if ctx.Err() != nil {
 			return nil //nolint:nilerr // a shutdown is not the receiver's failure
 		}
-		if err := o.Store.Write(ctx, func(ctx context.Context) error { return o.record(ctx, d, failure) }); err != nil || failure != "" {
+		if err := o.Store.Write(ctx, func(ctx context.Context) error { return o.record(ctx, d, failure) }); err != nil || failure != "" && failure != shutOut {
 			return err
 		}
 	}
+}
+
+// shutOut is the one failure after which a message is not tried again.
+const shutOut = "its organization is disabled"
+
+// disabled is asked before each attempt, since a message can wait for days.
+func (o *Outbox) disabled(ctx context.Context, h *Hook) (disabled bool, _ error) {
+	if h.Org == "" {
+		return false, nil
+	}
+	err := o.Program.View(ctx, func(v *rescue.View) error {
+		member, err := v.Organization(h.Org)
+		disabled = err == nil && member.Disabled
+		return err
+	})
+	return disabled, err
 }
 
 // attempt returns what went wrong, or "". That never has the URL, which may hold a secret.
@@ -141,14 +163,15 @@ func (o *Outbox) record(ctx context.Context, d *Delivery, failure string) error 
 		return err
 	}
 	h := &hooks[i]
-	if failure != "" && h.Failure == "" {
+	again := failure != "" && failure != shutOut && d.Attempts < len(waits)
+	if again && h.Failure == "" {
 		o.Log.Warn("a webhook is failing, and will be tried again", "webhook", h.ID, "why", failure)
 	}
 	switch h.Failure = failure; {
 	case failure == "":
 		h.Delivered++
 		err = o.Store.RemoveDelivery(ctx, d.N)
-	case d.Attempts < len(waits):
+	case again:
 		err = o.Store.PostponeDelivery(ctx, d.N, o.Program.Now().Add(waits[d.Attempts]))
 	default:
 		o.Log.Warn("gave up on a webhook's message", "webhook", h.ID, "event", d.Event, "why", failure)

@@ -221,6 +221,23 @@ func TestARefusedMessageBacksOffAndLetsOthersBy(t *testing.T) {
 	}
 }
 
+func TestWhatWaitsForADisabledOrganizationIsDropped(t *testing.T) {
+	r := newRig(t)
+	to := r.receive(webhook.Hook{Org: bank}, func(w http.ResponseWriter, _ *http.Request, _ webhook.Message) {
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
+	r.offer("of-1")
+	r.offer("of-2")
+	r.round()
+	r.wantStanding(0, 2, 0, "503")
+	r.put(rescue.Organization{ID: bank, Disabled: true})
+	r.now = r.now.Add(time.Minute)
+	r.round()
+	if r.wantStanding(0, 0, 2, "disabled"); len(to.got) != 1 {
+		t.Errorf("it got %s", to)
+	}
+}
+
 func TestARedirectIsAFailure(t *testing.T) {
 	r := newRig(t)
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the redirect was followed") }))
