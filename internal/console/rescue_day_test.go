@@ -91,6 +91,20 @@ func TestRescueOfferFormSaysWhatToMendAndLosesNothing(t *testing.T) {
 	p.get("/rescue/give").press("انشره", append(good, "note=call 01001234567")...).is(422).says("بيانات شخص")
 }
 
+func TestRescueOfferFormStopsPerishableFoodAtRoomTemperature(t *testing.T) {
+	p := newProgram(t).as(theGrocer)
+	give := func(fields ...string) *shown {
+		return p.get("/rescue/give").press("Put it on", append(fields, "items/0/kg=10", "items/0/storage=ambient")...)
+	}
+	milk := give("items/0/name=Milk").marks("items/0/storage").says("not safe at room temperature")
+	give("items/0/name=Soup", "items/0/cookedAt=2026-11-01T08:00").is(422).lacks("not safe at room temperature")
+	if offers := onRecord[humanitarian.Offer](p); len(offers) > 0 {
+		t.Fatalf("listed %+v", offers[0])
+	}
+	milk.press("Put it on", "items/0/keeps=on").says("The offer is on the board")
+	give("items/0/name=Tinned tuna").says("The offer is on the board")
+}
+
 func TestRescueClaimOfAPartLeavesTheRest(t *testing.T) {
 	p := newProgram(t)
 	p.offer("of-mixed", 6*time.Hour, yogurtOnOffer, breadOnOffer)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/perishable"
 )
 
 // mostFoods is how many lines the form takes. A spreadsheet takes more.
@@ -69,7 +70,8 @@ func (f *form) food(o *humanitarian.Offer, i int, r *rescue.View) {
 	v, at := f.v, fmt.Sprintf("items/%d/", i)
 	item := humanitarian.Item{LineID: strconv.Itoa(i + 1)}
 	f.group(v.T("Food %d", i+1))
-	f.foodFields(at, &item)
+	storage := f.foodFields(at, &item)
+	f.queryAmbient(at, &item, storage)
 	var celsius *float64
 	var method humanitarian.Method
 	f.degrees(at+"tempC", &celsius).hint(v.T("If you have measured it."))
@@ -82,14 +84,27 @@ func (f *form) food(o *humanitarian.Offer, i int, r *rescue.View) {
 	o.Items = append(o.Items, item)
 }
 
-func (f *form) foodFields(at string, item *humanitarian.Item) {
+// queryAmbient stops food that by its name needs cold or heat. A name can mislead,
+// so the donor may answer that it keeps; and the packs judge a time of cooking.
+func (f *form) queryAmbient(at string, item *humanitarian.Item, storage *field) {
+	v := f.v
+	if item.Storage != humanitarian.Ambient || perishable.InName(item.Name) == nil || v.PostFormValue(at+"cookedAt") != "" {
+		return
+	}
+	var keeps bool
+	if f.tick(at+"keeps", v.T("It is tinned, dried or long-life, and keeps at room temperature"), &keeps); !keeps {
+		storage.fault(v.T("This food is not safe at room temperature. Choose how it has been kept, say when it was cooked, or tick that it keeps."))
+	}
+}
+
+func (f *form) foodFields(at string, item *humanitarian.Item) (storage *field) {
 	v := f.v
 	name := f.text(at+"name", v.T("What is it?"), &item.Name, 80).needed()
 	name.Required = at == "items/0/"
 	if kg := f.kilograms(at+"kg", v.T("Kilograms"), &item.Kg, mostKg).needed(); item.Kg == 0 {
 		kg.fault(v.T("Give a weight above 0."))
 	}
-	chooseTerm(f, at+"storage", v.T("Storage"), "storage", &item.Storage).needed()
+	storage = chooseTerm(f, at+"storage", v.T("Storage"), "storage", &item.Storage).needed()
 	mark := item.DateMark
 	if mark == nil {
 		mark = new(humanitarian.DateMark)
@@ -101,6 +116,7 @@ func (f *form) foodFields(at string, item *humanitarian.Item) {
 		date.needed()
 		item.DateMark = mark
 	}
+	return storage
 }
 
 // noAllergens is the tick for a label that lists none. No tick at all says nothing.

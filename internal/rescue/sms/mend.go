@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cookwala/cookwala/internal/personal"
+	"github.com/cookwala/cookwala/internal/rescue/perishable"
 )
 
 // mend guesses what a faulty message meant. The guess is only ever shown to the
@@ -181,9 +182,9 @@ func mendOffer(words []string) []string {
 		}
 	}
 	name := cmp.Or(strings.Join(item, " "), "FOOD")
-	switch classes := ClassesOf(name); {
+	switch {
 	case storage != "":
-	case classes == nil && readings == nil:
+	case classesOf(name) == nil && perishable.InName(name) == nil && readings == nil:
 		storage = "A"
 	case readings != nil && readings[0] > 45:
 		storage = "H"

@@ -97,7 +97,7 @@ func (m *Message) readOffer(tokens []token) (fault Fault) {
 		}
 	}
 	m.Item = strings.Join(item, " ")
-	m.FoodClasses = ClassesOf(m.Item)
+	m.FoodClasses = classesOf(m.Item)
 	switch {
 	case fault != "", spacedReading && m.TempC == nil:
 		return BadTemperature

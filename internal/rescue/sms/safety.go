@@ -5,46 +5,26 @@ import (
 	"strings"
 
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/perishable"
 )
 
-// A Class is a kind of food that must not be kept at room temperature. Only
-// CookedRice is also a class of the documents.
-type Class string
-
-// The classes that bear on more than storage.
-const (
-	CookedFood Class = "cooked_food"
-	CookedRice Class = "cooked_rice"
-)
-
-var classWords = []struct {
-	class Class
-	words []string
-}{
-	{"dairy", []string{"yogurt", "yoghurt", "milk", "cheese", "labneh", "cream", "butter", "zabadi"}},
-	{"poultry", []string{"chicken", "poultry", "turkey"}},
-	{"meat", []string{"meat", "beef", "lamb", "kofta", "mince", "liver"}},
-	{"fish", []string{"fish", "shrimp", "prawn", "tuna", "sardine"}},
-	{"egg", []string{"egg", "eggs"}},
-	{CookedFood, []string{"cooked", "hot", "meals", "meal", "trays", "soup", "stew", "koshari"}},
-}
-
-// ClassesOf returns the classes that the standard finds in an item's name.
-func ClassesOf(item string) []Class {
+// classesOf returns the classes that the standard finds in an item's name.
+func classesOf(item string) []perishable.Class {
 	var words []string
 	for _, t := range split(item) {
 		words = append(words, strings.ToLower(t.word))
 	}
-	var classes []Class
-	for _, c := range classWords {
-		if slices.ContainsFunc(c.words, func(w string) bool { return slices.Contains(words, w) }) {
-			classes = append(classes, c.class)
-		}
+	return perishable.Standard(words)
+}
+
+// Classes are those that a gateway goes by: the standard's, which FoodClasses
+// has, and any that only a wider reading of the offer finds.
+func (m Message) Classes() []perishable.Class {
+	name := m.Item
+	if m.Storage == humanitarian.HotHeld {
+		name += " cooked"
 	}
-	if slices.Contains(classes, CookedFood) && slices.Contains(words, "rice") {
-		classes = append(classes, CookedRice)
-	}
-	return classes
+	return slices.Concat(m.FoodClasses, perishable.InName(name))
 }
 
 // The gateway checks. Each one blocks.
@@ -85,7 +65,7 @@ func (m Message) Findings(storage humanitarian.Storage) []string {
 	}
 	check, limit := Limit(storage)
 	switch {
-	case m.Command == Offer && storage == humanitarian.Ambient && m.FoodClasses != nil:
+	case m.Command == Offer && storage == humanitarian.Ambient && m.Classes() != nil:
 		return []string{StorageMismatch}
 	case check == "":
 	case m.Readings == nil && m.Command == Hand:

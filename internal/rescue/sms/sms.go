@@ -3,7 +3,10 @@
 // the subpackage gateway acts on messages.
 package sms
 
-import "github.com/cookwala/cookwala/internal/rescue/humanitarian"
+import (
+	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/perishable"
+)
 
 // MaxLength is the most characters that a message may have: ten segments.
 const MaxLength = 1600
@@ -76,7 +79,7 @@ type Message struct {
 	Origin      humanitarian.Origin  `json:"origin,omitzero"`
 	DateMark    *DateMark            `json:"dateMark,omitzero"`
 	Harvested   DayMonth             `json:"harvested,omitzero"`
-	FoodClasses []Class              `json:"foodClasses,omitzero"`
+	FoodClasses []perishable.Class   `json:"foodClasses,omitzero"`
 
 	KgAccepted *float64            `json:"kgAccepted,omitzero"`
 	KgRejected *float64            `json:"kgRejected,omitzero"`

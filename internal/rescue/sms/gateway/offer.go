@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/perishable"
 	"github.com/cookwala/cookwala/internal/rescue/sms"
 )
 
@@ -20,7 +20,6 @@ const (
 
 func (e *errand) offer() (*reply, error) {
 	m := e.m
-	m.FoodClasses = sms.ClassesOf(inEnglish(m.Item))
 	switch findings := m.Findings(""); {
 	case *m.Kg == 0:
 		return nil, refuse(noWeight, facts{})
@@ -61,8 +60,8 @@ func (e *errand) offer() (*reply, error) {
 // itemOf leaves the allergens unsaid: an empty list would promise that there are none.
 func itemOf(m sms.Message, now time.Time) (humanitarian.Item, error) {
 	item := humanitarian.Item{LineID: "1", Name: m.Item, Kg: *m.Kg, Storage: m.Storage, Origin: m.Origin}
-	item.Cooked = slices.Contains(m.FoodClasses, sms.CookedFood)
-	if slices.Contains(m.FoodClasses, sms.CookedRice) {
+	item.Cooked = slices.Contains(m.Classes(), perishable.CookedFood)
+	if slices.Contains(m.Classes(), perishable.CookedRice) {
 		item.FoodClasses = []humanitarian.FoodClass{humanitarian.CookedRice}
 	}
 	marked, harvested := true, true
@@ -103,28 +102,6 @@ func (e *errand) readings(line string) (readings []humanitarian.Reading) {
 		readings = append(readings, humanitarian.Reading{At: e.Stamp(e.Now), TempC: c, Method: humanitarian.Probe, LineID: line})
 	}
 	return readings
-}
-
-// arabicFoods has the standard's word for foods that it names in English only.
-var arabicFoods = map[string]string{
-	"زبادي": "yogurt", "لبن": "milk", "حليب": "milk", "جبن": "cheese", "جبنه": "cheese", "لبنه": "labneh", "قشطه": "cream", "زبده": "butter",
-	"دجاج": "chicken", "فراخ": "chicken", "لحم": "meat", "لحمه": "meat", "لحوم": "meat", "كفته": "kofta", "كبده": "liver",
-	"سمك": "fish", "اسماك": "fish", "جمبري": "shrimp", "بيض": "eggs",
-	"مطبوخ": "cooked", "مطهو": "cooked", "ساخن": "hot", "وجبه": "meal", "وجبات": "meals", "شوربه": "soup", "حساء": "soup", "كشري": "koshari",
-	"ارز": "rice", "رز": "rice",
-}
-
-var arabicSpelling = strings.NewReplacer("أ", "ا", "إ", "ا", "ة", "ه", "ى", "ي")
-
-// inEnglish lets the storage check see milk in "milk," and in "الحليب".
-func inEnglish(item string) string {
-	words := strings.FieldsFunc(arabicSpelling.Replace(item), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
-	for i, word := range words {
-		if english, ok := arabicFoods[strings.TrimPrefix(word, "ال")]; ok {
-			words[i] = english
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 // cancel withdraws the sender's offer, or gives up the sender's claim.

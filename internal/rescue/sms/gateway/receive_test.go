@@ -54,6 +54,8 @@ func TestWhatIsNotListed(t *testing.T) {
 		"OFFER 36KG YOGURT A":                      "unsafe as A",
 		"OFFER 5KG MILK, BREAD A":                  "unsafe as A",
 		"OFFER 5KG الحليب A":                       "unsafe as A",
+		"OFFER 5KG PRAWNS A":                       "unsafe as A",
+		"OFFER 5KG لبن":                            "C$",
 		"OFFER 5KG MILK C T5.1":                    "^NOT LISTED: chilled food is over 5C",
 		"OFFER 5KG PEAS F T-17":                    "^NOT LISTED: frozen",
 		"OFFER 5KG SOUP H T52":                     "^NOT LISTED: hot food",
@@ -86,6 +88,7 @@ func TestHowLongOffersStayOpen(t *testing.T) {
 	w.text(shop, "OFFER 5KG SOUP H T70", "until 20:00$")
 	w.text(shop, "OFFER 5KG MILK C UB3012", "until 23:59$")
 	w.text(shop, "FARM 5KG OKRA A BB2912 HV2012", "until 08:00. Note: it is past its best-before")
+	w.text(shop, "OFFER 5KG RICE H T70", "until 19:00$")
 	rice := w.text(shop, "OFFER 5KG COOKED RICE H T70", `(\w+) open until 19:00$`)
 	if item := w.get(rice).Items[0]; !item.Cooked || !slices.Equal(item.FoodClasses, []h.FoodClass{h.CookedRice}) {
 		t.Errorf("the rice is %+v", item)
