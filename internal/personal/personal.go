@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/plaintext"
 )
 
 type form struct {
@@ -45,7 +46,7 @@ var (
 	// notNumbers are runs of digits that mean something else: dates, hashes and UUIDs.
 	notNumbers = regexp.MustCompile(`\b(19|20)\d\d-?[01]\d-?[0-3]\d\b(-\d{1,6}\b)?|\b\d\d?[./]\d\d?[./](19|20)\d\d\b|\b[\da-f]{32,}\b|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b`)
 	versions   = regexp.MustCompile(`(?i)\b(firmware|version|fw|v)\.? ?\d+(\.\d+)+`)
-	digitRun   = regexp.MustCompile(`\d{3}\.\d{3}\.\d{4}|\+?\(?\d+\)?([ -]\(?\d+\)?)*`)
+	digitRun   = regexp.MustCompile(`\d{3}\.\d{3}\.\d{4}|(\+|\b0)\d+((\.\d{2,}){2,}|(/\d{2,}){2,})|\+?\(?\d+\)?([ -]\(?\d+\)?)*`)
 	longGroup  = regexp.MustCompile(`^[+(0]|\d{4}`)
 )
 
@@ -116,16 +117,17 @@ func dropDigit(r rune) rune {
 	return r
 }
 
-// plain undoes full-width letters, invisible characters and Arabic digits.
+// plain undoes full-width letters, invisible characters, dashes and other scripts' digits.
 func plain(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
+		case r <= unicode.MaxASCII:
 		case unicode.Is(unicode.Cf, r):
 			return -1
-		case '٠' <= r && r <= '٩':
-			return r - '٠' + '0'
-		case '۰' <= r && r <= '۹':
-			return r - '۰' + '0'
+		case unicode.IsDigit(r):
+			return plaintext.Digit(r)
+		case unicode.Is(unicode.Pd, r):
+			return '-'
 		}
 		return r
 	}, norm.NFKC.String(text))

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/cookwala/cookwala/internal/plaintext"
 )
 
 // A Row is one row of data. Its methods take a column's name. For a cell that is
@@ -121,12 +123,7 @@ func Plain(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsDigit(r):
-			// Unicode keeps digits in runs of ten, from zero, and some runs adjoin.
-			zero := r
-			for unicode.IsDigit(zero - 1) {
-				zero--
-			}
-			return '0' + (r-zero)%10
+			return plaintext.Digit(r)
 		case unicode.Is(unicode.Cf, r):
 			return -1
 		case r == '−' || unicode.Is(unicode.Pd, r):
