@@ -34,8 +34,13 @@ func (d DayMonth) Nearest(now time.Time) (date string, ok bool) {
 var (
 	markKinds = map[string]string{"UB": "use_by", "BB": "best_before"}
 	markForm  = regexp.MustCompile(`^(UB|BB|HV)(\d\d)(\d\d)$`)
-	// markLook is wider: UB511, UB5/11, UB:05.11.2026.
-	markLook = regexp.MustCompile(`^(UB|BB|HV)[:=]?(\d[\d./-]*)[,;]?$`)
+	// dateLook is wider: UB511, UB 5/11, (UB0511), EXP0511, USE BY 5 NOV.
+	dateLook = regexp.MustCompile(`(?:^|[^\pL\d])(?:UB|BB|HV|` + useByWords + `|` + bestBeforeWords + `)[^\pL\d]*\d`)
+)
+
+const (
+	useByWords      = `USE[ -]?BY|EXP|EXPIRY|EXPIRES|(?:ال)?صلاحي[ةه]|ينتهي`
+	bestBeforeWords = `BEST[ -]?BEFORE`
 )
 
 func mark(word string) (prefix string, day DayMonth, ok bool) {
@@ -48,18 +53,15 @@ func mark(word string) (prefix string, day DayMonth, ok bool) {
 
 // dropsDate reports whether the grammar would lose a date of an offer: by taking
 // it for part of the food's name, or by letting a later mark replace a use-by.
-func dropsDate(tokens []token) bool {
+func dropsDate(tokens []token, item string) bool {
 	useBy := ""
-	for i, t := range tokens {
-		prefix, _, ok := mark(t.word)
-		switch {
-		case !ok && (markLook.MatchString(t.word) || len(t.word) == 2 && markLook.MatchString(t.word+at(tokens, i+1))):
-			return true
+	for _, t := range tokens {
+		switch prefix, _, _ := mark(t.word); {
 		case markKinds[prefix] != "" && useBy != "" && useBy != t.word:
 			return true
 		case prefix == "UB":
 			useBy = t.word
 		}
 	}
-	return false
+	return dateLook.MatchString(joined(split(item)))
 }

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
 
 	"github.com/cookwala/cookwala/internal/personal"
 	"github.com/cookwala/cookwala/internal/rescue/perishable"
@@ -46,11 +49,33 @@ var synonyms = map[string]Command{
 	"عرض": Offer, "تبرع": Offer, "مزرعة": Farm, "حجز": Claim, "طلب": Claim, "استلام": Hand, "توزيع": Dist, "قائمة": Menu, "إلغاء": Cancel, "الغاء": Cancel,
 }
 
+const monthName = `(JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)[A-Z]*`
+
+// respacings make one word of each reading, date and weight.
+var respacings = []struct {
+	from *regexp.Regexp
+	to   string
+}{
+	{regexp.MustCompile(`[,،;/](T-?\d)`), " $1"},
+	{regexp.MustCompile(`(^|[^\pL\d])(?:` + useByWords + `)[^\pL\d]*(\d)`), "$1 UB$2"},
+	{regexp.MustCompile(`(^|[^\pL\d])` + bestBeforeWords + `[^\pL\d]*(\d)`), "$1 BB$2"},
+	{regexp.MustCompile(`(^|\PL|\dC)(UB|BB|HV)[^\pL\d]*(\d)`), "$1 $2$3"},
+	{regexp.MustCompile(`((?:UB|BB|HV)\d\d?)[ -]?` + monthName), "$1$2"},
+	{regexp.MustCompile(`(\d) (` + otherUnits + `)\b`), "$1$2"},
+}
+
+func respace(text string) string {
+	for _, r := range respacings {
+		text = r.from.ReplaceAllString(text, r.to)
+	}
+	return text
+}
+
 // meant finds the command, and returns the other words without the punctuation around them.
 func meant(tokens []token) (Command, []string) {
 	var words []string
-	for _, t := range tokens {
-		if word := strings.TrimRight(strings.TrimLeft(t.word, `("'`), `.,،;:!?)"'`); word != "" {
+	for word := range strings.FieldsSeq(respace(joined(tokens))) {
+		if word = strings.TrimRight(strings.TrimLeft(word, `("'`), `.,،;:!?)"'`); word != "" {
 			words = append(words, word)
 		}
 	}
@@ -103,7 +128,7 @@ var (
 	amountLook = regexp.MustCompile(`^(\d+(?:[.,،]\d+)?)(KGS?|KILOS?|K|كجم|كغ|كيلو)?$`)
 	unitLook   = regexp.MustCompile(`^(KGS?|KILOS?|كجم|كغ|كيلو)$`)
 	thousands  = regexp.MustCompile(`^([1-9]\d{0,2}),(\d{3})$`)
-	pointed    = strings.NewReplacer(",", ".", "،", ".")
+	pointed    = strings.NewReplacer(",", ".", "،", ".", "٬", ".", "·", ".", "'", ".")
 )
 
 // amount returns the number in 12, 12,5KG or 1,200KILO, or "".
@@ -115,6 +140,24 @@ func amount(word string) string {
 	return pointed.Replace(thousands.ReplaceAllString(found[1], "$1$2"))
 }
 
+const otherUnits = `G|GRAMS?|LBS?|TONS?|TONNES?`
+
+var otherWeight = regexp.MustCompile(`^([\d.,،]+)(` + otherUnits + `)$`)
+
+// converted returns the kilograms in 500G, 20LB or 2TONS, or "".
+func converted(word string) string {
+	found := otherWeight.FindStringSubmatch(word)
+	if found == nil {
+		return ""
+	}
+	n, err := decimal.NewFromString(amount(found[1]))
+	if err != nil {
+		return ""
+	}
+	kg := map[byte]float64{'G': 0.001, 'L': 0.45359237, 'T': 1000}[found[2][0]]
+	return n.Mul(decimal.NewFromFloat(kg)).Round(3).String()
+}
+
 func amounts(words []string) (found []string) {
 	for _, word := range words {
 		if n := amount(word); n != "" {
@@ -124,12 +167,15 @@ func amounts(words []string) (found []string) {
 	return found
 }
 
+// spanMark is the hyphen in 8-9C, which is no minus sign.
+var spanMark = regexp.MustCompile(`(\d)-`)
+
 // takeReadings removes whatever looks like a temperature in °C.
 func takeReadings(words []string) (readings []float64, rest []string) {
 	for i := 0; i < len(words); i++ {
 		word, next := words[i], nth(words, i+1)
 		switch {
-		case (word == "T" || word == "TEMP") && bareNumber.MatchString(next):
+		case temperatureLabel.MatchString(word) && bareNumber.MatchString(next):
 			word, i = next, i+1
 		case bareNumber.MatchString(word) && (next == "C" || degreeWords[next]):
 			i++
@@ -137,12 +183,14 @@ func takeReadings(words []string) (readings []float64, rest []string) {
 			rest = append(rest, word)
 			continue
 		}
-		c, err := strconv.ParseFloat(pointed.Replace(looseNumber.FindString(word)), 64)
-		if strings.HasSuffix(word, "F") || strings.HasSuffix(word, "℉") {
-			c, _ = strconv.ParseFloat(strconv.FormatFloat((c-32)/1.8, 'f', 1, 64), 64)
-		}
-		if err == nil {
-			readings = append(readings, c)
+		for _, figure := range looseNumber.FindAllString(spanMark.ReplaceAllString(word, "$1 "), -1) {
+			c, err := strconv.ParseFloat(pointed.Replace(figure), 64)
+			if strings.HasSuffix(word, "F") || strings.HasSuffix(word, "℉") {
+				c, _ = strconv.ParseFloat(strconv.FormatFloat((c-32)/1.8, 'f', 1, 64), 64)
+			}
+			if err == nil {
+				readings = append(readings, c)
+			}
 		}
 	}
 	return readings, rest
@@ -161,11 +209,7 @@ func mendOffer(words []string) []string {
 		kg, storage, label, harvest string
 		item                        []string
 	)
-	for i := 0; i < len(words); i++ {
-		word := words[i]
-		if len(word) == 2 && markLook.MatchString(word+nth(words, i+1)) {
-			word, i = word+words[i+1], i+1
-		}
+	for i, word := range words {
 		switch found := markLook.FindStringSubmatch(word); {
 		case found != nil && found[1] == "HV":
 			harvest = "HV" + mendDay(found[2])
@@ -175,11 +219,18 @@ func mendOffer(words []string) []string {
 			}
 		case kg == "" && amount(word) != "":
 			kg = amount(word)
+		case readings == nil && item != nil && storages[words[i-1]] != "" && bareNumber.MatchString(word):
+			readings, _ = takeReadings([]string{"T", word})
 		case storage == "" && storageWords[word] != "":
 			storage = storageWords[word]
 		case !unitLook.MatchString(word):
 			item = append(item, word)
 		}
+	}
+	// Beside kilograms, 500G is the size of a pack.
+	if i := slices.IndexFunc(item, otherWeight.MatchString); kg == "" && i >= 0 {
+		kg = converted(item[i])
+		item = slices.Delete(item, i, i+1)
 	}
 	name := cmp.Or(strings.Join(item, " "), "FOOD")
 	switch {
@@ -200,11 +251,17 @@ func mendOffer(words []string) []string {
 	return []string{cmp.Or(kg, "10") + "KG", name, storage, reading, label, harvest}
 }
 
+// markLook is a date mark once it has been respaced: UB511, UB5/11, UB5NOV.
+var markLook = regexp.MustCompile(`^(UB|BB|HV)(\d.*)$`)
+
 var dayLook = regexp.MustCompile(`^(\d\d?)[./-]?(\d\d?)(?:[./-]?(?:20)?\d\d)?$`)
 
 // mendDay returns DDMM: for the date as written, or for it with day and month
 // swapped, or else for a day that shows the form.
 func mendDay(written string) string {
+	if day, err := time.Parse("2Jan", written); err == nil {
+		return day.Format("0201")
+	}
 	if len(written) == 3 && !strings.ContainsAny(written, "./-") {
 		written = "0" + written
 	}
@@ -223,6 +280,10 @@ func mendDay(written string) string {
 func mendHand(words []string) []string {
 	code, words := takeCode(words)
 	rejects := slices.IndexFunc(words, func(w string) bool { return strings.HasPrefix(w, "REJ") })
+	// A second weight with a reason is a rejection that lacks its REJ.
+	if i := slices.IndexFunc(words, func(w string) bool { return reasons[w] != "" }); rejects < 0 && i >= 2 && amount(words[i-1]) != "" {
+		words, rejects = slices.Insert(words, i-1, "REJ"), i-1
+	}
 	var rejection []string
 	if rejects >= 0 {
 		// TEMP may be the reason and also stand before the reading.

@@ -54,10 +54,37 @@ func parse(tokens []token) (m Message, fault Fault) {
 		return Message{Error: BadDate}, fault
 	case fault != "":
 		return Message{Error: Usage}, fault
-	case m.Command == Offer && dropsDate(tokens):
+	case m.Command == Offer && dropsDate(tokens, m.Item):
 		return m, BadDay
+	case m.Command == Offer && m.dropsReading(tokens):
+		return m, BadTemperature
+	case m.Command == Hand && m.dropsFigure(tokens):
+		return m, BadForm
 	}
 	return m, ""
+}
+
+// dropsReading reports whether an offer's only temperature may be the 9 of
+// "MILK C 9", which the grammar takes for part of the food's name.
+func (m *Message) dropsReading(tokens []token) bool {
+	i := slices.IndexFunc(tokens, func(t token) bool { return storages[t.word] != "" })
+	after := at(tokens, i+1)
+	return m.TempC == nil && m.Storage != humanitarian.Ambient && bareNumber.MatchString(after) && !strings.HasPrefix(m.Item, after+" ")
+}
+
+// dropsFigure reports whether a handover has more numbers than weights, as in
+// "30 6 PACK T4". Without a reading it is asked for again in any case.
+func (m *Message) dropsFigure(tokens []token) bool {
+	spare := -1
+	if m.KgRejected != nil {
+		spare--
+	}
+	for _, t := range tokens[2:] {
+		if n := amount(t.word); n != "" && len(n) <= len("1000000") { // a phone number is no weight
+			spare++
+		}
+	}
+	return m.TempC != nil && spare > 0
 }
 
 var storages = map[string]humanitarian.Storage{

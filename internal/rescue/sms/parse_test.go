@@ -129,6 +129,28 @@ func TestMistakesComeWithTheMessageMended(t *testing.T) {
 		{"OFFER 5KG MILK C UB 5/1/2027", BadDay, "OFFER 5KG MILK C UB0501"},
 		{"OFFER 5KG MILK C UB0511 BB0911", BadDay, "OFFER 5KG MILK C UB0511"},
 		{"OFFER 5KG MILK 01001234567", NoStorage, Offer.Example()},
+		{"OFFER 5KG MILK C T9?", BadTemperature, "OFFER 5KG MILK C T9"},
+		{"OFFER 5KG MILK C 4-9C", BadTemperature, "OFFER 5KG MILK C T9"},
+		{"OFFER 5KG MILK C T5'5", BadTemperature, "OFFER 5KG MILK C T5.5"},
+		{"OFFER 5KG MILK,T9 C", BadTemperature, "OFFER 5KG MILK C T9"},
+		{"OFFER 5KG MILK C T9UB0511", BadTemperature, "OFFER 5KG MILK C T9 UB0511"},
+		{"OFFER 5KG MILK C TEMP: 9", BadTemperature, "OFFER 5KG MILK C T9"},
+		{"OFFER 5KG MILK C 9 CELSIUS", BadTemperature, "OFFER 5KG MILK C T9"},
+		{"OFFER 5KG MILK C \u04229", BadTemperature, "OFFER 5KG MILK C T9"},
+		{"OFFER 5KG لبن C حرارة ٩", BadTemperature, "OFFER 5KG لبن C T9"},
+		{"OFFER 5KG لبن C ٩°م", BadTemperature, "OFFER 5KG لبن C T9"},
+		{"OFFER 5KG MILK C 9", BadTemperature, "OFFER 5KG MILK C T9"},
+		{"OFFER 5KG MILK C UB5NOV", BadDay, "OFFER 5KG MILK C UB0511"},
+		{"OFFER 5KG MILK C (UB0511)", BadDay, "OFFER 5KG MILK C UB0511"},
+		{"OFFER 5KG MILK C EXP0511", BadDay, "OFFER 5KG MILK C UB0511"},
+		{"OFFER 5KG MILK C use by 5 November", BadDay, "OFFER 5KG MILK C UB0511"},
+		{"OFFER 5KG FIGS A best before 5/11", BadDay, "OFFER 5KG FIGS A BB0511"},
+		{"OFFER 500G CHEESE C", BadWeight, "OFFER 0.5KG CHEESE C"},
+		{"OFFER 20 LB BEEF C", BadWeight, "OFFER 9.072KG BEEF C"},
+		{"FARM 2 TONS ONIONS A", BadWeight, "FARM 2000KG ONIONS A"},
+		{"OFFER 500G CHEESE 6KG C", BadWeight, "OFFER 6KG 500G CHEESE C"},
+		{"HAND B2C 30 6 PACK T4", BadForm, "HAND B2C 30 REJ 6 PACK T4"},
+		{"HAND B2C 30 T4 T9?", BadTemperature, "HAND B2C 30 T4 T9"},
 		{"CLAIM B2C", BadForm, "CLAIM B2C ALL"},
 		{"HAND B2C 30KG T4", BadForm, "HAND B2C 30 T4"},
 		{"HAND B2C 0 REJ 18 T52", NoReason, "HAND B2C 0 REJ 18 TEMP T52"},
@@ -139,6 +161,17 @@ func TestMistakesComeWithTheMessageMended(t *testing.T) {
 	} {
 		if got := Parse(c.text).Mistake; got == nil || got.Fault != c.fault || got.Example != c.example {
 			t.Errorf("%q: got %+v, want %s and %q", c.text, got, c.fault, c.example)
+		}
+	}
+}
+
+func TestFiguresInANameAreNoMistake(t *testing.T) {
+	for _, text := range []string{
+		"OFFER 5KG 7UP 330ML A", "OFFER 5KG MILK 3.5% C", "OFFER 5KG C 30 EGGS", "OFFER 5KG EGGS C 30 T4", "OFFER 5KG T-BONE 2X500G F T\u201420",
+		"OFFER 5KG EXPORT 2 DATES A", "OFFER 5KG CLUB 4 BISCUITS A", "HAND 234 30 KG REJ 6 KG PACK T4",
+	} {
+		if m := Parse(text); m.Mistake != nil {
+			t.Errorf("%q: %+v", text, m.Mistake)
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/cookwala/cookwala/internal/plaintext"
 )
 
 // A token is one word of a message.
@@ -48,15 +50,10 @@ func plain(r rune) rune {
 	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		return -1
 	case unicode.IsDigit(r):
-		// Unicode keeps each script's digits together, from 0 to 9.
-		first := r
-		for unicode.IsDigit(first - 1) {
-			first--
-		}
-		return '0' + (r-first)%10
+		return plaintext.Digit(r)
 	case r == '٫':
 		return '.'
-	case r == '−', r == '–':
+	case r == '−', unicode.Is(unicode.Pd, r):
 		return '-'
 	}
 	if p := width.LookupRune(r); p.Kind() == width.EastAsianFullwidth {
@@ -65,13 +62,24 @@ func plain(r rune) rune {
 	return r
 }
 
-const decimalForm = `\d+(?:\.\d+)?`
+const (
+	decimalForm     = `\d+(?:\.\d+)?`
+	temperatureName = `TEMP(?:ERATURE)?|(?:ال)?حرار[ةه]`
+)
 
 var (
 	numberForm      = regexp.MustCompile(`^` + decimalForm + `$`)
 	temperatureForm = regexp.MustCompile(`^(?:T(-?` + decimalForm + `)°?C?|(-?` + decimalForm + `)(?:°C?|C|℃))$`)
-	// temperatureLook is wider: T9,5, TEMP=9, 9.C, 48F, -12.
-	temperatureLook = regexp.MustCompile(`^\(?(?:T(?:EMP)?[-+:=.,]*\d[\d.,،]*[°º]?[CF]?|[-+.,]*\d[\d.,،]*(?:[°º]?[CF]|[°º℃℉]|DEG\w*)|[-+]\d{1,3}(?:[.,،]\d+)?)[.,،;!)]*$`)
+	// temperatureLook is wider: T9,5, TEMP=9, MILK,T9, 8-9C, 48F, 9°م, -12. Some
+	// keyboards give the Cyrillic Т and С.
+	temperatureLook = regexp.MustCompile(strings.Join([]string{
+		`(?:^|[^\pL\d])(?:[TТ]|` + temperatureName + `)[^\pL\d]*\d`,
+		`\d\.?(?:[°º℃℉]|DEG|CELS|درج)`,
+		`^\PL*\d[.,]?[CСF][^\pL\d]*$`,
+		`^\(?[-+]\d{1,3}(?:[.,،]\d+)?[^\pL\d]*$`,
+	}, "|"))
+	// temperatureLabel is a word that a reading follows.
+	temperatureLabel = regexp.MustCompile(`^(?:T|` + temperatureName + `)[:=.]?$`)
 )
 
 func number(word string) (*float64, bool) {
@@ -121,7 +129,7 @@ func garbledReading(tokens []token) bool {
 		return next != "" && strings.ContainsRune(".,", rune(next[0])) && looseNumber.MatchString(next)
 	}
 	switch {
-	case word == "T" || word == "TEMP":
+	case temperatureLabel.MatchString(word):
 		return bareNumber.MatchString(next)
 	case bareNumber.MatchString(word) && degreeWords[next]:
 		return true
@@ -130,9 +138,9 @@ func garbledReading(tokens []token) bool {
 }
 
 var (
-	looseNumber = regexp.MustCompile(`-?\d+(?:[.,،]\d+)?`)
+	looseNumber = regexp.MustCompile(`-?\d+(?:[.,،٬·']\d+)?`)
 	bareNumber  = regexp.MustCompile(`^` + looseNumber.String() + `$`)
-	degreeWords = map[string]bool{"°": true, "°C": true, "℃": true, "DEG": true, "DEGREES": true, "درجة": true, "درجات": true}
+	degreeWords = map[string]bool{"°": true, "°C": true, "℃": true, "DEG": true, "DEGREE": true, "DEGREES": true, "CELSIUS": true, "درجة": true, "درجات": true}
 )
 
 // at returns word i, or "" if there is none.
@@ -141,4 +149,12 @@ func at(tokens []token, i int) string {
 		return ""
 	}
 	return tokens[i].word
+}
+
+func joined(tokens []token) string {
+	words := make([]string, len(tokens))
+	for i, t := range tokens {
+		words[i] = t.word
+	}
+	return strings.Join(words, " ")
 }
