@@ -137,6 +137,9 @@ func (in *Inspection) addOffer(doc *document.Document, o *h.Offer, r *Result) {
 	}
 }
 
+// gram covers the error in a sum of weights.
+const gram = 0.001
+
 func (in *Inspection) judgeHandover(doc *document.Document, ho *h.Handover, r *Result) {
 	o, ok := in.offers[ho.Offer]
 	if !ok {
@@ -144,8 +147,13 @@ func (in *Inspection) judgeHandover(doc *document.Document, ho *h.Handover, r *R
 		return
 	}
 	for i, line := range ho.Lines {
-		if o.Line(line.LineID) == nil {
+		switch item := o.Line(line.LineID); {
+		case item == nil:
 			r.Problems = append(r.Problems, doc.Problem(document.Pointer("lines", i, "lineId"), fmt.Sprintf("the offer in %s has no line %q", o.file, line.LineID)))
+		case line.KgAccepted+line.KgRejected > item.Kg+gram:
+			p := doc.Problem(document.Pointer("lines", i), fmt.Sprintf("this is more than the %v kg that the offer in %s has; check the weights", item.Kg, o.file))
+			p.Severity = document.SeverityWarning
+			r.Problems = append(r.Problems, p)
 		}
 	}
 	in.compare(r, in.packs.Handover(ho, o.Offer), ho.Findings)

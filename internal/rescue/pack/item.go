@@ -23,9 +23,14 @@ type line struct {
 // Offer judges each item as it will be when the pickup window opens.
 func (s *Set) Offer(o *h.Offer) (findings []h.Finding) {
 	taken := temperatures(o.Readings)
+	// A reading that names no line is of them all, if they are all kept alike.
+	var load []float64
+	if !slices.ContainsFunc(o.Items, func(item h.Item) bool { return item.Storage != o.Items[0].Storage }) {
+		load = taken[""]
+	}
 	for i := range o.Items {
 		id := o.LineID(i)
-		findings = append(findings, s.judge(&line{&o.Items[i], id, o.Window.From, nil, taken[id]})...)
+		findings = append(findings, s.judge(&line{&o.Items[i], id, o.Window.From, nil, slices.Concat(taken[id], load)})...)
 	}
 	return findings
 }

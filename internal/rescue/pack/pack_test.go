@@ -110,6 +110,7 @@ func TestOffer(t *testing.T) {
 		{"at the limit", Default, h.Item{Storage: h.Chilled}, taken("1", 5), ""},
 		{"over it", Default, h.Item{Storage: h.Chilled}, taken("1", 5.1), "safety.chilled_max"},
 		{"another line's reading", Default, h.Item{Storage: h.Chilled}, taken("2", 9), ""},
+		{"a reading of no line", Default, h.Item{Storage: h.Chilled}, taken("", 9), "safety.chilled_max"},
 		{"a number that was not measured", Default, h.Item{Storage: h.HotHeld}, []h.Reading{{Method: h.NotMeasured, LineID: "1"}}, ""},
 		{"hot enough for most", care, h.Item{Storage: h.HotHeld}, taken("1", 60), "care.hot_hold_min"},
 		{"thawing", Default, h.Item{Storage: h.Frozen}, taken("1", -17), "safety.frozen_max"},
@@ -128,6 +129,9 @@ func TestOffer(t *testing.T) {
 	}
 
 	wantIDs(t, "the first of two items with no id", load(t).Offer(offerOf(marked("use_by", "2026-11-01"), h.Item{})), "safety.use_by")
+	mixed := offerOf(h.Item{Storage: h.Chilled}, h.Item{Storage: h.HotHeld})
+	mixed.Readings = taken("", 70)
+	wantIDs(t, "a reading that could be of either item", load(t).Offer(mixed), "")
 	night := offerOf(marked("use_by", "2026-11-01"))
 	night.Window.From = "2026-11-02T00:30:00+02:00"
 	wantIDs(t, "a day that has not begun in UTC", load(t).Offer(night), "safety.use_by")

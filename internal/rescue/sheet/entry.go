@@ -21,10 +21,15 @@ type entry struct {
 	// lines and readings have the row of each of the document's.
 	lines, readings []*table.Row
 
-	// Vetting sets either refusal or the other two.
-	refusal  error
 	warnings []document.Problem
-	keep     func(*rescue.Desk) (kept, error)
+	// Vetting adds to the warnings, and sets these.
+	refusal error
+	keep    func(*rescue.Desk) (kept, error)
+}
+
+// doubt warns of a member of item i.
+func (e *entry) doubt(i int, member, message, remedy string) {
+	e.warnings = append(e.warnings, document.Problem{Pointer: document.Pointer("items", i, member), Message: message, Suggestion: remedy})
 }
 
 func (e *entry) failed() bool { return slices.ContainsFunc(e.rows, (*table.Row).Failed) }
@@ -165,6 +170,8 @@ func (e *entry) addReading(to *[]humanitarian.Reading, row *table.Row, at docume
 	switch {
 	case given && method == "":
 		row.Fail("temp_method", "a temperature needs its method", "write probe, infrared, logger or fridge_display")
+	case given && method == humanitarian.NotMeasured && tempC != 0: // no rule would look at it
+		row.Fail("temp_method", "there is a temperature, but it is said not to be measured", "write how it was taken, or empty temp_c")
 	case given:
 		*to = append(*to, humanitarian.Reading{At: at, TempC: tempC, Method: method, LineID: line})
 		e.readings = append(e.readings, row)
@@ -178,6 +185,9 @@ func (e *entry) addReading(to *[]humanitarian.Reading, row *table.Row, at docume
 // carries the readings that belong to no line.
 func readingCells(readings []humanitarian.Reading, line string, first bool) (cells [][3]string) {
 	for _, r := range readings {
+		if r.Method == humanitarian.NotMeasured {
+			r.TempC = 0 // the one filler that an import takes
+		}
 		switch {
 		case r.LineID == line:
 			cells = append(cells, [3]string{number(r.TempC), string(r.Method)})

@@ -35,7 +35,7 @@ var (
 
 func (k kind[T]) vet(t *Template, e *entry) {
 	vetted, err := rescue.Vet(e.doc.(*T))
-	e.refusal, e.warnings = err, vetted.Warnings
+	e.refusal, e.warnings = err, append(e.warnings, vetted.Warnings...)
 	e.keep = func(d *rescue.Desk) (kept, error) {
 		added, err := k.add(d, vetted)
 		// An export lacks some of a document, and is still no other document.

@@ -2,11 +2,14 @@ package sheet
 
 import (
 	"cmp"
+	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/perishable"
 	"github.com/cookwala/cookwala/internal/rescue/sheet/table"
 )
 
@@ -32,6 +35,7 @@ func readOffer(rows []*table.Row) *entry {
 		if earlier := rowOf[item.LineID]; earlier != nil {
 			repeatedLine(row, "x_line", earlier, item.Kg)
 		} else {
+			e.query(o.Items, item)
 			o.Items, e.lines, rowOf[item.LineID] = append(o.Items, item), append(e.lines, row), row
 		}
 		e.addReading(&o.Readings, row, o.Window.From, item.LineID)
@@ -42,6 +46,21 @@ func readOffer(rows []*table.Row) *entry {
 	}
 	o.Note = strings.Join(notes, "; ")
 	return e
+}
+
+// query warns of an item that is valid, but likely a slip.
+func (e *entry) query(earlier []humanitarian.Item, item humanitarian.Item) {
+	if item.Storage == humanitarian.Ambient && item.CookedAt == "" && perishable.InName(item.Name) != nil {
+		e.doubt(len(earlier), "storage", fmt.Sprintf("%.80q is not safe at room temperature, going by its name", item.Name),
+			"correct the storage, give x_cooked_at, or name it as tinned, dried or UHT")
+	}
+	// Only the row above is compared, so that a long offer takes no longer a row.
+	if n := len(earlier); n > 0 {
+		above := earlier[n-1]
+		if above.LineID = item.LineID; reflect.DeepEqual(above, item) {
+			e.doubt(n, "name", fmt.Sprintf("row %d has the same item, and both count", e.lines[n-1].Line), "delete one if it is a copy")
+		}
+	}
 }
 
 func readItem(row *table.Row) humanitarian.Item {

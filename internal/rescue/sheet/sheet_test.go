@@ -166,6 +166,7 @@ func TestProblemsNameTheirCells(t *testing.T) {
 		{offers, "-19", "-190", "row 4, column temp_c (M4)"},
 		{offers, "4.1", "9", "row 2, column temp_c (M2): safety.chilled_max"},
 		{offers, "4.1,probe", "4.1,", "row 2, column temp_method"},
+		{offers, "4.1,probe", "12,not measured", "row 2, column temp_method (N2): there is a temperature"},
 		{offers, "use_by", "", "row 2, column date_kind"},
 		{offers, "none", "none|milk", "row 3, column allergens"},
 		{offers, "Cairo,,,Peas", "Giza,,,Peas", "row 4, column admin1 (D4): row 2 has the same id"},
@@ -216,6 +217,14 @@ func (p program) export(template *sheet.Template, format table.Format) string {
 		p.t.Fatal(err)
 	}
 	return out.String()
+}
+
+func TestLikelySlipsDrawAWarning(t *testing.T) {
+	shelved := func(name string) string { return strings.Replace(bread, "=1+1", name, 1) }
+	r := must(open(t, "2026-11-20").take(rescue.Operator, offerNames+shelved("UHT milk")+shelved("Milk")+creme+creme))
+	if len(r.Warnings) != 2 || !strings.Contains(r.Warnings[0].Error(), `(I3): "Milk" is not safe`) || !strings.Contains(r.Warnings[1].Error(), "(G5): row 4 has the same item") {
+		t.Errorf("the warnings are %v", r.Warnings)
+	}
 }
 
 func TestExportsComeBack(t *testing.T) {
