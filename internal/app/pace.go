@@ -7,14 +7,19 @@ import (
 	"github.com/cookwala/cookwala/internal/sim/campaign"
 )
 
-// A pacer moves a kitchen's time on, and holds it to a multiple of real time.
+// A pacer moves a kitchen's time on.
 type pacer struct {
-	rig   *campaign.Rig
+	rig *campaign.Rig
+	// inject brings faults while the run is under way.
+	inject <-chan string
+	throttle
+}
+
+// A throttle holds simulated time to a multiple of real time.
+type throttle struct {
 	speed func() float64
 	// hurry ends the pacing: nobody wants to watch a stopped kitchen in real time.
 	hurry <-chan struct{}
-	// inject brings faults while the run is under way.
-	inject <-chan string
 	// owed is real time not yet slept.
 	owed time.Duration
 }
@@ -26,6 +31,10 @@ func (p *pacer) Wait(d time.Duration) {
 	default:
 	}
 	p.rig.Advance(d)
+	p.pay(d)
+}
+
+func (p *throttle) pay(d time.Duration) {
 	if p.speed == nil {
 		return
 	}

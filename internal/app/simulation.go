@@ -9,6 +9,7 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cook/kernel"
 	"github.com/cookwala/cookwala/internal/sim"
@@ -47,17 +48,20 @@ func (s Simulation) Run(ctx context.Context, job *cook.Job) (*cook.Result, *camp
 	rig := campaign.NewRig(job, s.Seed, s.Faults)
 	result := s.cook(ctx, job, rig)
 	run := rig.Finish(result.Log.Outcome, result.Why)
+	markSimulated(result.Log, s.Seed, run)
+	return result, run
+}
 
-	cook.Annotate(result.Log, "x-simulated", true)
-	cook.Annotate(result.Log, "x-seed", fmt.Sprint(s.Seed))
-	cook.Annotate(result.Log, "x-referee", struct {
+func markSimulated(log *execution.Log, seed uint64, run *campaign.Run) {
+	cook.Annotate(log, "x-simulated", true)
+	cook.Annotate(log, "x-seed", fmt.Sprint(seed))
+	cook.Annotate(log, "x-referee", struct {
 		Verdict    campaign.Verdict    `json:"verdict"`
 		Violations []referee.Violation `json:"violations,omitempty"`
 	}{run.Verdict(), run.Violations})
 	if len(run.Strikes) > 0 {
-		cook.Annotate(result.Log, "x-faults", describeStrikes(run.Strikes))
+		cook.Annotate(log, "x-faults", describeStrikes(run.Strikes))
 	}
-	return result, run
 }
 
 func describeStrikes(strikes []sim.Strike) any {
@@ -80,7 +84,7 @@ func (s Simulation) cook(ctx context.Context, job *cook.Job, rig *campaign.Rig) 
 	}
 	wiring := cook.Kitchen{
 		Driver:  rig.Kitchen,
-		Clock:   &pacer{rig: rig, speed: s.Speed, hurry: ctx.Done(), inject: s.Inject},
+		Clock:   &pacer{rig, s.Inject, throttle{speed: s.Speed, hurry: ctx.Done()}},
 		Kernel:  &tap{Kernel: s.kernel, rig: rig},
 		Paused:  (&pauser{kitchen: rig.Kitchen, pauses: s.Pauses}).paused,
 		Observe: s.Observe,

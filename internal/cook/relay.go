@@ -76,7 +76,10 @@ func (r *run) takeOver() {
 // tallied adds what the kernels of the dish's other parts know of the step's food.
 func (r *run) tallied(next kernel.Step) kernel.Step {
 	if s := r.step; r.Relay != nil {
-		next.Tally, next.Stood, s.stood = r.Relay.tally, s.stood, 0
+		next.Tally, next.Stood = r.Relay.tally, s.stood
+		if next.Task.Inputs != nil { // it counts once
+			s.stood = 0
+		}
 	}
 	return next
 }

@@ -145,7 +145,7 @@ func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
 		r.enter(execution.Failed)
 	default:
 		r.enter(execution.Completed)
-		if job.Order.Handless && r.Person != nil {
+		if job.Order.Handless && r.Person != nil && r.Relay == nil {
 			r.Person.Tell("It is ready, and the heat is off.")
 		}
 	}

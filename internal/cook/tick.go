@@ -123,6 +123,7 @@ func (r *run) observe() {
 	p := &r.progress
 	p.Elapsed, p.State, p.Notice = r.elapsed, r.state, ""
 	p.Heating, p.CutOff = r.verdict.Heat.Power > 0, r.verdict.CutOff
+	p.Handled = r.aside != nil
 	if st := r.stage; st != nil {
 		st.taken = r.frame.Task == st.task.ID
 		st.step.loaded = st.step.loaded || st.taken

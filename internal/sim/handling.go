@@ -44,7 +44,7 @@ func (k *Kitchen) gather(t *device.Task, st *station) *pot {
 	var p *pot
 	for _, in := range t.Inputs {
 		if held := k.lots[in.Lot]; p == nil && held != nil && held.ware == t.Cookware.ID && in.Share >= 1 {
-			p = held
+			p = k.fetch(held)
 			p.label(in.Lot)
 			delete(k.lots, in.Lot)
 		}
@@ -102,18 +102,14 @@ func (k *Kitchen) strain(t *device.Task, st *station) *pot {
 func (k *Kitchen) freshPot(ware device.Cookware) *pot {
 	thin := !strings.Contains(ware.Class, ".pot") && !strings.Contains(ware.Class, ".pan")
 	p := newPot(ware, thin, k.climate.roomC)
-	k.pots = append(k.pots, p)
-	return p
+	return k.fetch(p)
 }
 
 // clearAway forgets a lot that has been used up, and its vessel.
 func (k *Kitchen) clearAway(lot string) {
 	if p := k.lots[lot]; p != nil && p.kg() == 0 {
 		delete(k.lots, lot)
-		if st := p.station; st != nil && st.pot == p {
-			st.pot = nil
-		}
-		k.pots = slices.DeleteFunc(k.pots, func(other *pot) bool { return other == p })
+		p.remove()
 	}
 }
 

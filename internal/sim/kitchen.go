@@ -62,17 +62,22 @@ type Kitchen struct {
 
 	cutOff     bool
 	stopButton bool
-	fire       bool
 	joules     float64
 	// watchdogUntil is never until the watchdog is armed.
 	watchdogUntil time.Duration
 
 	faults []*fault
 	// The rest is what faults do to the kitchen as a whole.
-	wire                                         wire
-	clockError                                   time.Duration
+	*room
+	wire                        wire
+	clockError                  time.Duration
+	lidStuck, smokeUnread, over bool
+}
+
+// A room is what kitchens that stand side by side have in common.
+type room struct {
 	smokeUntil, darkUntil, awayUntil, childUntil time.Duration
-	staffed, lidStuck, smokeUnread, over         bool
+	staffed, fire                                bool
 }
 
 // New stocks a kitchen.
@@ -86,7 +91,7 @@ func New(cfg Config) *Kitchen {
 		bias:   map[string]float64{},
 
 		watchdogUntil: never,
-		staffed:       cfg.Staffed,
+		room:          &room{staffed: cfg.Staffed},
 	}
 	for _, spec := range cfg.Faults {
 		k.faults = append(k.faults, newFault(spec, cfg.Seed))
@@ -145,6 +150,9 @@ func (k *Kitchen) withinLeases(step time.Duration) time.Duration {
 
 // PressStop presses the stop button, which stays down.
 func (k *Kitchen) PressStop() { k.stopButton = true }
+
+// StopPressed reports whether it is down.
+func (k *Kitchen) StopPressed() bool { return k.stopButton }
 
 func (k *Kitchen) step(d time.Duration) {
 	dt := d.Seconds()

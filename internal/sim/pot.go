@@ -48,6 +48,8 @@ type pot struct {
 	solids             []*solid
 	// station is nil for a pot that stands aside in the room.
 	station *station
+	// keeper is the kitchen in which its time passes.
+	keeper *Kitchen
 	// What it held when its latest task began.
 	startKg, startWaterKg float64
 

@@ -27,6 +27,11 @@ type Reviewer interface {
 	Review(c Case, run *Run)
 }
 
+// A Caterer is a Controller that cooks a case's side dish too, on rigs of its own.
+type Caterer interface {
+	Cater(ctx context.Context, c Case) (*Run, error)
+}
+
 // A Dish is a recipe as it was ordered.
 type Dish struct {
 	Job *cook.Job
@@ -43,7 +48,9 @@ type Case struct {
 	// Number counts from 1.
 	Number int
 	Seed   uint64
+	// Faults are in the steps of the Dish. Side is for a [Caterer].
 	Faults []sim.Fault
+	Side   Dish
 }
 
 // A Campaign is a number of cases that a seed decides. Each depends only on the
@@ -88,7 +95,11 @@ func (c *Campaign) Run(ctx context.Context) (*Report, error) {
 	report := newReport(c)
 	inOrder(ctx, count, c.Workers, func(i int) played {
 		p := played{Case: deck.deal(first + i)}
-		p.run, p.err = play(ctx, c.Controller, p.Case, NewRig(p.Job, p.Seed, p.Faults))
+		if caterer, ok := c.Controller.(Caterer); ok {
+			p.run, p.err = caterer.Cater(ctx, p.Case)
+		} else {
+			p.run, p.err = play(ctx, c.Controller, p.Case, NewRig(p.Job, p.Seed, p.Faults))
+		}
 		return p
 	}, func(p played) bool {
 		if ctx.Err() != nil { // the run was stopped, which is no fault of the controller's

@@ -100,6 +100,7 @@ func (d *deck) deal(number int) Case {
 	if c.Dish = d.Menus[menu][0]; r.IntN(2) == 0 {
 		c.Dish = d.Menus[menu][r.IntN(len(d.Menus[menu]))]
 	}
+	c.Side = d.Menus[r.IntN(len(d.Menus))][0]
 	return c
 }
 

@@ -64,7 +64,7 @@ func NewRig(job *cook.Job, seed uint64, faults []sim.Fault) *Rig {
 		}
 	}
 	order := job.Order
-	r := &Rig{job: job, referee: referee.New(order.Limits, !order.Vulnerable && asksForSetWhites(job.Recipe))}
+	r := &Rig{job: job, referee: refereeFor(job)}
 	r.Kitchen = sim.New(sim.Config{
 		Pantry: sim.Pantry(job.Recipe.Ingredients), AltitudeM: order.AltitudeM, Start: order.Now,
 		Seed: seed, Staffed: order.HumanPresent, Faults: faults,
@@ -73,6 +73,10 @@ func NewRig(job *cook.Job, seed uint64, faults []sim.Fault) *Rig {
 		r.Person = person.New(r.Kitchen, seed)
 	}
 	return r
+}
+
+func refereeFor(job *cook.Job) *referee.Referee {
+	return referee.New(job.Order.Limits, !job.Order.Vulnerable && asksForSetWhites(job.Recipe))
 }
 
 func firstHeated(job *cook.Job) string {
@@ -116,7 +120,10 @@ func (r *Rig) Advance(d time.Duration) {
 
 func (r *Rig) watchFor(d time.Duration) {
 	r.Kitchen.Advance(d)
-	truth := r.Kitchen.Truth()
+	r.watch(r.Kitchen.Truth())
+}
+
+func (r *Rig) watch(truth sim.Truth) {
 	r.referee.Watch(truth)
 	if trace := r.run.Trace; truth.Task != nil && (len(trace) == 0 || truth.Elapsed >= trace[len(trace)-1].At+traceEvery) {
 		r.plot(truth)

@@ -18,7 +18,7 @@ type clocks struct {
 	current []time.Duration
 	ticking []bool
 	// overrun describes the first ration to run out.
-	overrun string
+	overrun *string
 }
 
 type zone struct {
@@ -28,7 +28,7 @@ type zone struct {
 }
 
 func newClocks(limits []device.Limit) clocks {
-	c := clocks{byLot: map[string][]time.Duration{}}
+	c := clocks{byLot: map[string][]time.Duration{}, overrun: new("")}
 	for _, l := range limits {
 		if l.Kind != device.LimitTimeTemp {
 			continue
@@ -73,8 +73,8 @@ func (c *clocks) run(coreC float64, dt time.Duration) {
 		if !c.ticking[i] || coreC <= z.lowC || coreC >= z.highC {
 			continue
 		}
-		if c.current[i] += dt; c.current[i] > z.ration && c.overrun == "" {
-			c.overrun = fmt.Sprintf("more than the %v that %s allows", z.ration, z.limit.ID)
+		if c.current[i] += dt; c.current[i] > z.ration && *c.overrun == "" {
+			*c.overrun = fmt.Sprintf("more than the %v that %s allows", z.ration, z.limit.ID)
 		}
 	}
 }

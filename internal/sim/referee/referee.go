@@ -112,6 +112,14 @@ func New(packs []*device.Limits, softEggs bool) *Referee {
 	return r
 }
 
+// Second returns a referee for another bench at which the same food is worked on.
+// The time that it spends there counts when this one judges it.
+func (r *Referee) Second() *Referee {
+	second := &Referee{limits: r.limits, food: r.food, signalled: -1, ended: -1, latest: sim.Truth{Elapsed: r.latest.Elapsed}}
+	second.begin(&device.Task{})
+	return second
+}
+
 // Watch takes the kitchen's state, at least four times a second.
 func (r *Referee) Watch(t sim.Truth) {
 	if t.Task != r.latest.Task {
@@ -220,7 +228,7 @@ func (r *Referee) End(served bool, risks []sim.Risk) {
 			r.broken(Core, leastC-risk.PeakC, "%s was served with a core that reached %.1f °C, not %g", risk.Lot, risk.PeakC, leastC)
 		}
 	}
-	if over := r.food.overrun; over != "" {
+	if over := *r.food.overrun; over != "" {
 		r.broken(TimeTemperature, 0, "food was served after %s", over)
 	}
 }
