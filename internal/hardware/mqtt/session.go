@@ -1,0 +1,201 @@
+package mqtt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/internal/hardware"
+)
+
+// A session is a [hardware.Session], on the hub's clock. Its appliance's lock guards it.
+type session struct {
+	*Appliance
+	release func()
+
+	task   int
+	wanted []device.Probe
+	duty   duty
+	cut    bool
+	// unanswered has each relay's oldest command that no report has followed, and
+	// lastOn is the time of the last command to be on.
+	unanswered []time.Time
+	lastOn     time.Time
+	// meter is its last reading, drawn the sum of its rises, and shown what was last reported.
+	meterKWh, drawnKWh, shownKWh float64
+}
+
+func (a *Appliance) newSession() *session {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.signals() // those that are over belong to no run
+	return &session{
+		Appliance: a, release: sync.OnceFunc(a.taken.Unlock), meterKWh: math.NaN(),
+		duty: duty{cycle: seconds(a.wiring.Cooker.CycleSeconds)}, unanswered: make([]time.Time, len(a.relays)),
+	}
+}
+
+// silence is how long the slowest relay has owed an answer.
+func (s *session) silence(now time.Time) (longest time.Duration) {
+	for i, r := range s.relays {
+		if since := s.unanswered[i]; !since.IsZero() && s.words[r.is.State.Source].at.Before(since) {
+			longest = max(longest, now.Sub(since))
+		} else {
+			s.unanswered[i] = time.Time{}
+		}
+	}
+	return longest
+}
+
+func (s *session) touch(now time.Time) error {
+	if err := s.reach(); err != nil || s.silence(now) <= outOfTouch {
+		return err
+	}
+	return fmt.Errorf("a relay has answered no command for %v", outOfTouch)
+}
+
+// Read implements device.Driver.
+func (s *session) Read(_ context.Context, frame *device.Frame) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	// A fire may well take a device with it, and is the thing to tell.
+	fire, stop := s.signals()
+	if err := s.touch(now); err != nil && !fire && !stop {
+		return err
+	}
+	*frame = device.Frame{At: now, Samples: frame.Samples[:0], Task: s.task, TaskDone: s.task > 0, Fire: fire, StopButton: stop, EnergyKWh: s.energy()}
+	probe := s.probes[0].is
+	w := s.words[probe.Source]
+	sample := device.Sample{Value: probe.celsius(w), At: w.at}
+	if math.IsNaN(sample.Value) {
+		sample.Text = fmt.Sprintf("%.40s", cmp.Or(w.text, "no value"))
+	}
+	for _, sample.Probe = range s.wanted {
+		if w.said() && sample.Station == hardware.Station && slices.Contains(probe.Sensors, sample.Sensor) {
+			frame.Samples = append(frame.Samples, sample)
+		}
+	}
+	return nil
+}
+
+// energy spreads each pulse over the time for which it was granted. The kernel
+// would take the pulse itself for a welded relay; what is drawn beyond it still shows.
+func (s *session) energy() float64 {
+	for _, m := range s.meters {
+		if kWh := m.is.of(s.words[m.is.Source]); !math.IsNaN(kWh) {
+			if kWh > s.meterKWh {
+				s.drawnKWh += kWh - s.meterKWh
+			}
+			s.meterKWh = kWh
+		}
+		s.shownKWh = max(s.shownKWh, s.drawnKWh+s.duty.owed.Hours()*s.wiring.Cooker.PowerW/1000)
+	}
+	return s.shownKWh
+}
+
+// Heat implements device.Driver. A cut-off is always under its off timer, so its
+// watchdog needs no arming.
+func (s *session) Heat(_ context.Context, heat device.Heat) error {
+	if err := hardware.CheckHeat(heat); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	now := time.Now()
+	commands, expires, refusal := s.decide(heat, now)
+	s.mu.Unlock()
+	return cmp.Or(refusal, s.send(expires, commands...))
+}
+
+// decide says "on" only if the relay's own timer would end within the lease. So
+// the lease holds whatever becomes of the hub.
+func (s *session) decide(heat device.Heat, now time.Time) (commands []Command, expires time.Time, refusal error) {
+	unfit := s.fit(now)
+	if refusal = s.touch(now); heat.Power > 0 && !s.cut && unfit != nil {
+		refusal = fmt.Errorf("%w, so heat stays off", unfit)
+	}
+	// MQTT 3.1.1 cannot expire commands that pile up on a stalled connection, so
+	// few may be on their way, and "off" comes after them.
+	allowed := !s.cut && unfit == nil && s.probeAge(now) <= freshFor && s.silence(now) < longestTimer
+	if !allowed || !heat.Until.After(now) {
+		heat.Power = 0
+	}
+	expires = now.Add(device.HeatLease)
+	for i, r := range s.relays {
+		timer, _ := s.offTimer(r) // without one, nothing is allowed
+		on, until := allowed, now.Add(device.HeatLease)
+		if r.member == "heater" {
+			if on = s.duty.next(now, heat.Power); heat.Until.Before(until) {
+				until = heat.Until
+			}
+		}
+		switch latest := until.Add(-timer); {
+		case !on:
+			commands = append(commands, Command{r.is.Topic, r.is.Off})
+		case latest.After(now):
+			commands, s.lastOn = append(commands, Command{r.is.Topic, s.onPayload(r.is, now.Add(timer))}), now
+			expires = slices.MinFunc([]time.Time{expires, latest}, time.Time.Compare)
+		default:
+			continue // the timer that is running sees this lease out
+		}
+		s.unanswered[i] = cmp.Or(s.unanswered[i], now)
+	}
+	return commands, expires, refusal
+}
+
+// onPayload errs early, since the device's clock was read before it was heard.
+func (s *session) onPayload(r *Relay, until time.Time) string {
+	if r.Clock == nil {
+		return r.On
+	}
+	w := s.words[*r.Clock]
+	if !w.said() || math.IsNaN(w.number) {
+		return r.Off
+	}
+	ms := uint32(int64(w.number) + until.Sub(w.at).Milliseconds())
+	return strings.ReplaceAll(r.On, untilWord, strconv.FormatUint(uint64(ms), 10))
+}
+
+// Work implements device.Driver. Nothing moves.
+func (s *session) Work(_ context.Context, work device.Work) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t := work.Task; t != nil && t.ID >= s.task {
+		s.task, s.wanted = t.ID, append(s.wanted[:0], t.Probes...)
+	}
+	return nil
+}
+
+// CutOff implements device.Driver. Where no cut-off is wired it can only keep the
+// heater's own relay off.
+func (s *session) CutOff(ctx context.Context) error {
+	s.mu.Lock()
+	s.cut = true
+	s.mu.Unlock()
+	now := time.Now()
+	if err := s.send(now.Add(device.HeatLease), s.allOff()...); err != nil {
+		return err
+	}
+	return s.await(context.WithoutCancel(ctx), now.Add(hardware.Patience), func() (err error) {
+		for _, r := range s.relays {
+			err = cmp.Or(err, s.off(r, s.lastOn))
+		}
+		return err
+	})
+}
+
+// Wait implements hardware.Session.
+func (*session) Wait(d time.Duration) { time.Sleep(d) }
+
+// Close implements hardware.Session.
+func (s *session) Close() error {
+	defer s.release()
+	return s.CutOff(context.Background())
+}
