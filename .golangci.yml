@@ -13,6 +13,9 @@ linters:
     - unconvert
     - unparam
     - usetesting
+  settings:
+    misspell:
+      ignore-rules: [mosquitto]
   exclusions:
     presets:
       - std-error-handling

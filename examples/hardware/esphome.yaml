@@ -85,7 +85,7 @@ interval:
     then:
       - lambda: |-
           if (id(heater).state && (int32_t) (id(until_ms) - millis()) <= 0) id(heater).turn_off();
-  - interval: 1s
+  - interval: 500ms
     then:
       - script.execute: report
 

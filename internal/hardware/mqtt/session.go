@@ -24,13 +24,16 @@ type session struct {
 	wanted []device.Probe
 	duty   duty
 	cut    bool
-	// unanswered has each relay's oldest command that no report has followed, and
+	// debts are in the order of the relays.
+	debts []debt
 	// lastOn is the time of the last command to be on.
-	unanswered []time.Time
-	lastOn     time.Time
+	lastOn time.Time
 	// meter is its last reading, drawn the sum of its rises, and shown what was last reported.
 	meterKWh, drawnKWh, shownKWh float64
 }
+
+// A debt is since when a relay has owed any report, and one that it is on.
+type debt struct{ report, on time.Time }
 
 func (a *Appliance) newSession() *session {
 	a.mu.Lock()
@@ -38,17 +41,17 @@ func (a *Appliance) newSession() *session {
 	a.signals() // those that are over belong to no run
 	return &session{
 		Appliance: a, release: sync.OnceFunc(a.taken.Unlock), meterKWh: math.NaN(),
-		duty: duty{cycle: seconds(a.wiring.Cooker.CycleSeconds)}, unanswered: make([]time.Time, len(a.relays)),
+		duty: duty{cycle: seconds(a.wiring.Cooker.CycleSeconds)}, debts: make([]debt, len(a.relays)),
 	}
 }
 
 // silence is how long the slowest relay has owed an answer.
 func (s *session) silence(now time.Time) (longest time.Duration) {
 	for i, r := range s.relays {
-		if since := s.unanswered[i]; !since.IsZero() && s.words[r.is.State.Source].at.Before(since) {
-			longest = max(longest, now.Sub(since))
+		if owed := &s.debts[i]; !owed.report.IsZero() && s.words[r.is.State.Source].at.Before(owed.report) {
+			longest = max(longest, now.Sub(owed.report))
 		} else {
-			s.unanswered[i] = time.Time{}
+			owed.report = time.Time{}
 		}
 	}
 	return longest
@@ -136,6 +139,12 @@ func (s *session) decide(heat device.Heat, now time.Time) (commands []Command, e
 				until = heat.Until
 			}
 		}
+		owed := &s.debts[i]
+		if !on || s.words[r.is.State.Source].text == r.is.State.On {
+			owed.on = time.Time{}
+		} else if owed.on = cmp.Or(owed.on, now); now.Sub(owed.on) > outOfTouch {
+			on, refusal = false, fmt.Errorf("%v has been told on for %v, and does not say that it is", r, outOfTouch)
+		}
 		switch latest := until.Add(-timer); {
 		case !on:
 			commands = append(commands, Command{r.is.Topic, r.is.Off})
@@ -145,7 +154,7 @@ func (s *session) decide(heat device.Heat, now time.Time) (commands []Command, e
 		default:
 			continue // the timer that is running sees this lease out
 		}
-		s.unanswered[i] = cmp.Or(s.unanswered[i], now)
+		owed.report = cmp.Or(owed.report, now)
 	}
 	return commands, expires, refusal
 }

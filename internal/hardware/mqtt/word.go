@@ -40,7 +40,7 @@ func (s Source) pick(payload []byte) (w word, found bool) {
 		if err != nil {
 			return w, false
 		}
-		raw = jsontext.Value(doc.At(s.Path))
+		raw = doc.At(s.Path)
 	}
 	if w.text = string(raw); raw.Kind() == '"' {
 		_ = json.Unmarshal(raw, &w.text) // if it is no JSON string, its quotes are part of it

@@ -48,8 +48,8 @@ func (p *Pool) Join(config Config, accounts ...Account) (_ link.Endpoint, leave 
 		if b, err = p.start(config); err != nil {
 			return link.Endpoint{}, nil, err
 		}
-	} else if b.config != config {
-		return link.Endpoint{}, nil, fmt.Errorf("the broker on %s is already set up with another certificate", config.Listen)
+	} else if config.CertFile != "" && b.config != config {
+		return link.Endpoint{}, nil, fmt.Errorf("the broker on %s is already set up without this certificate; name it in the first wiring too", config.Listen)
 	}
 	dismiss, err := b.guard.admit(accounts)
 	b.members++

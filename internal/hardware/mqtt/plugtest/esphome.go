@@ -35,8 +35,8 @@ func (e *ESPHome) hear(p *Plug, _, payload string) {
 	e.Report(p)
 }
 
-func (e *ESPHome) second(p *Plug) {
-	if e.Report(p); !p.Mute {
+func (e *ESPHome) beat(p *Plug, n int) {
+	if e.Report(p); n%2 == 0 && !p.Mute {
 		p.Say("hot-plate/probe", cmp.Or(p.Reading, fmt.Sprintf("%.2f", math.Round(p.probeC()*8)/8)), false)
 	}
 }

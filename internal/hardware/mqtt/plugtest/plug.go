@@ -22,8 +22,8 @@ const Password = "only for tests"
 type Firmware interface {
 	facts() facts
 	hear(p *Plug, topic, payload string)
-	// second is called once a second.
-	second(p *Plug)
+	// beat is called twice a second, and told how often it has been before.
+	beat(p *Plug, n int)
 }
 
 type facts struct {
@@ -82,7 +82,11 @@ func Start(t testing.TB, firmware Firmware, dial func() (net.Conn, error)) *Plug
 		})
 	}
 	every(p.tick, func() { p.Do(p.loop) })
-	every(time.Second, func() { p.Do(func() { firmware.second(p) }) })
+	beats := 0
+	every(time.Second/2, func() {
+		p.Do(func() { firmware.beat(p, beats) })
+		beats++
+	})
 	every(200*time.Millisecond, func() { p.converse(ctx, dial) })
 	t.Cleanup(func() {
 		stop()

@@ -15,7 +15,6 @@ type Tasmota struct {
 	// SaveState is SetOption0, and Fahrenheit is SetOption8.
 	SaveState, Fahrenheit bool
 
-	uptime     int
 	tempC, kWh float64
 }
 
@@ -61,12 +60,16 @@ func (t *Tasmota) hear(p *Plug, topic, payload string) {
 	}
 }
 
-// second reads the probe every other time, and sends telemetry at its fastest rate.
-func (t *Tasmota) second(p *Plug) {
-	if t.kWh = math.Floor(p.joules/3600) / 1000; t.uptime%2 == 0 {
+// beat reads the meter every second and the probe every two, and sends telemetry
+// at its fastest, which is every ten.
+func (t *Tasmota) beat(p *Plug, n int) {
+	if n%2 == 0 {
+		t.kWh = math.Floor(p.joules/3600) / 1000
+	}
+	if n%4 == 0 {
 		t.tempC = p.probeC()
 	}
-	if t.uptime++; t.uptime%10 == 0 && !p.Mute {
+	if n%20 == 0 && !p.Mute {
 		p.Say("tele/cooker/SENSOR", t.sensors(p), false)
 	}
 }
