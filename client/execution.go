@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 )
@@ -88,11 +90,25 @@ const (
 	No Answer = false
 )
 
+// A Reading is what a person measured, for a question that asks for that. Unit
+// is "degC" or "degF" for a temperature.
+type Reading struct {
+	Value float64 `json:"value"`
+	Unit  string  `json:"unit,omitzero"`
+}
+
 // Resume continues a paused run, or answers what it asks of a person. The seq is
 // that of the status which the person saw: if the run has moved on since, the
-// error is a [Problem] with status 412, and nothing has been confirmed.
-func (c *Client) Resume(ctx context.Context, id string, seq int, answer Answer) (*execution.Status, error) {
+// error is a [Problem] with status 412, and nothing has been confirmed. A yes
+// takes one reading for each of the question's measures, if it has any.
+func (c *Client) Resume(ctx context.Context, id string, seq int, answer Answer, readings ...Reading) (*execution.Status, error) {
 	var body []byte
+	if len(readings) > 0 {
+		var err error
+		if body, err = json.Marshal(map[string][]Reading{"readings": readings}); err != nil {
+			return nil, err
+		}
+	}
 	if answer == No {
 		// Core's resume has no body, so an executor that knows only Core would take
 		// this for a yes. A hub shows itself by what it adds to a status.

@@ -28,8 +28,12 @@ type Kind string
 
 // The kinds.
 const (
-	Safety      Kind = "safety"
+	Safety Kind = "safety"
+	// HeatUnknown is a device that has not been seen to be off.
+	HeatUnknown Kind = "heat_unknown"
 	NeedsPerson Kind = "needs_person"
+	// CheckIn asks whether a person is still there, before a step loses its heat.
+	CheckIn Kind = "check_in"
 	// Unfinished is a run that failed, or that ended early when no person had asked it to.
 	Unfinished Kind = "unfinished"
 	Timer      Kind = "timer"
@@ -38,7 +42,9 @@ const (
 )
 
 // Kinds lists the kinds, the most urgent first.
-func Kinds() []Kind { return []Kind{Safety, NeedsPerson, Unfinished, Timer, Ready, Test} }
+func Kinds() []Kind {
+	return []Kind{Safety, HeatUnknown, NeedsPerson, CheckIn, Unfinished, Timer, Ready, Test}
+}
 
 // An Alert is something to tell a person at a time.
 type Alert struct {

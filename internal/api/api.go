@@ -141,7 +141,7 @@ func (s *Server) hubRoutes() []route {
 		s.ledgerRoutes(),
 		s.feedRoutes(),
 		s.mandateRoutes(),
-		s.deviceRoutes(),
+		s.deviceRoutes(), s.presenceRoutes(),
 		s.toolRoutes(),
 		s.shelfRoutes(),
 		s.indexRoutes(),

@@ -188,7 +188,9 @@ func TestTheHubOutlivesItsExecutor(t *testing.T) {
 			k.Errorf("the reason is %q", s.Reason)
 		}
 		k.verified("ex-1")
-	}, func(k *kitchen) { k.hubConfig.Rewire = func(c *hub.Config) { c.Devices[0].Kitchen = brokenKitchen{c.Devices[0].Kitchen} } })
+	}, func(k *kitchen) {
+		k.hubConfig.Rewire = func(c *hub.Config) { c.Devices[0].Kitchen = brokenKitchen{c.Devices[0].Kitchen} }
+	})
 }
 
 type realKitchen struct{ hub.Kitchen }
@@ -198,5 +200,7 @@ func (realKitchen) Simulated() bool { return false }
 func TestOnlyASimulationTakesACallersWordForPresence(t *testing.T) {
 	inKitchen(t, func(k *kitchen) {
 		k.start(order("ex-1", "beef-stir-fry")).refused(execution.NeedsHumanPresent)
-	}, func(k *kitchen) { k.hubConfig.Rewire = func(c *hub.Config) { c.Devices[0].Kitchen = realKitchen{c.Devices[0].Kitchen} } })
+	}, func(k *kitchen) {
+		k.hubConfig.Rewire = func(c *hub.Config) { c.Devices[0].Kitchen = realKitchen{c.Devices[0].Kitchen} }
+	})
 }

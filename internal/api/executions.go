@@ -12,6 +12,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/recipe"
 )
 
 func (s *Server) executionRoutes() []route {
@@ -142,6 +143,8 @@ func (s *Server) sendStopped(w http.ResponseWriter, c *call, status hub.Snapshot
 type answer struct {
 	// Confirm is false for "no" or "not yet".
 	Confirm *bool `json:"confirm,omitzero"`
+	// Readings answer the question's measures, in their order.
+	Readings []hub.Reading `json:"readings,omitzero"`
 }
 
 func (s *Server) resume(w http.ResponseWriter, c *call) error {
@@ -157,25 +160,25 @@ func (s *Server) resume(w http.ResponseWriter, c *call) error {
 	if err != nil {
 		seq = -1
 	}
-	yes, err := readAnswer(c)
+	yes, readings, err := readAnswer(c)
 	if err != nil {
 		return err
 	}
-	status, err := s.Hub.Resume(c.Context(), c.Call, id, seq, yes)
+	status, err := s.Hub.Resume(c.Context(), c.Call, id, seq, yes, readings...)
 	if err != nil {
 		return err
 	}
 	return sendStatus(w, http.StatusAccepted, status)
 }
 
-func readAnswer(c *call) (yes bool, err error) {
+func readAnswer(c *call) (yes bool, readings []hub.Reading, err error) {
 	data, err := c.body(smallBody)
 	if err != nil || len(bytes.TrimSpace(data)) == 0 {
-		return true, err
+		return true, nil, err
 	}
 	var members map[string]any
 	if err := decode(data, &members); err != nil {
-		return false, err
+		return false, nil, err
 	}
 	// A no that is misspelt must not pass for a yes. Other clients' remarks may stand.
 	yes = true
@@ -185,10 +188,26 @@ func readAnswer(c *call) (yes bool, err error) {
 		case name == "confirm" && isBool:
 			yes = said
 		case strings.HasPrefix(strings.ToLower(name), "confirm") || isBool && !strings.HasPrefix(name, "x-"):
-			return false, hub.Errorf(hub.Invalid, `%.80q is not understood; to say no, send {"confirm": false}`, name)
+			return false, nil, hub.Errorf(hub.Invalid, `%.80q is not understood; to say no, send {"confirm": false}`, name)
 		}
 	}
-	return yes, nil
+	// A value that is misspelt or null must not pass for 0 °C.
+	var given struct {
+		Readings []struct {
+			Value *float64    `json:"value"`
+			Unit  recipe.Unit `json:"unit"`
+		} `json:"readings"`
+	}
+	if err := decode(data, &given); err != nil {
+		return false, nil, err
+	}
+	for i, r := range given.Readings {
+		if r.Value == nil {
+			return false, nil, hub.Errorf(hub.Invalid, "/readings/%d needs a value", i)
+		}
+		readings = append(readings, hub.Reading{Value: *r.Value, Unit: r.Unit})
+	}
+	return yes, readings, nil
 }
 
 func (s *Server) pause(w http.ResponseWriter, c *call) error {

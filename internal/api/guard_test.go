@@ -24,7 +24,7 @@ var mayCall = map[string]string{
 		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool envelopeTool ladderTool convertTool
 		humanitarianTool smsTool`,
 	"cook agent operator": "startExecution checkMandate chargeMandate",
-	"cook operator":       "resumeExecution pauseExecution injectFault addRecall revokeMandate",
+	"cook operator":       "resumeExecution pauseExecution injectFault addRecall revokeMandate getPresence checkIn checkOut",
 	"device operator":     "registerDevice",
 	"operator":            "listIncidents clearIncidents erasePayloads removeDevice",
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/url"
 	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -131,7 +132,14 @@ func (h *Hub) raiseAlerts(ctx context.Context, after int64) {
 	h.cried = make(chan struct{})
 	go func() {
 		defer close(h.cried)
-		(&crier{Hub: h, asking: true}).follow(context.WithoutCancel(ctx), after)
+		var watching sync.WaitGroup
+		ctx, followed := context.WithoutCancel(ctx), make(chan struct{})
+		if !h.Simulated() {
+			watching.Go(func() { h.watchDevices(ctx, followed) })
+		}
+		(&crier{Hub: h, asking: true}).follow(ctx, after)
+		close(followed)
+		watching.Wait()
 	}()
 }
 

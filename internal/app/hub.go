@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -70,6 +71,9 @@ type Hub struct {
 func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if c.Now == nil {
 		c.Now = time.Now
+	}
+	if c.AcceptUnsignedMandates && slices.ContainsFunc(c.Devices, func(d hub.Device) bool { return !d.Kitchen.Simulated() }) {
+		return nil, errors.New("unsigned mandates are never accepted by a hub that has hardware")
 	}
 	h := new(Hub)
 	if h.unlock, err = datadir.Hold(c.Data); err != nil {

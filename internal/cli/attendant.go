@@ -34,9 +34,6 @@ type attendant struct {
 	reminded bool
 }
 
-// remindAt is how much of a check-in is left when the person is asked for another.
-const remindAt = time.Minute
-
 func newAttendant(ctx context.Context, in io.Reader, view *progressView, appliance hardware.Appliance, stop context.CancelCauseFunc) *attendant {
 	a := &attendant{view: view, appliance: appliance, stop: stop, lines: make(chan string), typed: isTerminal(in)}
 	a.checkIn.Renew(time.Now())
@@ -73,7 +70,7 @@ func (a *attendant) observe(p *cook.Progress) {
 	if a.gone.Load() && (a.typed || heated || a.waiting()) {
 		a.stop(cook.StopCause("standard input has ended, so nobody is there"))
 	}
-	due := heated && a.checkIn.Left(time.Now()) < remindAt && !a.appliance.Status().Present
+	due := heated && a.checkIn.Left(time.Now()) < hardware.RemindAt && !a.appliance.Status().Present
 	if due && !a.reminded {
 		a.view.say("Still there? Press Enter. A step that needs watching loses its heat without you.")
 	}

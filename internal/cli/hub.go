@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,6 +28,7 @@ type hubFlags struct {
 	token            string
 	recipes, presets string
 	devices, limits  []string
+	wirings          []string
 	report           string
 	speed            speedFlag
 	altitude         floatFlag
@@ -39,13 +41,13 @@ func newHubCommand(e *env) *cobra.Command {
 	f := hubFlags{speed: 20}
 	cmd := &cobra.Command{
 		Use:   "hub",
-		Short: "Serve the console and the Core API, on a simulated kitchen",
-		Long: `Serve the console and the Core API on a simulated kitchen, and keep a signed
-record of each run.
+		Short: "Serve the console and the Core API, on a simulated kitchen or on hardware",
+		Long: `Serve the console and the Core API on a simulated kitchen or on hardware, and
+keep a signed record of each run.
 
 It needs no set-up, and prints its address. On this machine's own address it
-needs no token until one has been made or given; on any other it always does. A
-stop never needs one. Ctrl-C stops any run and leaves the heat off.
+needs no token until one has been made or given; on any other, or with --hardware,
+it always does. A stop never needs one. Ctrl-C stops any run, with the heat off.
 
 --lan is for phones: it makes a certificate, and prints a pairing code with its
 QR code. --notify carries alerts to a phone that is locked.
@@ -55,6 +57,7 @@ The log goes to standard error, as JSON lines.`,
   cookwala hub --lan --notify ntfy+https://ntfy.sh/TOPIC
   cookwala hub --recipes ./recipes --device robot.json --speed 1
   cookwala hub --device kitchen-robot --device multicooker
+  cookwala hub --hardware bench.json --pair
   cookwala hub --bind 0.0.0.0 --tls-cert hub.crt --tls-key hub.pem`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return e.hub(cmd.Context(), &f) },
@@ -67,6 +70,7 @@ The log goes to standard error, as JSON lines.`,
 	f.sms.addTo(cmd)
 	dataFlag(cmd, &f.Data)
 	flags.StringArrayVar(&f.devices, "device", nil, "a `manifest` to simulate, as a path or a bundled name; can be repeated (default "+cookbook.DefaultDevice+")")
+	flags.StringArrayVar(&f.wirings, "hardware", nil, "drive the device of this wiring `file`; can be repeated, and always needs a token")
 	flags.StringVar(&f.presets, "devices", "", "a `folder` of manifests for dry runs, in place of the bundled ones")
 	flags.StringVar(&f.recipes, "recipes", "", "a `folder` of recipes, in place of the bundled ones")
 	flags.StringArrayVar(&f.limits, "limits", nil, "a SafetyLimits `file` to enforce as well as the default pack; can be repeated")
@@ -87,6 +91,9 @@ func (f *hubFlags) check() error {
 	}
 	if _, isURL := webURL(f.Witness); f.Witness != "" && !isURL {
 		return usageErrorf("--witness takes an http or https URL")
+	}
+	if f.wirings != nil && f.AcceptUnsignedMandates {
+		return usageErrorf("--accept-unsigned-mandates is only for a simulated kitchen, and never goes with --hardware")
 	}
 	if f.sms.given() && !f.rescue {
 		return usageErrorf("text messages are part of food rescue; give --rescue too")
@@ -121,6 +128,18 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	defer logs.Close()
 	f.Log = f.logTo(logs)
 
+	for i, name := range f.wirings {
+		wiring, err := e.open(name)
+		if err != nil {
+			return err
+		}
+		d, link, err := app.OpenDevice(ctx, wiring)
+		if err != nil {
+			return err
+		}
+		defer link.Close()
+		f.Devices = slices.Insert(f.Devices, i, d) // before any that is simulated
+	}
 	h, err := app.OpenHub(ctx, f.HubConfig)
 	if err != nil {
 		return err

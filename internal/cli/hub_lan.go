@@ -15,7 +15,11 @@ import (
 // greet tells whoever started the hub how to get in. A code goes to standard
 // output only, never to the log.
 func (e *env) greet(ctx context.Context, f *hubFlags, d *door, gate *access.Gate) error {
-	fmt.Fprintf(e.stdout, "The hub is at %s, on a simulated kitchen.\nOpen that address in a browser for the console.\n", d.urls[0])
+	on := "a simulated kitchen"
+	if f.wirings != nil {
+		on = "the hardware of " + document.Printable(strings.Join(f.wirings, " and "))
+	}
+	fmt.Fprintf(e.stdout, "The hub is at %s, on %s.\nOpen that address in a browser for the console.\n", d.urls[0], on)
 	if len(d.urls) > 1 {
 		fmt.Fprintf(e.stdout, "It is also at %s.\n", document.Printable(strings.Join(d.urls[1:], ", ")))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/client"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
 )
 
 // hubExtra returns what a hub adds to a status under a name. Another executor
@@ -52,6 +53,12 @@ func statusText(s *execution.Status) string {
 	add("Step", stepText(s))
 	add("Ready at", string(s.ETA))
 	add("Waiting for", question(s))
+	for _, m := range measuresOf(s) {
+		add("Measure", m.String())
+	}
+	if hubExtra[bool](s, "heatUnknown") {
+		add("Heat unknown", "the device was not seen to switch off; go and look")
+	}
 	if r := s.Refusal; r != nil {
 		add("Refused", strings.TrimSuffix(fmt.Sprintf("%s: %s", r.Reason, r.Detail), ": "))
 		add("At step", r.Node)
@@ -60,6 +67,9 @@ func statusText(s *execution.Status) string {
 	add("To pass", hubExtra[string](s, "remedy"))
 	for _, warning := range hubExtra[[]execution.Warning](s, "warnings") {
 		add("Warning", warning.Message)
+	}
+	for _, gap := range hubExtra[[]execution.Gap](s, "noInput") {
+		add("No input", gap.String())
 	}
 	for _, alert := range hubExtra[[]struct {
 		Detail string `json:"detail"`
@@ -89,11 +99,17 @@ func question(s *execution.Status) string {
 	return s.HumanNeeded.Why
 }
 
+func measuresOf(s *execution.Status) []cook.Measure {
+	return hubExtra[struct {
+		Measures []cook.Measure `json:"measures"`
+	}](s, "question").Measures
+}
+
 func resumeHint(s *execution.Status) string {
 	if s.State != execution.NeedsHuman && s.State != execution.Paused {
 		return ""
 	}
-	return fmt.Sprintf("cookwala resume %s --seq %d", s.ID, s.Seq)
+	return fmt.Sprintf("cookwala resume %s --seq %d", s.ID, s.Seq) + strings.Repeat(" --reading VALUE", len(measuresOf(s)))
 }
 
 // follow shows each change of a run on standard error, and returns the last.

@@ -25,6 +25,8 @@ func AlertLink(address string, r alert.Record) string { return address + "/alert
 
 var headlines = map[alert.Kind]string{
 	alert.Safety:      msg("Safety alert in the kitchen"),
+	alert.HeatUnknown: msg("Heat unknown: go and look"),
+	alert.CheckIn:     msg("Are you still in the kitchen?"),
 	alert.NeedsPerson: msg("The kitchen needs you"),
 	alert.Unfinished:  msg("The cooking did not finish"),
 	alert.Timer:       msg("A timer has gone off"),
@@ -53,7 +55,9 @@ func (l *locale) banner(r alert.Record) banner {
 }
 
 // Grave alerts are red, and have a harsher sound.
-func (b banner) Grave() bool { return b.Kind == alert.Safety || b.Kind == alert.Unfinished }
+func (b banner) Grave() bool {
+	return b.Kind == alert.Safety || b.Kind == alert.HeatUnknown || b.Kind == alert.Unfinished
+}
 
 // An alarm is what every page shows of the alerts.
 type alarm struct {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/guided"
 )
@@ -24,6 +25,8 @@ type now struct {
 	Run *runSummary
 	// Alarm has the alerts that are due.
 	Alarm alarm
+	// HeatUnknown outlasts its alert, which can be acknowledged.
+	HeatUnknown bool
 }
 
 func (c *Console) now(v *visit) (n now) {
@@ -31,6 +34,7 @@ func (c *Console) now(v *visit) (n now) {
 		return n
 	}
 	n.Alarm = c.alarm(v)
+	n.HeatUnknown = c.Hub.Health().Heat == "unknown" && !slices.ContainsFunc(n.Alarm.Banners, func(b banner) bool { return b.Kind == alert.HeatUnknown })
 	if current, busy := c.Hub.Current(); busy {
 		// The stop button must not depend on anything that can fail.
 		n.Run = &runSummary{ID: current.ID, State: current.State}

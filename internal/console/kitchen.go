@@ -21,6 +21,7 @@ func (c *Console) kitchenPages() []page {
 		{pattern: "POST /kitchen/runs/{id}/answer", who: cooks, serve: c.answer},
 		{pattern: "POST /kitchen/runs/{id}/pause", who: cooks, serve: c.pause},
 		{pattern: "POST /kitchen/runs/{id}/fault", who: cooks, serve: c.injectFault},
+		{pattern: "POST /kitchen/presence", who: cooks, serve: c.checkIn},
 		{pattern: "POST /kitchen/stop", isStop: true, serve: c.stop},
 	}
 }
@@ -47,6 +48,7 @@ type runForm struct {
 	Plan      *execution.Plan
 	Simulated bool
 	MayCook   bool
+	Real      *realDevice
 }
 
 func (c *Console) readRunForm(v *visit) (*runForm, error) {
@@ -86,7 +88,8 @@ func (c *Console) newRun(v *visit) error {
 	if err != nil {
 		return err
 	}
-	f.Plan, f.Simulated, f.MayCook = attended.Plan, c.Hub.Default().Kitchen.Simulated(), v.is(cooks)
+	f.Plan, f.Simulated, f.MayCook = attended.Plan, c.Hub.Default().LooksSimulated(), v.is(cooks)
+	f.Real = c.realDevice(c.Hub.Default().ID)
 	return v.show("kitchen-new", v.DishName(f.Entry.Recipe()).Text, struct {
 		*runForm
 		NeedsPerson bool
@@ -101,6 +104,9 @@ func (c *Console) startRun(v *visit) error {
 	}
 	if f.Typed != "" {
 		return c.newRun(v)
+	}
+	if f.Present && !c.Hub.Default().Kitchen.Simulated() {
+		c.Hub.CheckIn()
 	}
 	call := v.call()
 	request, err := document.Of("request", execution.Request{
@@ -140,7 +146,13 @@ func (c *Console) answer(v *visit) error {
 	if err != nil || said != "yes" && said != "no" {
 		return hub.Errorf(hub.Invalid, "the form has no answer")
 	}
-	_, err = c.Hub.Resume(v.Context(), hub.Call{Caller: v.Caller, Key: "answer " + id + " " + strconv.Itoa(seq)}, id, seq, said == "yes")
+	readings, numbers := v.readings()
+	if numbers || said == "no" {
+		_, err = c.Hub.Resume(v.Context(), hub.Call{Caller: v.Caller, Key: "answer " + id + " " + strconv.Itoa(seq)}, id, seq, said == "yes", readings...)
+	}
+	if !numbers && said == "yes" || hub.Is(err, hub.Invalid) {
+		return v.goTo(runPath(id) + "?bad-reading=" + strconv.Itoa(seq))
+	}
 	return backToRun(v, err)
 }
 

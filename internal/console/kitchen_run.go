@@ -95,6 +95,12 @@ type runView struct {
 	Signed  bool
 	Faults  []hub.Fault
 	MayCook bool
+
+	// These are for a real device.
+	Real       *realDevice
+	Pot        []potLine
+	Fields     []readingField
+	BadReading bool
 }
 
 func (c *Console) run(v *visit) error {
@@ -121,6 +127,7 @@ func (c *Console) run(v *visit) error {
 		}
 		view.Signed = c.verifies(v, snapshot.ID)
 	}
+	view.Real = c.realDevice(view.Status.Device)
 	view.follow(v, trace)
 	return v.show("kitchen-run", view.Name.Text, &view)
 }
@@ -131,6 +138,7 @@ func (r *runView) follow(v *visit, trace *hub.Trace) {
 	if r.Entry != nil {
 		cooked = r.Entry.Recipe()
 	}
+	r.spellOut(v, cooked)
 	r.Steps = v.stepsOf(cooked, r.Status.Plan)
 	byNode := map[string]int{}
 	for i, step := range r.Steps {

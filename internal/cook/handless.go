@@ -45,9 +45,7 @@ func (r *run) stepAside(next kernel.Step) *ending {
 // haveLoaded holds a handless device's heat back until the food is in its pot.
 func (r *run) haveLoaded(s *step) *ending {
 	if !s.Method.Station.Place.Heated() {
-		if r.Person != nil {
-			r.Person.Tell(r.words(s))
-		}
+		r.notify(r.words(s))
 		return nil
 	}
 	foods := r.foods(s)
@@ -65,7 +63,7 @@ func (r *run) haveLoaded(s *step) *ending {
 	if foods == nil {
 		text = "Put the empty pot on, with the probe in place. Is it ready to heat?"
 	}
-	answer, end := r.ask(Question{Kind: LoadFood, Node: s.Node, Text: text, Foods: foods}, rest)
+	answer, end := r.ask(Question{Kind: LoadFood, Node: s.Node, Text: text, Foods: foods, Lid: s.lid()}, rest)
 	if end == nil && !answer.Yes {
 		return abort("the food for step %s was not put in", s.Node)
 	}
@@ -100,6 +98,7 @@ func (r *run) leaveToPerson(s *step) *ending {
 	s.envelope.entry = 0 // a typed reading has no noise
 
 	q := r.question(FinishStep, st, "Your step: "+strings.TrimSuffix(r.words(s), ".")+". Is it done?")
+	q.Longer = 2 * s.maxTime
 	for !s.vouched {
 		answer, end := r.ask(q, rest)
 		if end != nil {

@@ -55,8 +55,11 @@ type Question struct {
 	Probes []device.Probe
 	// Measures are the readings that a real person has to give with a yes.
 	Measures []Measure
-	// Foods are the lots to load, with the ingredients' own refs among them.
+	// Foods and Lid say how to load the pot.
 	Foods []Food
+	Lid   device.Lid
+	// Longer is how much more than LongestQuestion it may wait.
+	Longer time.Duration
 	// Satisfied, if set, says whether measurements meet the step's condition.
 	Satisfied func([]device.Sample) bool
 }
@@ -81,10 +84,7 @@ func (r *run) ask(q Question, e effort) (Answer, *ending) {
 	}
 	r.enter(execution.NeedsHuman)
 	r.Person.Ask(q)
-	asked, longest := r.elapsed, LongestQuestion
-	if q.Kind == FinishStep {
-		longest += 2 * r.step.maxTime
-	}
+	asked, longest := r.elapsed, LongestQuestion+q.Longer
 	for {
 		if r.elapsed-asked > heatWhileAsking {
 			e = rest

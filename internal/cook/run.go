@@ -145,8 +145,8 @@ func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
 		r.enter(execution.Failed)
 	default:
 		r.enter(execution.Completed)
-		if job.Order.Handless && r.Person != nil && r.Relay == nil {
-			r.Person.Tell("It is ready, and the heat is off.")
+		if job.Order.Handless && r.Relay == nil {
+			r.notify("It is ready, and the heat is off.")
 		}
 	}
 	return r.closeLog(end)

@@ -5,8 +5,12 @@ import (
 	"time"
 )
 
-// CheckInLasts is how long a person's word that they are there is believed.
-const CheckInLasts = 10 * time.Minute
+const (
+	// CheckInLasts is how long a person's word that they are there is believed.
+	CheckInLasts = 10 * time.Minute
+	// RemindAt is how much of it is left when they are asked for another.
+	RemindAt = time.Minute
+)
 
 // A CheckIn is the latest sign of a person. The zero value has had none. It is
 // safe for concurrent use, and never waits.

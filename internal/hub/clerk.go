@@ -50,7 +50,10 @@ func (h *Hub) cook(r *run) {
 		// With the loop gone, the leases lapse. The hub stays up to say so.
 		if cause := recover(); cause != nil {
 			stack := debug.Stack()
+			_, unseen := r.station.Status()
+			r.station.heatUnknown.CompareAndSwap(false, unseen)
 			r.post(func(d *draft) {
+				d.status.HeatUnknown = d.status.HeatUnknown || unseen
 				h.Log.Error("the executor crashed", "error", cause, "stack", string(stack))
 				d.abandon("the executor crashed, and its leases on heat and motion were left to lapse")
 			})

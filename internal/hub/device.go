@@ -26,6 +26,7 @@ type station struct {
 	Device
 	// heatUnknown says that its last run ended without its word that it is off.
 	heatUnknown atomic.Bool
+	attended    func() bool
 }
 
 // current has an executor's latest manifest.
@@ -54,7 +55,7 @@ func (h *Hub) openStations() error {
 		for n := 2; h.station(d.ID) != nil; n++ {
 			d.ID = fmt.Sprintf("%s-%d", name, n)
 		}
-		h.stations = append(h.stations, &station{Device: *d})
+		h.stations = append(h.stations, &station{Device: *d, attended: func() bool { return h.Attended(*d) }})
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (d *draft) note(eventType, ledgerType string, e entry) {
 	d.head, d.change.Records = head, append(d.change.Records, sealed)
 
 	brief := *s
-	brief.Plan, brief.Warnings, brief.Alerts = nil, nil, nil
+	brief.Plan, brief.Warnings, brief.NoInput, brief.Alerts = nil, nil, nil, nil
 	event := CloudEvent{Type: eventType, Subject: s.ID, Seq: &s.Seq, Data: encode(brief)}
 	if e.Alert != nil {
 		event.Priority, event.Latency, event.Data = "safety", "local_safety", encode(safetyDataOf(e.Alert))
@@ -126,7 +126,7 @@ func (d *draft) ask(why string, q Question) {
 	}
 	d.set(execution.NeedsHuman)
 	d.status.Question = &q
-	d.status.HumanNeeded = &execution.HumanNeeded{Why: why, ByWhen: document.TimestampOf(d.hub.Now().Add(cook.LongestQuestion))}
+	d.status.HumanNeeded = &execution.HumanNeeded{Why: why, ByWhen: document.TimestampOf(d.hub.Now().Add(cook.LongestQuestion + q.longer))}
 	d.note(EventStateChanged, "state_changed", entry{})
 }
 

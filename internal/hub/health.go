@@ -19,7 +19,7 @@ type Health struct {
 	Heat      string `json:"heat,omitzero" enum:"on,off,unknown"`
 	Busy      bool   `json:"busy,omitzero"`
 	Simulated bool   `json:"simulated,omitzero"`
-	// Devices is left out by a hub that has only one.
+	// Devices is left out by a hub that has only one, and simulates it.
 	Devices []DeviceHealth `json:"devices,omitzero"`
 }
 
@@ -30,13 +30,14 @@ type DeviceHealth struct {
 	Heat      string `json:"heat" enum:"on,off,unknown"`
 	Busy      bool   `json:"busy,omitzero"`
 	Simulated bool   `json:"simulated,omitzero"`
+	Offline   bool   `json:"offline,omitzero"`
 }
 
 // Health returns the hub's.
 func (h *Hub) Health() Health {
 	health := Health{Disk: "ok", Heat: "off", Simulated: h.Simulated()}
 	devices := h.DeviceHealth()
-	if len(devices) > 1 {
+	if len(devices) > 1 || !health.Simulated {
 		health.Devices = devices
 	}
 	for _, d := range devices {
@@ -73,6 +74,9 @@ func (h *Hub) healthOf(s *station) DeviceHealth {
 			d.Heat = "on"
 		}
 		unknown = unknown || r.view.Load().status.HeatUnknown
+	}
+	if status, isAppliance := s.Status(); isAppliance {
+		d.Offline = !status.Online
 	}
 	if unknown {
 		d.Heat = "unknown"

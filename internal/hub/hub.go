@@ -17,6 +17,7 @@ import (
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/hardware"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mandate"
 	"github.com/cookwala/cookwala/trust"
@@ -58,6 +59,8 @@ type Watch struct {
 	Person  func(hands cook.Person) cook.Person
 	Paused  func(node string) bool
 	Observe func(*cook.Progress)
+	// Present reports whether somebody is near a real device.
+	Present func() bool
 	// Waiting reports whether the run is waiting for a person.
 	Waiting func() bool
 	// Faults brings the names of those to inject.
@@ -73,6 +76,7 @@ type Hub struct {
 	stations []*station
 	runs     roster
 	ended    endedCache
+	checkIn  hardware.CheckIn
 	pending  pendingStarts
 
 	// desk is held while a change is decided, written and made visible. Unlike a
@@ -119,8 +123,17 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 		h.quit()
 		return nil, fmt.Errorf("ending the run that was under way: %w", err)
 	}
+	if err := h.recallHeatUnknown(ctx); err != nil {
+		h.quit()
+		return nil, err
+	}
 
 	h.chores.Go(func() { h.keepSaving(h.life) })
+	for _, s := range h.stations {
+		if a, ok := s.Kitchen.(Appliance); ok {
+			h.chores.Go(func() { h.keepLooking(h.life, s, a) })
+		}
+	}
 	if h.Witness != nil {
 		h.chores.Go(func() { h.keepWitnessing(h.life) })
 	}

@@ -1,32 +1,64 @@
 package hub
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strconv"
 	"time"
 
+	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/recipe"
 )
+
+// A Reading is what a person measured, for one of a question's measures.
+type Reading struct {
+	Value float64 `json:"value"`
+	// Unit may be left out, but for a temperature.
+	Unit recipe.Unit `json:"unit,omitzero" enum:"degC,degF,kPa,g"`
+}
+
+// samples holds a yes to the readings that its question asks for.
+func (q *Question) samples(readings []Reading) ([]device.Sample, error) {
+	if len(readings) != len(q.Measures) {
+		return nil, Errorf(Invalid, "a yes takes %d readings here, not %d; give one for each of x-hub-question.measures, in order", len(q.Measures), len(readings))
+	}
+	samples := make([]device.Sample, len(readings))
+	for i, m := range q.Measures {
+		var err error
+		if m.Unit == recipe.DegC && readings[i].Unit == "" {
+			return nil, Errorf(Invalid, `reading %d needs a unit: "degC" or "degF"`, i+1)
+		} else if samples[i], err = m.Take(readings[i].Value, readings[i].Unit); err != nil {
+			return nil, Errorf(Invalid, "%v", err)
+		}
+	}
+	return samples, nil
+}
 
 // Resume ends a pause or answers a question, for a caller who last saw the
 // status with this seq. A repeated call gets the first result.
-func (h *Hub) Resume(ctx context.Context, call Call, id string, seq int, yes bool) (s Snapshot, err error) {
+func (h *Hub) Resume(ctx context.Context, call Call, id string, seq int, yes bool, readings ...Reading) (s Snapshot, err error) {
 	err = h.atDesk(ctx, func() error {
-		receipt, repeated, err := h.receipt(ctx, call, "resume", id, strconv.Itoa(seq), strconv.FormatBool(yes))
+		said := strconv.FormatBool(yes)
+		if len(readings) > 0 {
+			said += fmt.Sprint(readings)
+		}
+		receipt, repeated, err := h.receipt(ctx, call, "resume", id, strconv.Itoa(seq), said)
 		if repeated {
 			s = Snapshot{ID: id, Status: receipt.Reply}
 			first, err := s.Decode()
 			s.State, s.Seq = first.State, first.Seq
 			return err
 		} else if err == nil {
-			s, err = h.resume(ctx, receipt, id, seq, yes)
+			s, err = h.resume(ctx, receipt, id, seq, yes, readings)
 		}
 		return err
 	})
 	return s, err
 }
 
-func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, yes bool) (Snapshot, error) {
+func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, yes bool, readings []Reading) (Snapshot, error) {
 	now, err := h.Execution(ctx, id)
 	r := h.runs.find(id)
 	switch {
@@ -47,6 +79,12 @@ func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, 
 	}
 
 	d := h.draft(r.view.Load().record)
+	var samples []device.Sample
+	if yes {
+		if samples, err = cmp.Or(d.status.Question, new(Question)).samples(readings); err != nil {
+			return Snapshot{}, err
+		}
+	}
 	d.move(execution.Running)
 	change, err := d.finish()
 	if err != nil {
@@ -57,6 +95,10 @@ func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, 
 		return Snapshot{}, err
 	}
 	r.show(d.record)
+	if !r.station.Kitchen.Simulated() {
+		h.CheckIn()
+	}
+	r.measured.Store(&samples)
 	switch {
 	case r.station.executor() != nil:
 		r.reply.Store(&Reply{d.theirSeq, yes})

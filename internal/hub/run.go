@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/recipe"
@@ -27,6 +28,7 @@ type run struct {
 
 	// From callers to the loop. Each pause has a number of its own; 0 is none.
 	answer        atomic.Pointer[bool]
+	measured      atomic.Pointer[[]device.Sample]
 	pause, pauses atomic.Int64
 	faults        chan string
 	reply         atomic.Pointer[Reply]

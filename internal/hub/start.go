@@ -123,7 +123,7 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 	d := h.draft(record{head: ledger.Head{Log: req.ID}, status: Status{
 		Status: newStatus(req.ID),
 		Recipe: req.Recipe, RecipeHash: req.RecipeHash, Servings: req.Servings,
-		CreatedAt: document.TimestampOf(h.Now()), Device: a.station.ID, Simulated: a.station.Kitchen.Simulated(), Remedy: plan.Remedy,
+		CreatedAt: document.TimestampOf(h.Now()), Device: a.station.ID, Simulated: a.station.LooksSimulated(), Remedy: plan.Remedy,
 	}})
 	d.set(plan.State)
 	d.status.Refusal, d.change.Receipt = plan.Refusal, receipt
@@ -131,6 +131,7 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 		d.note(EventRefused, "closed", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash, Refusal: plan.Refusal.Reason})
 	} else {
 		d.status.Plan, d.status.Warnings, d.log = plan.Steps, plan.Warnings, encode(job.NewLog())
+		d.status.NoInput = plan.NoInput
 		if a.station.executor() != nil {
 			d.status.HandedOverAs = newHandover()
 		}
@@ -236,8 +237,13 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 func (h *Hub) admitOn(s *station, order cook.Order, claimsPresence bool) (*cook.Job, error) {
 	order.Device = s.current().Manifest
 	// Only in a simulation is a caller's word that someone is there enough.
-	order.HumanPresent = claimsPresence && s.Kitchen.Simulated()
+	if order.HumanPresent = claimsPresence; !s.Kitchen.Simulated() {
+		order.HumanPresent, order.Rules = h.Attended(s.Device), append(slices.Clip(order.Rules), s.checkReady)
+	}
 	job, err := h.Admit(order)
+	if err == nil && !s.Kitchen.Simulated() {
+		askForCheckIn(job.Plan)
+	}
 	if e := s.executor(); e != nil && err == nil && job.Plan.Refusal == nil {
 		job.Plan = cmp.Or(e.Vet(job), job.Plan)
 	}
@@ -254,6 +260,7 @@ func (h *Hub) Order(recipe, manifest *document.Document) cook.Order {
 
 // Admit is [cook.Admit], with a warning for each recall that only warns.
 func (h *Hub) Admit(order cook.Order) (*cook.Job, error) {
+	order.Handless = h.isHandless(order.Device)
 	job, err := cook.Admit(order)
 	if err != nil {
 		return nil, err

@@ -4,12 +4,14 @@ import (
 	"context"
 	"math"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
 )
 
 // A Status is the standard's, with what this hub adds to it.
@@ -25,6 +27,8 @@ type Status struct {
 	Simulated bool                `json:"x-hub-simulated,omitzero"`
 	Plan      []execution.Step    `json:"x-hub-plan,omitzero"`
 	Warnings  []execution.Warning `json:"x-hub-warnings,omitzero"`
+	// NoInput is what an appliance cannot sense.
+	NoInput []execution.Gap `json:"x-hub-noInput,omitzero"`
 	// Remedy says what would get past a refusal.
 	Remedy      string    `json:"x-hub-remedy,omitzero"`
 	MediumTempC *float64  `json:"x-hub-mediumTempC,omitzero"`
@@ -45,9 +49,16 @@ type Status struct {
 
 // A Question says what kind of answer a person is being asked for.
 type Question struct {
-	Kind string `json:"kind" enum:"do_step,check_food,clear_fault,keep_food,go_on"`
+	Kind string `json:"kind" enum:"do_step,check_food,clear_fault,keep_food,load_food,finish_step,go_on"`
 	// NotEnough says that the last yes did not meet a control point.
 	NotEnough bool `json:"notEnough,omitzero"`
+	// Measures are the readings that a yes has to come with, in their order.
+	Measures []cook.Measure `json:"measures,omitzero"`
+	// Foods and Lid say how to load an appliance's pot.
+	Foods []cook.Food `json:"foods,omitzero"`
+	Lid   device.Lid  `json:"lid,omitzero"`
+
+	longer time.Duration
 }
 
 // The kinds of question, as in package cook.
@@ -56,6 +67,8 @@ const (
 	CheckFood  = "check_food"
 	ClearFault = "clear_fault"
 	KeepFood   = "keep_food"
+	LoadFood   = "load_food"
+	FinishStep = "finish_step"
 	// GoOn is an executor's, which says what it wants only in words and takes only a yes.
 	GoOn = "go_on"
 )

@@ -113,6 +113,9 @@ func (h *Hub) endOrphan(ctx context.Context, id, why string) error {
 		return h.reclaim(orphan)
 	}
 	d := h.draft(orphan)
+	if s := h.station(status.Device); s != nil && status.State != execution.Accepted {
+		_, d.status.HeatUnknown = s.Status()
+	}
 	d.abandon(why)
 	change, err := d.finish()
 	if err != nil {

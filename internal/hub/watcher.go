@@ -34,6 +34,7 @@ type watcher struct {
 func (w *watcher) watch() Watch {
 	return Watch{
 		Person:  func(hands cook.Person) cook.Person { w.Person = hands; return w },
+		Present: w.run.station.attended,
 		Paused:  w.paused,
 		Observe: w.observe,
 		Faults:  w.run.faults,
@@ -104,7 +105,10 @@ func (w *watcher) paused(string) bool {
 	return pause != 0
 }
 
-var questionKinds = map[cook.QuestionKind]string{cook.DoStep: DoStep, cook.CheckFood: CheckFood, cook.ClearFault: ClearFault, cook.KeepFood: KeepFood}
+var questionKinds = map[cook.QuestionKind]string{
+	cook.DoStep: DoStep, cook.CheckFood: CheckFood, cook.ClearFault: ClearFault, cook.KeepFood: KeepFood,
+	cook.LoadFood: LoadFood, cook.FinishStep: FinishStep,
+}
 
 // Ask implements cook.Person.
 func (w *watcher) Ask(q cook.Question) {
@@ -115,7 +119,7 @@ func (w *watcher) Ask(q cook.Question) {
 		why += " Look for: " + strings.Join(q.Wanted, "; ") + "."
 	}
 	why = document.Clip(strings.TrimSpace(why+" "+w.told), 300)
-	question := Question{Kind: questionKinds[q.Kind], NotEnough: w.told != ""}
+	question := Question{Kind: questionKinds[q.Kind], NotEnough: w.told != "", Measures: q.Measures, Foods: q.Foods, Lid: q.Lid, longer: q.Longer}
 	w.told = ""
 	w.run.post(func(d *draft) { d.ask(why, question) })
 }
@@ -130,5 +134,8 @@ func (w *watcher) Answer() (cook.Answer, bool) {
 		return cook.Answer{}, false
 	}
 	measured, ready := w.Person.Answer()
+	if w.run.job.Order.Handless {
+		measured.Samples = *w.run.measured.Load()
+	}
 	return cook.Answer{Yes: *yes, Samples: measured.Samples}, ready
 }

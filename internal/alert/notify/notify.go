@@ -91,6 +91,8 @@ var looks = map[alert.Kind]struct{ priority, tag string }{
 	alert.Safety:      {"5", "rotating_light"},
 	alert.NeedsPerson: {"5", "raised_hand"},
 	alert.Unfinished:  {"4", "warning"},
+	alert.HeatUnknown: {"5", "rotating_light"},
+	alert.CheckIn:     {"4", "bell"},
 	alert.Timer:       {"5", "alarm_clock"},
 	alert.Ready:       {"4", "plate_with_cutlery"},
 	alert.Test:        {"5", "bell"},
