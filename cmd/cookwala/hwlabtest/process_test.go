@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -87,8 +86,6 @@ func start(t *testing.T, cmd *exec.Cmd) process {
 	var said strings.Builder
 	if cmd.Stderr == nil {
 		cmd.Stderr = &said
-	} else {
-		cmd.Stderr = io.MultiWriter(&said, cmd.Stderr)
 	}
 	out, err := cmd.StdoutPipe()
 	must(t, err)
@@ -117,5 +114,9 @@ func (p process) line() string {
 func serve(t *testing.T, args ...string) (process, string) {
 	t.Helper()
 	p := start(t, cookwala(t, append([]string{"hwlab"}, append(args, "--port", "0")...)...))
-	return p, p.line()
+	url := p.line()
+	if url == "" {
+		t.Fatalf("%v did not come up", args)
+	}
+	return p, url
 }

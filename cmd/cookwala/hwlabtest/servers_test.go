@@ -2,6 +2,8 @@ package hwlabtest
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -35,5 +37,18 @@ func TestServersWithNoFlagButTheirPort(t *testing.T) {
 		if !shows(url, "AI1", "0") || !shows(url, "DI1", "false") {
 			t.Errorf("an output has reached an input of %s with no wire", url)
 		}
+	}
+}
+
+func TestUpGivesAWiringThatPassesItsCheck(t *testing.T) {
+	t.Parallel()
+	wiring := filepath.Join(t.TempDir(), "bench.json")
+	start(t, cookwala(t, "hwlab", "up", "--port", "0", "-o", wiring))
+	await(t, "the wiring is written", func() bool {
+		_, err := os.Stat(wiring)
+		return err == nil
+	})
+	if out, err := cookwala(t, "device", "check", wiring).CombinedOutput(); err != nil || !strings.Contains(string(out), "the probe reads") {
+		t.Errorf("%v: %s", err, out)
 	}
 }
