@@ -63,6 +63,8 @@ type Hub struct {
 	Alerts  *alert.Service
 	Reviews *structure.Desk
 	unlock  func() error
+	// endAnnouncing is set by Announce.
+	endAnnouncing func()
 	// cried is closed when the last event has become an alert.
 	cried chan struct{}
 }
@@ -148,6 +150,7 @@ func (h *Hub) attendedDryRun(recipe *document.Document, skip []string) (*executi
 
 // Close stops any run and lets go of the data folder.
 func (h *Hub) Close(ctx context.Context) error {
+	defer h.closeMQTT()
 	return errors.Join(h.Hub.Close(ctx), h.closeAlerts(ctx), h.release())
 }
 

@@ -23,6 +23,7 @@ import (
 )
 
 type hubFlags struct {
+	mqtt mqttFlags
 	app.HubConfig
 	doorFlags
 	token            string
@@ -66,6 +67,7 @@ The log goes to standard error, as JSON lines.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&f.lan, "lan", false, "serve HTTPS on the home network, and print a code that pairs a phone")
 	flags.BoolVar(&f.pair, "pair", false, "print a code that signs in one browser as operator, as --lan does")
+	f.mqtt.addTo(cmd)
 	f.notify.addTo(cmd)
 	f.sms.addTo(cmd)
 	dataFlag(cmd, &f.Data)
@@ -87,6 +89,9 @@ The log goes to standard error, as JSON lines.`,
 
 func (f *hubFlags) check() error {
 	if err := f.doorFlags.check(); err != nil {
+		return err
+	}
+	if err := f.mqtt.check(); err != nil {
 		return err
 	}
 	if _, isURL := webURL(f.Witness); f.Witness != "" && !isURL {
@@ -169,6 +174,11 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	defer d.Close()
 	if d.tls == nil && !access.IsLoopback(f.host()) {
 		f.Log.Warn("tokens cross the network unencrypted; give --lan, or --tls-cert and --tls-key")
+	}
+	if f.mqtt.given() {
+		if err := h.Announce(ctx, f.mqtt.MQTTConfig); err != nil {
+			return err
+		}
 	}
 	if f.rescue {
 		providers, failure := f.sms.providers()
