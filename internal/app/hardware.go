@@ -10,6 +10,7 @@ import (
 	"github.com/cookwala/cookwala/internal/hardware"
 	"github.com/cookwala/cookwala/internal/hardware/gateway"
 	"github.com/cookwala/cookwala/internal/hardware/hwlab/link"
+	"github.com/cookwala/cookwala/internal/hardware/mqtt"
 )
 
 // OpenAppliance opens what a wiring file describes, which need not be online yet.
@@ -23,8 +24,10 @@ func OpenAppliance(wiring *document.Document) (hardware.Appliance, error) {
 	switch head.Kind {
 	case gateway.Kind:
 		return gateway.New(wiring, link.Client{})
+	case mqtt.Kind:
+		return mqtt.New(wiring, &Brokers)
 	default:
-		return nil, new(wiring.Problem("/kind", `a wiring's "kind" has to be "gateway"; cookwala hwlab up writes an example`))
+		return nil, new(wiring.Problem("/kind", `a wiring's "kind" has to be "gateway" or "mqtt"; cookwala hwlab up writes an example`))
 	}
 }
 

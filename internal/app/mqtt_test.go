@@ -104,18 +104,18 @@ func TestHomeAutomationSeesARunAndStopsIt(t *testing.T) {
 		state, stop := found["sensor/state"]["state_topic"].(string), found["button/stop"]["command_topic"].(string)
 		availability := found["button/stop"]["availability_topic"].(string)
 		if ha.last(availability) != "online" || !strings.HasPrefix(ha.last(state), `{"state":"idle","tempC":null,"needsPerson":false`) {
-			t.Errorf("at rest it is %s, with %s", ha.last(availability), ha.last(state))
+			h.Errorf("at rest it is %s, with %s", ha.last(availability), ha.last(state))
 		}
 
 		soup, _ := cookbook.Recipes().Find("tomato-soup")
 		h.start(soup.Doc, "tomato-soup")
 		_ = ha.Publish(stop, "", true)
 		if time.Sleep(10 * time.Second); !strings.Contains(ha.last(state), `"needsPerson":true`) || !strings.Contains(ha.last("cookwala/kitchen/events/"+hub.EventAccepted), `"subject":"run"`) {
-			t.Errorf("a run that waits shows as %s", ha.last(state))
+			h.Errorf("a run that waits shows as %s", ha.last(state))
 		}
 		_ = ha.Publish(stop, "PRESS", false)
 		if time.Sleep(time.Second); h.status().State != execution.Stopped || !strings.Contains(ha.last(state), "idle") {
-			t.Errorf("after the button it is %s, and shows as %s", h.status().State, ha.last(state))
+			h.Errorf("after the button it is %s, and shows as %s", h.status().State, ha.last(state))
 		}
 		h.must(h.Close(h.Context()))
 	})
@@ -124,7 +124,7 @@ func TestHomeAutomationSeesARunAndStopsIt(t *testing.T) {
 func TestARetainedStopAndADeafClientHoldUpNoRun(t *testing.T) {
 	inWiredHouse(t, func(h *wiredHouse) {
 		// This hub only keeps the broker up, so that the stop is there before the other connects.
-		first := &wiredHouse{house: house{T: t, config: app.HubConfig{Data: t.TempDir()}}}
+		first := &wiredHouse{house: house{T: h.T, config: app.HubConfig{Data: h.TempDir()}}}
 		first.open()
 		first.announce()
 		conn, deaf := h.connect()
@@ -137,7 +137,7 @@ func TestARetainedStopAndADeafClientHoldUpNoRun(t *testing.T) {
 		h.start(soup.Doc, "tomato-soup")
 		h.announce()
 		if time.Sleep(10 * time.Minute); h.status().State != execution.Completed {
-			t.Errorf("the run is %s", h.status().State)
+			h.Errorf("the run is %s", h.status().State)
 		}
 		_ = conn.Close()
 		h.must(h.Close(h.Context()))
