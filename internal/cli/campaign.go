@@ -40,7 +40,10 @@ const (
 )
 
 func newCampaignCommand(e *env) *cobra.Command {
-	var flags campaignFlags
+	var (
+		flags    campaignFlags
+		parallel bool
+	)
 	cmd := &cobra.Command{
 		Use:   "campaign",
 		Short: "Cook many seeded runs under faults, and count the unsafe ones",
@@ -61,10 +64,14 @@ cookwala sim serve.`,
 				return err
 			}
 			c.Controller, c.Workers = app.Controller{}, runtime.GOMAXPROCS(0)
+			if parallel {
+				c.Controller = &app.Caterer{DeviceArg: flags.device}
+			}
 			return e.runCampaign(cmd.Context(), c, &flags)
 		},
 	}
 	flags.register(cmd)
+	cmd.Flags().BoolVar(&parallel, "parallel", false, "make each run a meal of two dishes, whose steps go on at once on one or two of the device")
 	return cmd
 }
 

@@ -33,9 +33,13 @@ type orderFlags struct {
 const lowestM, highestM = -500, 6000
 
 func (f *orderFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.device, "device", cookbook.DefaultDevice, "a capability `manifest`: a path or a bundled name")
+	f.registerConditions(cmd)
+}
+
+func (f *orderFlags) registerConditions(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.device, "device", cookbook.DefaultDevice, "a capability `manifest`: a path or a bundled name")
-	flags.BoolVar(&f.humanPresent, "human-present", false, "a person is within reach throughout")
+	flags.BoolVar(&f.humanPresent, "human-present", f.humanPresent, "a person is within reach throughout")
 	flags.BoolVar(&f.noModel, "no-model", false, "do not verify a step by an estimate")
 	flags.BoolVar(&f.vulnerable, "vulnerable", false, "a diner is very young, old, pregnant or ill: eggs are cooked to 71 °C")
 	flags.Var(&f.servings, "servings", "how many to cook for (default: the recipe's yield)")

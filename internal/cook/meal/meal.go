@@ -8,10 +8,13 @@
 package meal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
@@ -37,6 +40,24 @@ type Device struct {
 	Manifest *document.Document
 	// Prepare, if set, adds the device's own rules and conditions to an order.
 	Prepare func(*cook.Order)
+}
+
+// Devices names each device after its actor, with -2 and so on for more of the same.
+func Devices(manifests ...*document.Document) ([]Device, error) {
+	var devices []Device
+	for _, manifest := range manifests {
+		c, err := device.DecodeCapabilities(manifest)
+		if err != nil {
+			return nil, err
+		}
+		name := cmp.Or(c.Actor.ID, "device")
+		id := name
+		for n := 2; id == ByHand || slices.ContainsFunc(devices, func(d Device) bool { return d.ID == id }); n++ {
+			id = fmt.Sprintf("%s-%d", name, n)
+		}
+		devices = append(devices, Device{ID: id, Manifest: manifest})
+	}
+	return devices, nil
 }
 
 // ByHand is the ID of the place where people work with things of their own.
