@@ -59,7 +59,7 @@ func Gaps(c *device.Capabilities, in Conditions) []Gap {
 		switch {
 		case l.Kind == device.LimitSmokeOrFire:
 			need(InputSmoke, l.ID, detects(senses, "smoke"))
-			need(InputCO, l.ID, detects(senses, "co", "carbon_monoxide"))
+			need(InputCO, l.ID, detects(senses, "co"))
 			need(InputGas, l.ID, detects(senses, "gas"))
 		case l.Kind == device.LimitMaxTemp && l.AppliesTo.Medium == recipe.MediumPanSurface:
 			need(InputPan, l.ID, detects(senses, "pan_surface_temp"))
@@ -75,14 +75,14 @@ func Gaps(c *device.Capabilities, in Conditions) []Gap {
 			need(InputButton, l.ID, c.Safety.EmergencyStop == "physical" || c.Safety.EmergencyStop == "both")
 		}
 	}
-	need(InputIntruder, "detector.intruder", detects(senses, "intruder", "child", "pet"))
+	need(InputIntruder, "detector.intruder", detects(senses, "intruder"))
 	return gaps
 }
 
-// detects goes by the words of a sensor's id, as the standard has no ids for alarms.
-func detects(senses device.Senses, words ...string) bool {
+// detects goes by the last part of a sensor's id, as the standard has no ids for alarms.
+func detects(senses device.Senses, name string) bool {
 	for id := range senses.Trusted {
-		if slices.ContainsFunc(words, func(word string) bool { return Twins(id, word) }) {
+		if strings.HasSuffix(id, "."+name) {
 			return true
 		}
 	}

@@ -56,7 +56,7 @@ func cookOn(ctx context.Context, appliance hardware.Appliance, job *cook.Job, a 
 	// Once the device is taken, the run sees a stop and ends as any other does.
 	session, err := appliance.Open(context.WithoutCancel(ctx))
 	if err != nil {
-		return job.Unstarted("the device is not ready: " + err.Error())
+		return job.Unstarted("the device is not ready: "+err.Error(), a.Observe)
 	}
 	defer session.Close() // the run has already seen it off, or said that it has not
 	return cook.Run(ctx, job, cook.Kitchen{

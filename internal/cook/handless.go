@@ -99,6 +99,9 @@ func (r *run) leaveToPerson(s *step) *ending {
 
 	q := r.question(FinishStep, st, "Your step: "+strings.TrimSuffix(r.words(s), ".")+". Is it done?")
 	q.Longer = 2 * s.maxTime
+	if s.Method.Station.Place == device.PlaceCounter && s.Method.Until.MaxTime == "" { // the rest of the food stands meanwhile
+		q.Longer = max(2*s.nominal, spoilsAfter-LongestQuestion)
+	}
 	for !s.vouched {
 		answer, end := r.ask(q, rest)
 		if end != nil {

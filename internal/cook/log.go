@@ -66,9 +66,10 @@ func (j *Job) NewLog() *execution.Log {
 }
 
 // Unstarted is the result of a job whose device could not be taken, and so was never told to heat.
-func (j *Job) Unstarted(why string) *Result {
-	r := &run{job: j, started: j.Order.Now}
+func (j *Job) Unstarted(why string, observe func(*Progress)) *Result {
+	r := &run{Kitchen: Kitchen{Observe: observe}, job: j, state: execution.Preparing, started: j.Order.Now}
 	r.openLog()
+	r.enter(execution.Failed)
 	return r.closeLog(r.fail(recipe.IncidentActuatorFailure, "%s", why))
 }
 
