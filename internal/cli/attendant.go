@@ -102,7 +102,7 @@ func parseAnswer(line string, measures []cook.Measure) (*cook.Answer, error) {
 	case word != "y" && word != "yes":
 		return nil, errors.New("answer " + answerForm(measures))
 	case len(words)-1 != len(measures):
-		return nil, fmt.Errorf("a yes takes %d readings here; answer %s", len(measures), answerForm(measures))
+		return nil, errors.New("a yes comes with each reading that is listed, and no other; answer " + answerForm(measures))
 	}
 	answer := &cook.Answer{Yes: true}
 	for i, m := range measures {

@@ -98,7 +98,7 @@ func parseReadings(typed []string, measures []cook.Measure, no bool) (readings [
 	if no {
 		return nil, nil
 	} else if len(typed) != len(measures) {
-		return nil, usageErrorf("a yes takes %d readings here, each with --reading; cookwala status lists them", len(measures))
+		return nil, usageErrorf("a yes needs one --reading for each measure that cookwala status lists: %d, not %d", len(measures), len(typed))
 	}
 	for i, m := range measures {
 		sample, err := m.Parse(typed[i])

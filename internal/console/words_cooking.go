@@ -19,7 +19,8 @@ func (l *locale) Operation(id string) string {
 var senseNames = map[string]string{
 	"core_temp": msg("Core temperature"), "liquid_temp": msg("Liquid temperature"), "oil_temp": msg("Oil temperature"),
 	"oven_temp": msg("Oven temperature"), "pan_surface_temp": msg("Pan temperature"), "grill_temp": msg("Grill temperature"),
-	"fridge_temp": msg("Fridge temperature"), "chamber_temp": msg("Steam temperature"), "pressure": msg("Pressure"),
+	"product_temp": msg("Food temperature"),
+	"fridge_temp":  msg("Fridge temperature"), "chamber_temp": msg("Steam temperature"), "pressure": msg("Pressure"),
 	"volume_ratio": msg("Volume, against the start"), "mass_loss_ratio": msg("Share cooked away"), "vision": msg("Camera"), "mass": msg("Weight"),
 
 	"color_golden": msg("Golden"), "color_golden_brown": msg("Golden brown"), "tender": msg("Tender"), "translucent": msg("Soft and translucent"),

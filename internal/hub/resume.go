@@ -22,7 +22,7 @@ type Reading struct {
 // samples holds a yes to the readings that its question asks for.
 func (q *Question) samples(readings []Reading) ([]device.Sample, error) {
 	if len(readings) != len(q.Measures) {
-		return nil, Errorf(Invalid, "a yes takes %d readings here, not %d; give one for each of x-hub-question.measures, in order", len(q.Measures), len(readings))
+		return nil, Errorf(Invalid, "a yes needs one reading for each of x-hub-question.measures, in order: %d, not %d", len(q.Measures), len(readings))
 	}
 	samples := make([]device.Sample, len(readings))
 	for i, m := range q.Measures {
