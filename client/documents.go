@@ -17,6 +17,11 @@ func (c *Client) Capabilities(ctx context.Context) (*device.Capabilities, error)
 	return fetch[device.Capabilities](ctx, c, get("/v1/capabilities"))
 }
 
+// CapabilitiesDocument is like [Client.Capabilities], but returns the manifest as it was sent.
+func (c *Client) CapabilitiesDocument(ctx context.Context) (*document.Document, error) {
+	return c.document(ctx, get("/v1/capabilities"))
+}
+
 // SafetyLimits returns the limits that the executor enforces.
 func (c *Client) SafetyLimits(ctx context.Context) (*device.Limits, error) {
 	return fetch[device.Limits](ctx, c, get("/v1/safety-limits"))

@@ -33,6 +33,11 @@ func HumanPresent() StartOption {
 	return func(m members) { m["x-hub-human-present"] = document.Raw("true") }
 }
 
+// OnDevice names the one of a hub's devices that is to cook.
+func OnDevice(id string) StartOption {
+	return func(m members) { m["x-hub-device"] = quote(strings.ToValidUTF8(id, "?")) }
+}
+
 // Start asks for a recipe to be cooked. Core, Kind, ID and IdempotencyKey are
 // filled in if empty; set the last two to repeat a start after your own program
 // restarts. A refusal is a status whose State is [execution.Refused].

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/hub"
 )
 
 type metrics struct {
@@ -42,12 +43,28 @@ func newMetrics(s *Server) *metrics {
 	gauge("cookwala_disk_failing", "1 while the data folder cannot be written.", func() float64 { return oneIf(s.Hub.Health().Disk != "ok") })
 	gauge("cookwala_last_stop_seconds", "Time from the latest stop to its cut-off.", func() float64 { return s.Hub.LastStop().Seconds() })
 	gauge("cookwala_event_streams", "Open event streams.", func() float64 { return float64(s.streams.Load()) })
+	for i, d := range s.Hub.Devices {
+		for name, of := range deviceGauges {
+			registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: of.help, ConstLabels: prometheus.Labels{"device": d.ID}},
+				func() float64 { return oneIf(of.holds(s.Hub.DeviceHealth()[i])) }))
+		}
+	}
 	for _, state := range execution.State("").Values() {
 		registry.MustRegister(prometheus.NewCounterFunc(prometheus.CounterOpts{
 			Name: "cookwala_execution_transitions_total", Help: "Times that an execution has entered a state.", ConstLabels: prometheus.Labels{"state": string(state)},
 		}, func() float64 { return float64(s.Hub.Transitions()[state]) }))
 	}
 	return m
+}
+
+var deviceGauges = map[string]struct {
+	help  string
+	holds func(hub.DeviceHealth) bool
+}{
+	"cookwala_device_busy":         {"1 while the device has a run.", func(d hub.DeviceHealth) bool { return d.Busy }},
+	"cookwala_device_heat_on":      {"1 unless the device is known to have been told to be off.", func(d hub.DeviceHealth) bool { return d.Heat != "off" }},
+	"cookwala_device_heat_unknown": {"1 while the device may be heating unseen.", func(d hub.DeviceHealth) bool { return d.Heat == "unknown" }},
+	"cookwala_device_offline":      {"1 while the device does not answer.", func(d hub.DeviceHealth) bool { return d.Offline }},
 }
 
 func oneIf(b bool) float64 {

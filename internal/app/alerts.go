@@ -15,12 +15,13 @@ import (
 	"github.com/cookwala/cookwala/internal/hub"
 )
 
-// The keys of the kitchen's alerts. They leave out the run, so that a hub whose
+// The keys of the kitchen's alerts. Only a question's goes on with its run, as
+// that one is cleared. The others go on with the run's place, so that a hub whose
 // pages nobody looks at does not gather one for each.
 const (
-	questionKey   = "kitchen/question"
-	readyKey      = "kitchen/ready"
-	unfinishedKey = "kitchen/unfinished"
+	questionKey   = "kitchen/question/"
+	readyKey      = "kitchen/ready/"
+	unfinishedKey = "kitchen/unfinished/"
 	safetyKey     = "kitchen/safety/"
 )
 
@@ -28,10 +29,8 @@ const (
 // nothing that it waits for can hold up a run.
 type crier struct {
 	*Hub
-	// asking is whether there may be an alert about a question.
-	asking bool
-	// unbegun is the run that has been accepted and has not touched any food yet.
-	unbegun string
+	// unbegun are the runs that have been accepted and have not touched any food yet.
+	unbegun map[string]bool
 }
 
 // follow returns after the last event of a hub that has closed.
@@ -72,29 +71,28 @@ func (c *crier) hear(ctx context.Context, e hub.Event) error {
 	}
 	switch fired := event.Data.Alert; {
 	case event.Type == hub.EventAccepted:
-		c.unbegun = e.Subject
-	case event.Type == hub.EventStateChanged, event.Type == hub.EventCompleted:
+		c.unbegun[e.Subject] = true
+	case event.Type == hub.EventStateChanged, event.Type == hub.EventCompleted, event.Type == hub.EventRefused:
 		return c.entered(ctx, e.Subject, event.Data.State)
-	case fired != nil && !fired.Asked:
-		return c.raise(ctx, e.Subject, alert.Alert{Key: safetyKey + fired.Limit, Kind: alert.Safety, Limit: fired.Limit, Action: fired.Action})
+	case fired != nil && !fired.Asked && fired.Limit != hub.LinkLost: // which watchDevices tells of
+		return c.raise(ctx, e.Subject, alert.Alert{Key: safetyKey + fired.Limit + "/", Kind: alert.Safety, Limit: fired.Limit, Action: fired.Action})
 	}
 	return nil
 }
 
 func (c *crier) entered(ctx context.Context, run string, state execution.State) (err error) {
-	if c.asking && state != execution.NeedsHuman {
-		c.asking, err = false, c.Alerts.Clear(ctx, questionKey)
+	question, unbegun := questionKey+url.PathEscape(run)+"/", c.unbegun[run]
+	delete(c.unbegun, run)
+	if state != execution.NeedsHuman {
+		err = c.Alerts.Clear(ctx, question)
 	}
 	var a alert.Alert
 	switch {
-	case state == execution.Preparing:
-		c.unbegun = ""
-		return err
 	case state == execution.NeedsHuman:
-		c.asking, a = true, alert.Alert{Key: questionKey, Kind: alert.NeedsPerson}
+		a = alert.Alert{Key: question, Kind: alert.NeedsPerson}
 	case state == execution.Completed:
 		a = alert.Alert{Key: readyKey, Kind: alert.Ready}
-	case state == execution.Failed, state == execution.Stopped && run != c.unbegun && !c.stoppedByHand(ctx, run):
+	case state == execution.Failed, state == execution.Stopped && !unbegun && !c.stoppedByHand(ctx, run):
 		a = alert.Alert{Key: unfinishedKey, Kind: alert.Unfinished}
 	default:
 		return err
@@ -111,14 +109,14 @@ func (c *crier) stoppedByHand(ctx context.Context, run string) bool {
 }
 
 func (c *crier) raise(ctx context.Context, run string, a alert.Alert) error {
-	a.Path, a.Dish = "/kitchen/runs/"+url.PathEscape(run), c.dish(ctx, run)
+	// The alert matters more than its details, so they may be missing.
+	snapshot, _ := c.Execution(ctx, run)
+	status, _ := snapshot.Decode()
+	a.Key, a.Path, a.Dish = a.Key+status.Device, "/kitchen/runs/"+url.PathEscape(run), c.dish(ctx, &status)
 	return c.Alerts.Set(ctx, a)
 }
 
-// dish is nil if it cannot be found. The alert matters more than its name.
-func (c *crier) dish(ctx context.Context, run string) map[string]string {
-	snapshot, _ := c.Execution(ctx, run)
-	status, _ := snapshot.Decode()
+func (c *crier) dish(ctx context.Context, status *hub.Status) map[string]string {
 	if shelf, err := c.Recipes.Shelf(ctx); err == nil {
 		if entry, ok := shelf.Lookup(execution.ReferredID(status.Recipe), status.RecipeHash); ok {
 			return entry.Recipe().Dish.Names
@@ -137,7 +135,7 @@ func (h *Hub) raiseAlerts(ctx context.Context, after int64) {
 		if !h.Simulated() {
 			watching.Go(func() { h.watchDevices(ctx, followed) })
 		}
-		(&crier{Hub: h, asking: true}).follow(ctx, after)
+		(&crier{Hub: h, unbegun: map[string]bool{}}).follow(ctx, after)
 		close(followed)
 		watching.Wait()
 	}()

@@ -8,6 +8,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cook/kernel"
 	"github.com/cookwala/cookwala/internal/hardware"
+	"github.com/cookwala/cookwala/internal/hardware/core"
 	"github.com/cookwala/cookwala/internal/hardware/gateway"
 	"github.com/cookwala/cookwala/internal/hardware/hwlab/link"
 	"github.com/cookwala/cookwala/internal/hardware/mqtt"
@@ -26,8 +27,10 @@ func OpenAppliance(wiring *document.Document) (hardware.Appliance, error) {
 		return gateway.New(wiring, link.Client{})
 	case mqtt.Kind:
 		return mqtt.New(wiring, &Brokers)
+	case core.Kind:
+		return nil, new(wiring.Problem("/kind", "a device that speaks the Core API cooks by itself; give this wiring to cookwala hub --hardware, or use cookwala start --hub"))
 	default:
-		return nil, new(wiring.Problem("/kind", `a wiring's "kind" has to be "gateway" or "mqtt"; cookwala hwlab up writes an example`))
+		return nil, new(wiring.Problem("/kind", `a wiring's "kind" has to be "gateway", "mqtt" or "core"; cookwala hwlab up writes an example`))
 	}
 }
 

@@ -11,11 +11,19 @@ import (
 	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/hardware"
+	"github.com/cookwala/cookwala/internal/hardware/core"
 	"github.com/cookwala/cookwala/internal/hub"
 )
 
 // OpenDevice opens a wiring file for a hub. Close it after the hub.
 func OpenDevice(ctx context.Context, wiring *document.Document) (hub.Device, io.Closer, error) {
+	if IsCore(wiring) {
+		d, err := core.Open(ctx, wiring, nil)
+		if err != nil {
+			return hub.Device{}, nil, err
+		}
+		return hub.Device{ID: d.ID(), Manifest: d.Manifest(), Kitchen: d}, d, nil
+	}
 	appliance, err := OpenAppliance(wiring)
 	if err != nil {
 		return hub.Device{}, nil, err

@@ -39,25 +39,44 @@ type deviceReport struct {
 	NoInput  []execution.Gap    `json:"noInput,omitzero"`
 }
 
-func (e *env) checkDevice(ctx context.Context, arg string, asJSON bool) error {
-	appliance, err := e.openAppliance(arg)
+func inspectDevice(ctx context.Context, wiring *document.Document) (deviceReport, error) {
+	if app.IsCore(wiring) { // which has inputs of its own for its limits
+		findings, err := app.CheckCore(ctx, wiring)
+		return reportOf(findings), err
+	}
+	appliance, err := app.OpenAppliance(wiring)
 	if err != nil {
-		return err
+		return deviceReport{}, err
 	}
 	defer appliance.Close()
 
-	report := deviceReport{Findings: appliance.Check(ctx)}
-	report.OK = !slices.ContainsFunc(report.Findings, func(f hardware.Finding) bool { return !f.OK })
-	if report.OK {
-		manifest, err := appliance.Manifest(ctx)
-		if err != nil {
-			return err
-		}
-		c, err := device.DecodeCapabilities(manifest)
-		if err != nil {
-			return err
-		}
+	report := reportOf(appliance.Check(ctx))
+	if !report.OK {
+		return report, nil
+	}
+	manifest, err := appliance.Manifest(ctx)
+	if err != nil {
+		return report, err
+	}
+	c, err := device.DecodeCapabilities(manifest)
+	if err == nil {
 		report.NoInput = execution.Gaps(c, execution.Conditions{Now: time.Now()})
+	}
+	return report, err
+}
+
+func reportOf(findings []hardware.Finding) deviceReport {
+	return deviceReport{Findings: findings, OK: !slices.ContainsFunc(findings, func(f hardware.Finding) bool { return !f.OK })}
+}
+
+func (e *env) checkDevice(ctx context.Context, arg string, asJSON bool) error {
+	wiring, err := e.open(arg)
+	if err != nil {
+		return err
+	}
+	report, err := inspectDevice(ctx, wiring)
+	if err != nil {
+		return err
 	}
 	if asJSON {
 		err = e.printJSON(report)

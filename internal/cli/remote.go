@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
@@ -15,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cookwala/cookwala/client"
+	"github.com/cookwala/cookwala/internal/lan"
 )
 
 const defaultHubURL = "http://127.0.0.1:7878"
@@ -74,15 +73,11 @@ func (f *remoteFlags) connect(token string) (*client.Client, error) {
 
 // trustingOnly reads the file that --ca names.
 func trustingOnly(path string) (*tls.Config, error) {
-	pem, err := os.ReadFile(path)
+	config, err := lan.TrustingOnly(path)
 	if err != nil {
 		return nil, fmt.Errorf("--ca: %w", err)
 	}
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(bytes.TrimPrefix(pem, []byte("\uFEFF"))) {
-		return nil, fmt.Errorf("--ca: %s holds no certificate; give a PEM file with a BEGIN CERTIFICATE line", path)
-	}
-	return &tls.Config{RootCAs: roots}, nil
+	return config, nil
 }
 
 func (f *remoteFlags) advise(err error) error {

@@ -43,6 +43,7 @@ func statusText(s *execution.Status) string {
 	}
 	add("Run", s.ID)
 	add("Recipe", hubExtra[string](s, "recipe"))
+	add("Device", hubExtra[string](s, "device"))
 	add("State", fmt.Sprintf("%s (seq %d)", s.State, s.Seq))
 	if hubExtra[bool](s, "unsaved") {
 		add("Not saved", unsavedNote+", so a crash would lose it")

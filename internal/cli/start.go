@@ -21,7 +21,7 @@ type startFlags struct {
 	remoteFlags
 	servings                     floatFlag
 	allergens                    []string
-	mandate                      string
+	mandate, device              string
 	humanPresent, follow, asJSON bool
 }
 
@@ -59,6 +59,7 @@ complete. Interrupting --follow does not stop the run.`,
 	flags.Var(&f.servings, "servings", "how many to cook for (default: the recipe's yield)")
 	flags.StringSliceVar(&f.allergens, "block-allergen", nil, "refuse a recipe that may hold this `allergen`; can be repeated")
 	flags.StringVar(&f.mandate, "mandate", "", "ask as the agent of the mandate in this `file`")
+	flags.StringVar(&f.device, "on", "", "the `id` of the hub's device to cook on (default: the first that is free and able)")
 	flags.BoolVar(&f.follow, "follow", false, "show the run until it ends")
 	flags.BoolVar(&f.asJSON, "json", false, "print the ExecutionStatus")
 	return cmd
@@ -72,6 +73,9 @@ func (e *env) startRequest(cmd *cobra.Command, f *startFlags) (request execution
 	request = execution.Request{RequestedBy: "person:local", Servings: float64(f.servings), AllergenBlocks: f.allergens}
 	if f.humanPresent {
 		options = append(options, client.HumanPresent())
+	}
+	if f.device != "" {
+		options = append(options, client.OnDevice(f.device))
 	}
 	if cmd.Flags().Changed("mandate") {
 		doc, terms, err := e.openMandate(f.mandate)

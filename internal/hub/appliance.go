@@ -46,14 +46,13 @@ func (h *Hub) isHandless(manifest *document.Document) bool {
 	return false
 }
 
-// checkReady is the rule that an appliance has to be there, and known to be off.
+// checkReady is the rule that a device has to be there, and an appliance known to be off.
 func (s *station) checkReady(*cook.Job) *execution.Plan {
-	switch status, isAppliance := s.Status(); {
-	case !isAppliance:
-	case s.heatUnknown.Load():
+	switch _, isAppliance := s.Status(); {
+	case isAppliance && s.heatUnknown.Load():
 		return cook.Refuse(execution.SafetyLimit, fmt.Sprintf("heat unknown: %s has not been seen to be off since its last run", s.ID),
 			"go and look at it, and restore its link; the hub then checks it by itself")
-	case !status.Online:
+	case s.offline():
 		return cook.Refuse(execution.MissingEquipment, s.ID+" is offline", "switch it on and connect it; cookwala device check tests its wiring")
 	}
 	return nil

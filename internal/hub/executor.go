@@ -21,6 +21,8 @@ type Executor interface {
 	Kitchen
 	// Manifest is the latest that the device has given.
 	Manifest() *document.Document
+	// Online reports whether it answered when it was last asked. It does not wait.
+	Online() bool
 	// Vet has the last word on a job that admission has accepted. It returns a refusal or nil.
 	Vet(*cook.Job) *execution.Plan
 	// Reclaim is like Cook for a run that an earlier process may have handed
@@ -32,6 +34,14 @@ type Executor interface {
 func (d Device) executor() Executor {
 	e, _ := d.Kitchen.(Executor)
 	return e
+}
+
+func (d Device) offline() bool {
+	if e := d.executor(); e != nil {
+		return !e.Online()
+	}
+	status, isAppliance := d.Status()
+	return isAppliance && !status.Online
 }
 
 // newHandover names a run for its device, and says nothing of who asked for what.

@@ -63,7 +63,7 @@ func (h *Hub) DeviceHealth() []DeviceHealth {
 }
 
 func (h *Hub) healthOf(s *station) DeviceHealth {
-	d := DeviceHealth{ID: s.ID, Heat: "off", Busy: h.busy(s), Simulated: s.Kitchen.Simulated()}
+	d := DeviceHealth{ID: s.ID, Heat: "off", Busy: h.busy(s), Simulated: s.Kitchen.Simulated(), Offline: s.offline()}
 	unknown := s.heatUnknown.Load()
 	for _, r := range h.runs.underWay() {
 		if r.station != s {
@@ -74,9 +74,6 @@ func (h *Hub) healthOf(s *station) DeviceHealth {
 			d.Heat = "on"
 		}
 		unknown = unknown || r.view.Load().status.HeatUnknown
-	}
-	if status, isAppliance := s.Status(); isAppliance {
-		d.Offline = !status.Online
 	}
 	if unknown {
 		d.Heat = "unknown"

@@ -29,11 +29,11 @@ type Relay struct {
 	Log *execution.Log
 	// Life ends when the hub closes.
 	Life context.Context
+	Now  func() time.Time
 
 	run *run
 	// watcher keeps the gauge and the trace.
 	watcher watcher
-	now     func() time.Time
 	began   time.Time
 	// heard is the latest status, and shown says whether the record follows it.
 	heard       Status
@@ -42,15 +42,16 @@ type Relay struct {
 
 // A Reply is a person's, to the device's status with this seq.
 type Reply struct {
-	Seq int
-	Yes bool
+	Seq      int
+	Yes      bool
+	Readings []Reading
 }
 
 func (h *Hub) newRelay(r *run) *Relay {
 	v := r.view.Load()
 	relay := &Relay{
 		ID: v.status.HandedOverAs, Recipe: v.status.Recipe, Log: new(execution.Log), Life: h.life,
-		run: r, watcher: watcher{run: r}, now: h.Now, began: h.Now(), lost: v.status.HeatUnknown,
+		run: r, watcher: watcher{run: r}, Now: h.Now, began: h.Now(), lost: v.status.HeatUnknown,
 	}
 	_ = json.Unmarshal(v.log, relay.Log) // the hub wrote it
 	return relay
@@ -121,7 +122,7 @@ func (d *draft) mirror(theirs *Status) {
 	switch theirs.State {
 	case execution.NeedsHuman:
 		q := Question{Kind: GoOn}
-		if known := theirs.Question; known != nil && slices.Contains([]string{DoStep, CheckFood, ClearFault, KeepFood}, known.Kind) {
+		if known := theirs.Question; known != nil && slices.Contains([]string{DoStep, CheckFood, ClearFault, KeepFood, LoadFood, FinishStep}, known.Kind) {
 			q = *known
 		}
 		d.ask(document.Clip(cmp.Or(theirs.HumanNeeded, new(execution.HumanNeeded)).Why, 300), q)
@@ -139,7 +140,7 @@ func (d *draft) prepare() {
 // followStep passes over a step that the recipe does not have.
 func (l *Relay) followStep() {
 	r, at := l.run, cmp.Or(l.heard.Step, new(execution.CurrentStep))
-	p := cook.Progress{Elapsed: l.now().Sub(l.began), State: l.heard.State, Step: l.watcher.step}
+	p := cook.Progress{Elapsed: l.Now().Sub(l.began), State: l.heard.State, Step: l.watcher.step}
 	if i := slices.IndexFunc(r.job.Plan.Steps, func(s execution.Step) bool { return s.Node == at.Node }); i >= 0 {
 		p.Step = &r.job.Plan.Steps[i]
 	}
@@ -179,7 +180,9 @@ func (l *Relay) passAlerts(passed []Alert) {
 // end takes the final state from the outcome in the log.
 func (l *Relay) end(result *cook.Result) {
 	r, theirs := l.run, l.heard
-	r.station.heatUnknown.Store(theirs.HeatUnknown)
+	if theirs.State.Final() && theirs.State != execution.Refused {
+		r.station.heatUnknown.Store(theirs.HeatUnknown)
+	}
 	r.gauge.Store(new(gauge))
 	r.post(func(d *draft) {
 		d.regainTouch()

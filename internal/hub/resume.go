@@ -101,7 +101,7 @@ func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, 
 	r.measured.Store(&samples)
 	switch {
 	case r.station.executor() != nil:
-		r.reply.Store(&Reply{d.theirSeq, yes})
+		r.reply.Store(&Reply{d.theirSeq, yes, readings})
 	case now.State == execution.Paused:
 		r.pause.Store(0)
 	default:
