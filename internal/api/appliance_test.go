@@ -75,7 +75,9 @@ func TestCookingOnAnApplianceWithTypedReadings(t *testing.T) {
 			for range s.Question.Measures {
 				readings = append(readings, object{"value": map[string]float64{hub.FinishStep: 120, hub.CheckFood: 165}[s.Question.Kind], "unit": "degF"})
 			}
-			if len(readings) == 1 {
+			if len(readings) > 1 {
+				t.Errorf("the person is asked about the same food more than once: %v", s.Question.Measures)
+			} else if len(readings) == 1 {
 				for _, bad := range []any{nil, object{"readings": []object{{"value": 50}}}, object{"readings": []object{{"unit": "degC"}}},
 					object{"readings": []object{{"value": 5000, "unit": "degC"}}}, object{"readings": []object{{"value": 50, "unit": "kPa"}}}} {
 					w.answer(s, bad).is(400)

@@ -135,7 +135,11 @@ func (a *attendant) Ask(q cook.Question) {
 		a.view.say("Look for: " + strings.Join(q.Wanted, "; "))
 	}
 	for i, m := range q.Measures {
-		a.view.say(fmt.Sprintf("  Reading %d: %v", i+1, m))
+		line := fmt.Sprintf("  Reading %d: %v", i+1, m)
+		if m.Coldest() {
+			line += ", in its coldest place"
+		}
+		a.view.say(line)
 	}
 	a.view.say(fmt.Sprintf("[%s] %s (%s)", q.Node, q.Text, answerForm(q.Measures)))
 }

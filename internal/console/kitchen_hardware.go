@@ -78,9 +78,9 @@ type potLine struct {
 
 // A readingField is where a person types what they measured.
 type readingField struct {
-	Wanted, Scale string
-	Food          phrase
-	BelowZero     bool
+	Wanted, Scale      string
+	Food               phrase
+	BelowZero, Coldest bool
 }
 
 // spellOut words a question that is about a real pot.
@@ -92,7 +92,7 @@ func (r *runView) spellOut(v *visit, cooked *recipe.Recipe) {
 	for _, m := range q.Measures {
 		field := readingField{
 			Wanted: v.Check(&recipe.Condition{Sensor: m.Sensor, Unit: m.Unit, Gte: m.Min, Lte: m.Max}),
-			Scale:  string(m.Unit), BelowZero: m.Max != nil && *m.Max < 10,
+			Scale:  string(m.Unit), BelowZero: m.Max != nil && *m.Max < 10, Coldest: m.Coldest(),
 		}
 		if m.Unit == recipe.DegC {
 			field.Scale = v.Unit()

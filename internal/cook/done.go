@@ -235,7 +235,8 @@ func (r *run) hear(s *step, answer Answer) {
 // clears reports whether a yes, which the kernel has heard, ends the step.
 func (r *run) clears(s *step, q Question, answer Answer) bool {
 	typed := r.job.Order.Handless
-	if typed && (Unmeasured(q.Measures, answer.Samples) != nil || s.until.truth(s, &testimony{samples: answer.Samples, overrules: true, vouches: true}) != yes) {
+	unmeasured := slices.ContainsFunc(q.Measures, func(m Measure) bool { return m.in(answer.Samples) < 0 })
+	if typed && (unmeasured || s.until.truth(s, &testimony{samples: answer.Samples, overrules: true, vouches: true}) != yes) {
 		return false
 	}
 	return r.verdict.Owed == nil && s.envelope.reached() && !slices.ContainsFunc(s.points, func(p point) bool {

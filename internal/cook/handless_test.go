@@ -224,6 +224,16 @@ func TestTypedReadingsClearAPotOnTheAppliance(t *testing.T) {
 	}
 }
 
+func TestOneReadingStandsOnlyForLowerFloors(t *testing.T) {
+	s := &stove{T: t, replies: []string{"1s y", "5s y 70 70", "5s y 64 77", "5s y 70 77"}}
+	s.cooks(written(t, "water=water:700 meat=chicken_breast:200 potato=potato:100",
+		`{"id":"n1","op":"poach","inputs":["water","meat","potato"],"until":{"all":[{"sensor":"core_temp","target":"potato","gte":60}],"minTime":"PT10M","maxTime":"PT40M"}}`,
+		`{"id":"c","node":"n1","limit":{"sensor":"core_temp","gte":63}}`).handless(t), execution.OutcomeServed, "")
+	if got := fmt.Sprint(s.asked[1].Measures); got != "[core temp ≥ 65 °C core temp of meat ≥ 76 °C]" {
+		t.Errorf("the person was asked for %s", got)
+	}
+}
+
 func TestARealHeaterNeverRunsOnAnEstimate(t *testing.T) {
 	plan := written(t, "onion=onion:200", `{"id":"n1","op":"saute","inputs":["onion"]}`).handless(t).admitted(t).Plan
 	if plan.Refusal == nil || plan.Refusal.Reason != execution.MissingSensorNoFallback {

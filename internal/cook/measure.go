@@ -22,6 +22,47 @@ type Measure struct {
 	// Min and Max bound the readings that are wanted, margins included.
 	Min *float64 `json:"min,omitzero"`
 	Max *float64 `json:"max,omitzero"`
+
+	// covers are the probes that need no reading of their own.
+	covers []device.Probe
+}
+
+// Coldest reports whether it is a core temperature, for which the lowest of several places counts.
+func (m Measure) Coldest() bool {
+	return m.Sensor == execution.SenseCore && m.Min != nil && m.Max == nil
+}
+
+// fold asks once where a recipe asks of the same food under several names. If
+// the coldest part of all the food clears a floor, so does each thing in it.
+func fold(measures []Measure) []Measure {
+	i := slices.IndexFunc(measures, func(m Measure) bool { return m.Coldest() && m.Target == "" })
+	if i < 0 {
+		return measures
+	}
+	floor := *measures[i].Min
+	implied := func(m Measure) bool { return m.Coldest() && m.Target != "" && *m.Min <= floor }
+	for _, m := range measures {
+		if implied(m) {
+			measures[i].covers = append(measures[i].covers, m.Probe)
+		}
+	}
+	return slices.DeleteFunc(measures, implied)
+}
+
+// unfold adds the samples that others stand for.
+func unfold(measures []Measure, samples []device.Sample) []device.Sample {
+	for _, m := range measures {
+		if i := m.in(samples); i >= 0 {
+			for _, probe := range m.covers {
+				samples = append(slices.Clip(samples), device.Sample{Probe: probe, Value: samples[i].Value})
+			}
+		}
+	}
+	return samples
+}
+
+func (m Measure) in(samples []device.Sample) int {
+	return slices.IndexFunc(samples, func(s device.Sample) bool { return s.Probe == m.Probe })
 }
 
 // measures are the figures that nothing but a person can read in a stage: every
@@ -64,7 +105,7 @@ func (st *stage) measures() (measures []Measure) {
 			}
 		}
 	}
-	return measures
+	return fold(measures)
 }
 
 func bound(v float64) *float64 {
@@ -100,16 +141,6 @@ func unitOf(sensor string) recipe.Unit {
 func (m Measure) String() string {
 	text := describe(&recipe.Condition{Sensor: m.Sensor, Target: m.Target, Gte: m.Min, Lte: m.Max})
 	return strings.TrimSpace(strings.ReplaceAll(text, "_", " ") + " " + strings.Replace(string(m.Unit), "deg", "°", 1))
-}
-
-// Unmeasured returns the first measure that has no sample, or nil.
-func Unmeasured(measures []Measure, samples []device.Sample) *Measure {
-	for i, m := range measures {
-		if !slices.ContainsFunc(samples, func(s device.Sample) bool { return s.Probe == m.Probe }) {
-			return &measures[i]
-		}
-	}
-	return nil
 }
 
 // Fahrenheit is a unit that a temperature may be typed in.

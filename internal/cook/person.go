@@ -98,6 +98,7 @@ func (r *run) ask(q Question, e effort) (Answer, *ending) {
 		if answer, given := r.Person.Answer(); given {
 			r.step.attend(q.Kind, asked, r.elapsed-asked)
 			r.enter(execution.Running)
+			answer.Samples = unfold(q.Measures, answer.Samples)
 			return answer, nil
 		}
 		if r.elapsed-asked > longest {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -136,7 +138,7 @@ func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
 	}
 	if err := r.shutDown(); err != nil {
 		r.result.HeatUnknown = true
-		end = r.fail(recipe.IncidentActuatorFailure, "the device did not confirm that it is off: %v", err)
+		end = r.fail(recipe.IncidentActuatorFailure, "the device did not confirm that it is off: %s", once(err))
 	}
 	switch {
 	case r.state == execution.Stopping:
@@ -150,6 +152,11 @@ func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
 		}
 	}
 	return r.closeLog(end)
+}
+
+// once drops the repeats of an error that every command ran into.
+func once(err error) string {
+	return strings.Join(slices.Compact(strings.Split(err.Error(), "\n")), "\n")
 }
 
 // An ending cuts a run short.
