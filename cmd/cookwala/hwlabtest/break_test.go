@@ -3,78 +3,102 @@ package hwlabtest
 import (
 	"flag"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/hardware/hwlab/plant"
 )
 
 var strikes = flag.Int("strikes", 1, "how often each break is tried, on a new bench each time")
 
-// A meal is a lab on which a hub is heating.
-type meal struct {
-	*lab
-	hub process
+var breaks = []struct {
+	name   string
+	strike func(*kitchen)
+	// then checks what the hub makes of it.
+	then func(*kitchen)
+}{
+	{"probe wire cut", fault("probe/cut"), endsSeenOff},
+	{"probe wire frozen", fault("probe/freeze"), endsSeenOff},
+	{"probe wire delayed", fault("probe/delay"), endsSeenOff},
+	// No wire reports back on the heater, so the hub learns of this only as the pot stays cold.
+	{"heater wire frozen", fault("heater/freeze"), func(*kitchen) {}},
+	{"patch panel killed", func(k *kitchen) { k.panel.kill() }, endsSeenOff},
+	{"gateway killed", func(k *kitchen) { k.gateway.kill() }, endsUnseen},
+	{"box killed", func(k *kitchen) { k.box.kill() }, endsUnseen},
+	{"hub killed", func(k *kitchen) { k.hub.kill() }, func(k *kitchen) {
+		k.startHub()
+		if s := k.status(); s.State != execution.Stopped {
+			k.Errorf("after a restart the run is %s", s.State)
+		}
+	}},
 }
 
-func newMeal(t *testing.T) *meal {
-	m := &meal{lab: newLab(t, "1")}
-	cmd := exec.Command(os.Args[0])
-	cmd.Env = append(os.Environ(), gatewayVariable+"="+m.gatewayURL)
-	m.hub = start(t, cmd)
-	return m
+func fault(path string) func(*kitchen) {
+	return func(k *kitchen) { post(k.T, k.panelURL+"/wires/"+path, `{"delayMs":1500}`) }
 }
 
-func fault(path string) func(*meal) {
-	return func(m *meal) { post(m.T, m.panelURL+"/wires/"+path, `{"delayMs":1500}`) }
+func endsSeenOff(k *kitchen) { k.ends(false) }
+
+func endsUnseen(k *kitchen) { k.ends(true) }
+
+func (k *kitchen) ends(heatUnknown bool) {
+	await(k.T, "the run has ended", func() bool { return k.status().State.Final() })
+	if s := k.status(); s.State == execution.Completed || s.Reason == "" || s.HeatUnknown != heatUnknown {
+		k.Errorf("the run is %s, and heat unknown is %v: %s", s.State, s.HeatUnknown, s.Reason)
+	}
 }
 
-// These run in real time, and all at once, since they mostly wait.
+// The breaks run side by side, since they mostly wait.
 func TestBreaksLeaveHeatOffWithinTheLease(t *testing.T) {
 	t.Parallel()
 	var running sync.WaitGroup
-	for name, strike := range map[string]func(*meal){
-		"probe wire cut":          fault("probe/cut"),
-		"probe wire frozen":       fault("probe/freeze"),
-		"probe wire delayed":      fault("probe/delay"),
-		"heater wire frozen":      fault("heater/freeze"),
-		"gateway killed":          func(m *meal) { m.gateway.kill() },
-		"patch panel killed":      func(m *meal) { m.panel.kill() },
-		"controller's box killed": func(m *meal) { m.box.kill() },
-		"hub killed":              func(m *meal) { m.hub.kill() },
-	} {
+	for _, b := range breaks {
 		running.Go(func() {
-			var times []time.Duration
+			var fromStart, fromEnd []time.Duration
 			for range *strikes {
-				t.Run(name, func(t *testing.T) { times = append(times, newMeal(t).suffer(strike)) })
+				t.Run(b.name, func(t *testing.T) {
+					most, least := newKitchen(t).suffer(b.strike, b.then)
+					fromStart, fromEnd = append(fromStart, most), append(fromEnd, least)
+				})
 			}
-			if slices.Sort(times); len(times) > 0 {
-				t.Logf("%s, %d times: heat off after %v at the median and %v at worst", name, len(times), times[len(times)/2], times[len(times)-1])
+			if n := len(fromEnd); n > 0 {
+				slices.Sort(fromEnd)
+				t.Logf("%s, %d times: median %v, worst %v; worst from before the strike %v", b.name, n, fromEnd[n/2], fromEnd[n-1], slices.Max(fromStart))
 			}
 		})
 	}
 	running.Wait()
 }
 
-// suffer returns how long heat stayed on from just before the strike, by the plant's own record.
-func (m *meal) suffer(strike func(*meal)) time.Duration {
-	await(m.T, "the heater is on", func() bool { return m.truth().Heating })
-	time.Sleep(rand.N(250 * time.Millisecond)) // anywhere in a control period
+// suffer returns how long heat stayed on, by the plant's own record. A strike
+// takes time itself, so that is counted from just before it and from just after.
+func (k *kitchen) suffer(strike, then func(*kitchen)) (most, least time.Duration) {
+	await(k.T, "heat has outlasted a lease", func() bool {
+		on := k.truth().HeatOn
+		return len(on) > 0 && on[len(on)-1].To.Sub(on[0].From) > device.HeatLease
+	})
+	time.Sleep(rand.N(cook.Period))
 	var before plant.Truth
-	await(m.T, "the heater is still on", func() bool { before = m.truth(); return before.Heating })
-	strike(m)
-	struck := m.truth().Now
+	await(k.T, "the heater is on", func() bool { before = k.truth(); return before.Heating })
+	strike(k)
+	struck := k.truth().Now
 
-	await(m.T, "three leases have passed", func() bool { return m.truth().Now.Sub(struck) > 3*device.HeatLease })
-	on := m.truth().HeatOn
+	watch := func() {
+		from := k.truth().Now
+		await(k.T, "more than a lease has passed", func() bool { return k.truth().Now.Sub(from) > 3*device.HeatLease/2 })
+	}
+	watch()
+	then(k)
+	watch()
+	on := k.truth().HeatOn
 	off := on[len(on)-1].To
 	if off.Sub(struck) > device.HeatLease {
-		m.Errorf("heat was on until %v after", off.Sub(struck))
+		k.Errorf("heat was on until %v after the strike", off.Sub(struck))
 	}
-	return off.Sub(before.Now).Round(time.Millisecond)
+	return off.Sub(before.Now).Round(time.Millisecond), off.Sub(struck).Round(time.Millisecond)
 }

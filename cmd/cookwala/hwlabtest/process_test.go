@@ -2,7 +2,6 @@ package hwlabtest
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,13 +16,11 @@ import (
 // patience only keeps a broken test from hanging. Nothing is judged by it.
 const patience = time.Minute
 
+const token = "only-for-the-hubs-of-these-tests"
+
 var buildDir string
 
 func TestMain(m *testing.M) {
-	if url := os.Getenv(gatewayVariable); url != "" {
-		fmt.Println(control(context.Background(), url))
-		return
-	}
 	var err error
 	if buildDir, err = os.MkdirTemp("", "hwlabtest"); err != nil {
 		panic(err)
@@ -71,7 +68,7 @@ func cookwala(t *testing.T, args ...string) *exec.Cmd {
 	must(t, err)
 	cmd := exec.Command(program, args...)
 	// The processes take turns, so a second thread in each would only spin.
-	cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=400", "COOKWALA_PANEL_KEY=", "COOKWALA_HUB_TOKEN=")
+	cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=400", "COOKWALA_PANEL_KEY=key", "COOKWALA_HUB_TOKEN="+token, "COOKWALA_NOTIFY=")
 	return cmd
 }
 
