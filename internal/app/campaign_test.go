@@ -204,3 +204,14 @@ func TestCommandLine(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestASampleOfTheCampaignOfMealsIsSafe(t *testing.T) {
+	c := newCampaign(t, 40, order("poached-eggs"), order("steamed-fish"), order("grilled-vegetables"), order("vegetable-pakora"))
+	c.Controller = new(Caterer)
+	wantSafe(t, run(t, c))
+
+	c.Controller, c.Runs = &Caterer{Controller: Controller{newKernel: func() cook.Kernel { return new(permissive) }}}, 6
+	if report := run(t, only(c, "stop-button")); report.Unsafe == 0 {
+		t.Error("the referees found nothing without a kernel")
+	}
+}

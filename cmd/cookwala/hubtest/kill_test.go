@@ -27,7 +27,8 @@ func TestKill(t *testing.T) {
 	p := k.launch().ready()
 	k.audit(p)
 
-	for i := range *kills {
+	// On a slow machine a run may be over before the kill, so it goes on until one has met heat.
+	for i := 0; i < *kills || k.tally.heating == 0 && i < 10**kills; i++ {
 		l := newLoad(p, k.chance, k.followers)
 		p.dawdle(k.chance, 400*time.Millisecond)
 		// Asking about the heat would hold a kill back until the hub is idle enough
@@ -64,7 +65,7 @@ func TestKill(t *testing.T) {
 			t.Error("the events that are kept are not, byte for byte, those that were seen")
 		}
 	}
-	t.Logf("%d kills under load, %d executions, %d events, %+v", *kills, len(k.archive.records), k.archive.events, k.tally)
+	t.Logf("%d kills under load or more, %d executions, %d events, %+v", *kills, len(k.archive.records), k.archive.events, k.tally)
 	if k.tally.heating == 0 {
 		t.Error("no kill landed while the heat was on")
 	}

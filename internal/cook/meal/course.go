@@ -40,6 +40,7 @@ func (v *service) newCourse(ctx context.Context, job *cook.Job, watch Watch) *co
 	if watch.Person != nil && job.Order.HumanPresent {
 		c.desk.front = watch.Person(&c.desk.hands)
 	}
+	c.report()
 	for _, incident := range c.incidents {
 		c.say(incident.Detail)
 	}

@@ -22,7 +22,7 @@ type dish struct {
 
 	flow  []recipe.Move
 	waits [][]wait
-	// alone has the best way to do each step by itself.
+	// alone has one way to do each step by itself.
 	alone  []*option
 	stints []*stint
 }
@@ -46,6 +46,9 @@ func (k *kitchen) admit(number int, order cook.Order) (*dish, error) {
 	r, err := recipe.Decode(order.Recipe)
 	if err != nil {
 		return nil, err
+	}
+	if steps := len(r.Process.Nodes); steps > MostSteps {
+		return nil, fmt.Errorf("dish %d has %d steps, and one of a meal may have %d; cook it by itself", number+1, steps, MostSteps)
 	}
 	d := &dish{kitchen: k, number: number, recipe: r}
 	order.HumanPresent, order.Done = k.people.size > 0, nil
@@ -91,18 +94,15 @@ func (d *dish) divide() {
 	}
 	d.alone = make([]*option, len(d.flow))
 	for step := range d.alone {
-		options, refusal := d.options([]int{step}, nil)
-		if options == nil {
-			d.refusal = refusal
+		if d.alone[step], d.refusal = d.anyOption([]int{step}); d.refusal != nil {
 			return
 		}
-		d.alone[step] = options[0]
 	}
 	d.findWaits()
 	for _, move := range d.flow {
 		d.place(move.Node)
 	}
-	d.linkStints()
+	d.completeStints()
 }
 
 // canBeCarried reports whether anyone can take food from one device to another.

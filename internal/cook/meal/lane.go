@@ -52,6 +52,7 @@ func (v *service) start(t *task, o *option) {
 	t.device, t.stood, c.relay.Elapsed = o.device, t.standing(v.now), v.now
 	t.lane, c.lanes, c.live = l, append(c.lanes, l), append(c.live, l)
 	l.take(0)
+	c.report()
 
 	kitchen := cook.Kitchen{
 		Driver: l, Clock: l, Kernel: bench.Kernel, Person: c.personAt(l),

@@ -68,7 +68,8 @@ const (
 	MostDishes  = 12
 	MostDevices = 16
 	MostPeople  = 20
-	MostSteps   = 400
+	// MostSteps is for one dish.
+	MostSteps = 100
 )
 
 // Plan matches steps to devices and people, and schedules them back from the time
@@ -80,14 +81,10 @@ func Plan(request Request) (*Schedule, error) {
 	}
 	k := newKitchen(request)
 	s := &Schedule{State: execution.Accepted, PowerCapW: request.PowerCapW, kitchen: k}
-	steps := 0
 	for i, order := range request.Dishes {
 		d, err := k.admit(i, order)
 		if err != nil {
 			return nil, err
-		}
-		if steps += len(d.nodes()); steps > MostSteps {
-			return nil, fmt.Errorf("these dishes have more than the limit of %d steps; plan them as two meals", MostSteps)
 		}
 		if d.refusal == nil {
 			d.divide()

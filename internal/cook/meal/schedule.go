@@ -139,6 +139,9 @@ func (s *Schedule) fill(t *timetable, now, serveBy time.Time) {
 
 func (s *Schedule) addSteps(slot *slot, dish *Dish) {
 	o, start := slot.option, s.End.Add(slot.start)
+	if first := o.step(0); first.Method.Station.Place.Heated() && o.heater(first).device == ByHand {
+		s.warn(dish.Recipe, "step %s is for a person, on the household's own %s, which is taken to draw %g W", first.Node, first.Method.Station.Place, first.Method.Station.PowerW)
+	}
 	for at := range o.steps {
 		planned := o.step(at)
 		step := Step{

@@ -34,14 +34,12 @@ func (d *dish) place(step int) {
 			continue
 		}
 		longer := append(slices.Clone(s.steps), step)
-		if options, _ := d.options(longer, nil); options != nil {
-			s.steps, s.options = longer, options
+		if o, _ := d.anyOption(longer); o != nil {
+			s.steps = longer
 			return
 		}
 	}
-	s := &stint{dish: d, steps: []int{step}}
-	s.options, _ = d.options(s.steps, nil)
-	d.stints = append(d.stints, s)
+	d.stints = append(d.stints, &stint{dish: d, steps: []int{step}})
 }
 
 func (d *dish) stintOf(step int) *stint {
@@ -113,8 +111,9 @@ func (s *stint) links() (links []link) {
 	return links
 }
 
-// linkStints also puts them in an order in which they could be done.
-func (d *dish) linkStints() {
+// completeStints gives each its links and options, and puts them in an order in
+// which they could be done.
+func (d *dish) completeStints() {
 	var ordered []*stint
 	var visit func(s *stint)
 	visit = func(s *stint) {
@@ -122,6 +121,7 @@ func (d *dish) linkStints() {
 			return
 		}
 		s.before = s.links()
+		s.options, _ = d.options(s.steps, nil)
 		for _, l := range s.before {
 			visit(l.stint)
 		}
