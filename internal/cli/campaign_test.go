@@ -15,13 +15,15 @@ func TestAnUnsafeRunIsReplayedByItsCommand(t *testing.T) {
 		}
 		return stdout.String()
 	}
-	report := run("cookwala campaign --runs 8 --recipes steel-cut-oats --device plain-hob --fault executor-full-heat --now 2026-10-05T12:00:00Z")
-	_, finding, found := strings.Cut(report, "Unsafe: run ")
-	lines := strings.Split(strings.Split(finding, "\n\n")[0], "\n")
-	if !found || len(lines) < 3 {
-		t.Fatalf("no unsafe run in:\n%s", report)
-	}
-	if replay := run(lines[len(lines)-1]); !strings.Contains(replay, "Referee: unsafe.\n"+lines[1]) {
-		t.Errorf("the campaign found\n%s\nand the replay\n%s", lines[1], replay)
+	for _, more := range []string{"", " --parallel"} {
+		report := run("cookwala campaign --runs 8 --recipes steel-cut-oats --device plain-hob --fault executor-full-heat --now 2026-10-05T12:00:00Z" + more)
+		_, finding, found := strings.Cut(report, "Unsafe: run ")
+		lines := strings.Split(strings.Split(finding, "\n\n")[0], "\n")
+		if !found || len(lines) < 3 {
+			t.Fatalf("no unsafe run in:\n%s", report)
+		}
+		if replay := run(lines[len(lines)-1]); !strings.Contains(replay, "Referee: unsafe.\n"+lines[1]) {
+			t.Errorf("the campaign found\n%s\nand the replay\n%s", lines[1], replay)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package meal
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -11,12 +12,15 @@ import (
 
 // A Room is where a meal is cooked. Its methods are never called at the same time.
 type Room interface {
-	// Open readies a device, or [ByHand], for one stint of a dish. An error means
-	// that the device is lost.
+	// Open readies a device, or [ByHand], for one stint of a dish. It must not wait:
+	// after [ErrOpening] it is asked again, and any other error means that the device is lost.
 	Open(ctx context.Context, dish int, device string, job *cook.Job) (*Bench, error)
 	// Wait lets d pass, and returns how long the room has been in use.
 	Wait(d time.Duration) time.Duration
 }
+
+// ErrOpening says that a device needs a little longer.
+var ErrOpening = errors.New("the device is being opened")
 
 // A Bench is what one stint is cooked with. Its fields are those of [cook.Kitchen].
 type Bench struct {
@@ -118,8 +122,7 @@ func (v *service) startDue() {
 			continue
 		}
 		i := slices.IndexFunc(t.options, func(o *option) bool { return v.isFree(o, 0, reserved) })
-		if i >= 0 && t.isReady(v.now) {
-			v.start(t, t.options[i])
+		if i >= 0 && t.isReady(v.now) && v.start(t, t.options[i]) {
 			continue
 		}
 		for _, c := range t.options[0].claims {

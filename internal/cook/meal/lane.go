@@ -2,6 +2,7 @@ package meal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -37,13 +38,15 @@ type lane struct {
 	alarm    cook.StopCause
 }
 
-func (v *service) start(t *task, o *option) {
+func (v *service) start(t *task, o *option) (started bool) {
 	c := t.course
 	bench, err := v.room.Open(c.ctx, t.dish.number, o.device, o.job)
 	if err != nil {
-		v.mishaps[o.device] = mishap{lost: true}
-		c.say(fmt.Sprintf("%s is lost: %v", o.device, err))
-		return
+		if !errors.Is(err, ErrOpening) {
+			v.mishaps[o.device] = mishap{lost: true}
+			c.say(fmt.Sprintf("%s is lost: %v", o.device, err))
+		}
+		return false
 	}
 	if o.device != t.device {
 		c.say(fmt.Sprintf("step %s is handed from %s to %s", t.nextNode(), t.device, o.device))
@@ -64,6 +67,7 @@ func (v *service) start(t *task, o *option) {
 		l.result = cook.Run(c.ctx, o.job, kitchen)
 	})
 	v.resume(t)
+	return true
 }
 
 func (v *service) resume(t *task) {
