@@ -144,6 +144,7 @@ func (s *Server) hubRoutes() []route {
 		s.deviceRoutes(), s.presenceRoutes(),
 		s.toolRoutes(),
 		s.shelfRoutes(),
+		s.mealRoutes(),
 		s.indexRoutes(),
 		s.aboutRoutes(),
 	)

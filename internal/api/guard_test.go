@@ -22,8 +22,8 @@ var mayCall = map[string]string{
 		reportIncident listKeys getRoot getIndex getOpenAPI getConformance getHealth`,
 	"viewer cook agent device operator": `listExecutions getExecution getExecutionLog getTrace getLedger streamEvents listDevices getDevice getMetrics
 		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool envelopeTool ladderTool convertTool
-		humanitarianTool smsTool`,
-	"cook agent operator": "startExecution checkMandate chargeMandate",
+		humanitarianTool smsTool planTool getMeal`,
+	"cook agent operator": "startExecution startMeal checkMandate chargeMandate",
 	"cook operator":       "resumeExecution pauseExecution injectFault addRecall revokeMandate getPresence checkIn checkOut",
 	"device operator":     "registerDevice",
 	"operator":            "listIncidents clearIncidents erasePayloads removeDevice",

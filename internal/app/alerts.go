@@ -112,7 +112,10 @@ func (c *crier) raise(ctx context.Context, run string, a alert.Alert) error {
 	// The alert matters more than its details, so they may be missing.
 	snapshot, _ := c.Execution(ctx, run)
 	status, _ := snapshot.Decode()
-	a.Key, a.Path, a.Dish = a.Key+status.Device, "/kitchen/runs/"+url.PathEscape(run), c.dish(ctx, &status)
+	if a.Key += status.Device; status.Meal != "" {
+		a.Key += "/" + status.RecipeHash
+	}
+	a.Path, a.Dish = "/kitchen/runs/"+url.PathEscape(run), c.dish(ctx, &status)
 	return c.Alerts.Set(ctx, a)
 }
 

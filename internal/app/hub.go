@@ -103,7 +103,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 		c.Devices = []hub.Device{Simulated(cmp.Or(c.Device, robot), c.Speed)}
 	}
 	config := hub.Config{
-		Store: h.Store, Devices: c.Devices, Limits: c.Limits, AltitudeM: c.AltitudeM,
+		Store: h.Store, Devices: c.Devices, Room: hubRoom{c.Speed}, Limits: c.Limits, AltitudeM: c.AltitudeM,
 		Recipes: cookbook.NewLibrary(cmp.Or(c.Recipes, cookbook.Recipes()), h.Store), Presets: cmp.Or(c.Presets, cookbook.Devices()),
 		Sequencer: ledger.Sequencer{Signer: signer, HashOnly: c.HashOnly}, Keys: keys,
 		Mandates: &mandate.Office{Store: h.Store, AcceptUnsigned: c.AcceptUnsignedMandates, Now: c.Now, Keys: func() (trust.Keyring, error) {

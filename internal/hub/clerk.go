@@ -12,6 +12,13 @@ import (
 
 // clerk sets a run going, and writes down what happens to it until it ends.
 func (h *Hub) clerk(r *run) {
+	if h.begin(r); !r.state().Final() {
+		go h.cook(r)
+	}
+	h.keepRecord(r)
+}
+
+func (h *Hub) begin(r *run) {
 	h.write(r, func(d *draft) {
 		cause, given := errors.AsType[cook.StopCause](context.Cause(r.ctx))
 		switch {
@@ -24,9 +31,9 @@ func (h *Hub) clerk(r *run) {
 			d.abandon("the run was stopped before it began")
 		}
 	})
-	if !r.state().Final() {
-		go h.cook(r)
-	}
+}
+
+func (h *Hub) keepRecord(r *run) {
 	for !r.state().Final() {
 		select {
 		case <-r.queued:
@@ -45,31 +52,44 @@ func (h *Hub) cook(r *run) {
 		h.delegate(r, e)
 		return
 	}
-	defer func() {
-		r.gauge.Store(new(gauge))
-		// With the loop gone, the leases lapse. The hub stays up to say so.
-		if cause := recover(); cause != nil {
-			stack := debug.Stack()
-			_, unseen := r.station.Status()
-			r.station.heatUnknown.CompareAndSwap(false, unseen)
-			r.post(func(d *draft) {
-				d.status.HeatUnknown = d.status.HeatUnknown || unseen
-				h.Log.Error("the executor crashed", "error", cause, "stack", string(stack))
-				d.abandon("the executor crashed, and its leases on heat and motion were left to lapse")
-			})
-		}
-	}()
+	defer func() { h.outlive(recover(), r) }()
 	w := &watcher{run: r}
 	w.conclude(r.station.Kitchen.Cook(r.ctx, r.job, w.watch()))
 }
 
+// outlive ends the runs of a control loop that has panicked, if it has. With the
+// loop gone, the leases lapse. The hub stays up to say so.
+func (h *Hub) outlive(cause any, runs ...*run) {
+	if cause == nil {
+		return
+	}
+	h.Log.Error("the executor crashed", "error", cause, "stack", string(debug.Stack()))
+	for _, r := range runs {
+		_, unseen := r.station.Status()
+		r.station.heatUnknown.CompareAndSwap(false, unseen)
+		r.gauge.Store(new(gauge))
+		r.post(func(d *draft) {
+			if !d.status.State.Final() {
+				d.status.HeatUnknown = d.status.HeatUnknown || unseen
+				d.abandon("the executor crashed, and its leases on heat and motion were left to lapse")
+			}
+		})
+	}
+}
+
 func (w *watcher) conclude(result *cook.Result) {
 	r := w.run
-	r.station.heatUnknown.Store(result.HeatUnknown)
+	if r.sitting == nil || result.HeatUnknown { // one dish does not speak for another
+		r.station.heatUnknown.Store(result.HeatUnknown)
+	}
 	r.gauge.Store(new(gauge))
 	r.post(func(d *draft) {
 		d.change.Trace, d.status.HeatUnknown = encode(r.trace.Load()), result.HeatUnknown
-		d.end(w.state, result.Log, result.Why)
+		if r.sitting != nil {
+			d.end(d.stateAfter(result.Log.Outcome), result.Log, result.Why)
+		} else {
+			d.end(w.state, result.Log, result.Why)
+		}
 	})
 }
 

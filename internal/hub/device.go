@@ -106,5 +106,5 @@ func (h *Hub) candidates(id string) (found []*station) {
 }
 
 func (h *Hub) busy(s *station) bool {
-	return slices.ContainsFunc(h.runs.all(), func(r *run) bool { return r.station == s && !r.state().Final() })
+	return slices.ContainsFunc(h.runs.all(), func(r *run) bool { return r.uses(s) && !r.state().Final() })
 }

@@ -139,6 +139,17 @@ func (d *draft) alert(a Alert) {
 	d.note(EventLimitFired, "custom", entry{Alert: &a})
 }
 
+// stateAfter is the final state for an outcome. From stopping there is only one.
+func (d *draft) stateAfter(outcome execution.Outcome) execution.State {
+	switch {
+	case d.status.State == execution.Stopping, outcome == execution.OutcomeAbortedSafe:
+		return execution.Stopped
+	case outcome == execution.OutcomeServed:
+		return execution.Completed
+	}
+	return execution.Failed
+}
+
 // end goes to a final state, and signs the log and names it in the ledger.
 func (d *draft) end(state execution.State, log *execution.Log, why string) {
 	d.approach(state)

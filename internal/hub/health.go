@@ -66,7 +66,7 @@ func (h *Hub) healthOf(s *station) DeviceHealth {
 	d := DeviceHealth{ID: s.ID, Heat: "off", Busy: h.busy(s), Simulated: s.Kitchen.Simulated(), Offline: s.offline()}
 	unknown := s.heatUnknown.Load()
 	for _, r := range h.runs.underWay() {
-		if r.station != s {
+		if !r.uses(s) {
 			continue
 		}
 		// An executor's status does not say when its heaters are on.

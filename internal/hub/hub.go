@@ -28,6 +28,8 @@ type Config struct {
 	Store Store
 	// Devices are offered a request in this order.
 	Devices []Device
+	// Room cooks meals on the simulated ones.
+	Room Room
 	// Limits are enforced as well as the default pack.
 	Limits    []*device.Limits
 	AltitudeM float64

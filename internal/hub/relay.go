@@ -190,15 +190,10 @@ func (l *Relay) end(result *cook.Result) {
 			d.change.Trace = encode(r.trace.Load())
 		}
 		why := document.Clip(cmp.Or(result.Why, theirs.Reason), 500)
-		switch outcome := result.Log.Outcome; {
-		case outcome == execution.OutcomeRefused && d.status.State == execution.Accepted:
+		if outcome := result.Log.Outcome; outcome == execution.OutcomeRefused && d.status.State == execution.Accepted {
 			d.refuseLate(cmp.Or(theirs.Refusal, new(execution.Refusal)).Reason, why)
-		case d.status.State == execution.Stopping, outcome == execution.OutcomeAbortedSafe:
-			d.end(execution.Stopped, result.Log, why)
-		case outcome == execution.OutcomeServed:
-			d.end(execution.Completed, result.Log, "")
-		default:
-			d.end(execution.Failed, result.Log, why)
+		} else {
+			d.end(d.stateAfter(outcome), result.Log, why)
 		}
 	})
 }

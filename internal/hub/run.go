@@ -17,6 +17,8 @@ import (
 type run struct {
 	id      string
 	station *station
+	// sitting is set for a dish of a meal.
+	sitting *sitting
 	// job is nil for a run that is being reclaimed.
 	job *cook.Job
 	// The end of ctx is a stop, which was first asked for at stoppedAt.
@@ -78,8 +80,16 @@ func newRun(on *station, job *cook.Job, accepted record) *run {
 	return r
 }
 
-// stop is a person's if the cause is nil. The first cause stands.
+// stop is a person's if the cause is nil. The first cause stands. A dish that is
+// under way takes its meal with it.
 func (r *run) stop(cause error) {
+	if r.sitting != nil && !r.state().Final() {
+		r.sitting.stop(cause)
+	}
+	r.halt(cause)
+}
+
+func (r *run) halt(cause error) {
 	r.stoppedAt.CompareAndSwap(nil, new(time.Now()))
 	r.cancel(cause)
 }

@@ -20,7 +20,7 @@ import (
 type request struct {
 	execution.Request
 	present, vulnerable bool
-	device              string
+	device, meal        string
 	mandate             *document.Document
 	pending             *pendingStart
 }
@@ -98,45 +98,22 @@ func (h *Hub) letStopFinish(ctx context.Context, device string) {
 	defer cancel()
 	candidates := h.candidates(device)
 	for _, r := range h.runs.underWay() {
-		if r.ctx.Err() != nil && slices.Contains(candidates, r.station) {
+		if r.ctx.Err() != nil && slices.ContainsFunc(candidates, r.uses) {
 			_ = r.await(ctx, final) // if it takes longer, busy is the truth
 		}
 	}
 }
 
 func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Receipt) (Snapshot, error) {
-	if h.closed {
-		return Snapshot{}, Errorf(Unavailable, "the hub is shutting down")
-	}
-	switch used, err := h.Store.Execution(ctx, req.ID); {
-	case err != nil:
+	if err := h.checkNew(ctx, req.ID); err != nil {
 		return Snapshot{}, err
-	case used != nil:
-		return Snapshot{}, Errorf(Conflict, "there is already an execution %q; give the request a new id", req.ID)
 	}
 	a, err := h.admit(ctx, call, req)
 	if err != nil {
 		return Snapshot{}, err
 	}
-	job, plan := a.job, a.plan
-
-	d := h.draft(record{head: ledger.Head{Log: req.ID}, status: Status{
-		Status: newStatus(req.ID),
-		Recipe: req.Recipe, RecipeHash: req.RecipeHash, Servings: req.Servings,
-		CreatedAt: document.TimestampOf(h.Now()), Device: a.station.ID, Simulated: a.station.LooksSimulated(), Remedy: plan.Remedy,
-	}})
-	d.set(plan.State)
-	d.status.Refusal, d.change.Receipt = plan.Refusal, receipt
-	if plan.Refusal != nil {
-		d.note(EventRefused, "closed", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash, Refusal: plan.Refusal.Reason})
-	} else {
-		d.status.Plan, d.status.Warnings, d.log = plan.Steps, plan.Warnings, encode(job.NewLog())
-		d.status.NoInput = plan.NoInput
-		if a.station.executor() != nil {
-			d.status.HandedOverAs = newHandover()
-		}
-		d.note(EventAccepted, "created", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash})
-	}
+	d := h.open(req, a)
+	d.change.Receipt = receipt
 	change, err := d.finish()
 	if err == nil {
 		err = h.commit(change)
@@ -144,8 +121,8 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 	if err != nil {
 		return Snapshot{}, err
 	}
-	if plan.Refusal == nil {
-		r := newRun(a.station, job, d.record)
+	if a.plan.Refusal == nil {
+		r := newRun(a.station, a.job, d.record)
 		h.runs.add(r)
 		if req.pending.stopped.Load() {
 			r.stop(nil)
@@ -154,6 +131,39 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 	}
 	h.announce(d)
 	return change.Execution.Snapshot, nil
+}
+
+// checkNew reports why there can be no new execution with this id.
+func (h *Hub) checkNew(ctx context.Context, id string) error {
+	if h.closed {
+		return Errorf(Unavailable, "the hub is shutting down")
+	}
+	used, err := h.Store.Execution(ctx, id)
+	if err == nil && used != nil {
+		return Errorf(Conflict, "there is already an execution %q; give the request a new id", id)
+	}
+	return err
+}
+
+// open drafts an execution's first record.
+func (h *Hub) open(req *request, a admission) *draft {
+	plan := a.plan
+	d := h.draft(record{head: ledger.Head{Log: req.ID}, status: Status{
+		Status: newStatus(req.ID),
+		Recipe: req.Recipe, RecipeHash: req.RecipeHash, Servings: req.Servings, Meal: req.meal,
+		CreatedAt: document.TimestampOf(h.Now()), Device: a.station.ID, Simulated: a.station.LooksSimulated(), Remedy: plan.Remedy,
+	}})
+	d.set(plan.State)
+	if d.status.Refusal = plan.Refusal; plan.Refusal != nil {
+		d.note(EventRefused, "closed", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash, Refusal: plan.Refusal.Reason})
+		return d
+	}
+	d.status.Plan, d.status.Warnings, d.status.NoInput, d.log = plan.Steps, plan.Warnings, plan.NoInput, encode(a.job.NewLog())
+	if a.station.executor() != nil {
+		d.status.HandedOverAs = newHandover()
+	}
+	d.note(EventAccepted, "created", entry{Recipe: req.Recipe, RecipeHash: req.RecipeHash})
+	return d
 }
 
 func newStatus(id string) execution.Status {
@@ -265,12 +275,16 @@ func (h *Hub) Admit(order cook.Order) (*cook.Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.warnOfRecalls(job)
+	return job, nil
+}
+
+func (h *Hub) warnOfRecalls(job *cook.Job) {
 	for r := range h.recallsOf(job) {
 		if r.Action == execution.RecallWarn {
 			job.Plan.Warnings = append(job.Plan.Warnings, execution.Warning{Message: r.words()})
 		}
 	}
-	return job, nil
 }
 
 // logID stays within the 128 characters of an id.

@@ -23,7 +23,9 @@ type Status struct {
 	Servings   float64            `json:"x-hub-servings,omitzero"`
 	CreatedAt  document.Timestamp `json:"x-hub-createdAt,omitzero"`
 	// Device is the one that cooks it, or that a refusal is about.
-	Device    string              `json:"x-hub-device,omitzero"`
+	Device string `json:"x-hub-device,omitzero"`
+	// Meal is the id of the one that this is a dish of.
+	Meal      string              `json:"x-hub-meal,omitzero"`
 	Simulated bool                `json:"x-hub-simulated,omitzero"`
 	Plan      []execution.Step    `json:"x-hub-plan,omitzero"`
 	Warnings  []execution.Warning `json:"x-hub-warnings,omitzero"`

@@ -17,6 +17,7 @@ type Store interface {
 	// one at a place, newest first. It leaves out their logs.
 	Executions(ctx context.Context, state execution.State, before int64, limit int) ([]Execution, error)
 	Trace(ctx context.Context, id string) ([]byte, error)
+	Meal(ctx context.Context, id string) (*StoredMeal, error)
 	Receipt(ctx context.Context, caller, key string) (*Receipt, error)
 
 	// Events lists those after an id, oldest first. Only recent ones are kept.
@@ -51,6 +52,7 @@ type Change struct {
 	Checkpoint []byte
 	Events     []Event
 	Receipt    *Receipt
+	Meal       *StoredMeal
 	Recall     *Filed
 	Incident   *Filed
 }
@@ -73,6 +75,13 @@ type Snapshot struct {
 	Status []byte
 	// Log is an ExecutionLog: a draft until the state is final, and nil for a refusal.
 	Log []byte
+}
+
+// A StoredMeal never changes. Its dishes are executions, under their [DishID].
+type StoredMeal struct {
+	ID       string
+	Dishes   int
+	Schedule []byte
 }
 
 // A Receipt shows that a caller's idempotency key has been used, and for what.

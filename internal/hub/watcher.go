@@ -54,7 +54,9 @@ func (w *watcher) observe(p *cook.Progress) {
 		r.post(func(d *draft) { d.hub.noteCutOff(r, at) })
 	}
 	// Waiting for a person is reported where it begins, and a caller records its end.
-	if p.State != w.state && (p.State == execution.Stopping || p.State == execution.Running && w.state == execution.Preparing) {
+	// In a meal, though, a question can go away with the part of the dish that put it.
+	withdrawn := r.sitting != nil && w.state == execution.NeedsHuman && r.answer.Load() == nil
+	if p.State != w.state && (p.State == execution.Stopping || p.State == execution.Running && (w.state == execution.Preparing || withdrawn)) {
 		state := p.State
 		r.post(func(d *draft) { d.move(state) })
 	}

@@ -42,6 +42,9 @@ func (s *Store) Commit(ctx context.Context, changes ...*hub.Change) error {
 			if r := c.Receipt; r != nil {
 				exec(`INSERT OR REPLACE INTO receipts (caller, key, fingerprint, reply) VALUES (?, ?, ?, ?)`, r.Caller, r.Key, r.Fingerprint, blob(r.Reply))
 			}
+			if m := c.Meal; m != nil {
+				exec(`INSERT OR IGNORE INTO meals (id, dishes, schedule) VALUES (?, ?, ?)`, m.ID, m.Dishes, m.Schedule)
+			}
 			if r := c.Recall; r != nil {
 				exec(`INSERT OR IGNORE INTO recalls (hash, recall) VALUES (?, ?)`, r.Hash, r.JSON)
 			}
@@ -82,6 +85,12 @@ func (s *Store) Trace(ctx context.Context, id string) ([]byte, error) {
 		return nil, err
 	}
 	return *trace, nil
+}
+
+// Meal implements hub.Store.
+func (s *Store) Meal(ctx context.Context, id string) (*hub.StoredMeal, error) {
+	fields := func(m *hub.StoredMeal) []any { return []any{&m.ID, &m.Dishes, &m.Schedule} }
+	return one(ctx, s.reader, fields, `SELECT id, dishes, schedule FROM meals WHERE id = ?`, id)
 }
 
 // Receipt implements hub.Store.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cookwala/cookwala/document"
 )
@@ -105,6 +106,8 @@ func (r *reflector) typed(t reflect.Type, tag reflect.StructTag) *Schema {
 			return r.define(r.nameOf(t)+"WithOffset", t, func() *Schema { return s })
 		}
 		return r.define(r.nameOf(t), t, func() *Schema { return formatted("date-time") })
+	case reflect.TypeFor[time.Time]():
+		return formatted("date-time")
 	case reflect.TypeFor[document.LangMap]():
 		return r.define(r.nameOf(t), t, func() *Schema { return r.dictionary(t, "language") })
 	}

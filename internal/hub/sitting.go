@@ -1,0 +1,67 @@
+package hub
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/cook/meal"
+)
+
+// A Room is where meals are cooked.
+type Room interface {
+	// Cook is [meal.Schedule.Cook], with a watch for each dish. It calls ended as
+	// each is over, from the one control loop that they share.
+	Cook(ctx context.Context, schedule *meal.Schedule, now time.Time, watches []Watch, ended func(dish int, result *cook.Result))
+}
+
+// A sitting is a meal under way: a run for each dish, and the devices that it
+// holds until the last has ended. It does not change once others can see it.
+type sitting struct {
+	schedule *meal.Schedule
+	stations []*station
+	runs     []*run
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+}
+
+func newSitting(schedule *meal.Schedule, stations []*station) *sitting {
+	s := &sitting{schedule: schedule, stations: stations}
+	s.ctx, s.cancel = context.WithCancelCause(context.Background())
+	return s
+}
+
+func (s *sitting) seat(r *run) { r.sitting, s.runs = s, append(s.runs, r) }
+
+func (s *sitting) stop(cause error) {
+	for _, r := range s.runs {
+		r.halt(cause)
+	}
+	s.cancel(cause)
+}
+
+// uses reports whether a run keeps others off a device.
+func (r *run) uses(s *station) bool {
+	return r.station == s || r.sitting != nil && slices.Contains(r.sitting.stations, s)
+}
+
+// serve is the clerk of a meal. No dish is cooked until all are on record as begun.
+func (h *Hub) serve(s *sitting) {
+	defer s.cancel(nil)
+	for _, station := range s.stations {
+		station.heatUnknown.Store(false) // each simulation begins in a new kitchen
+	}
+	for _, r := range s.runs {
+		h.begin(r)
+	}
+	watchers, watches := make([]*watcher, len(s.runs)), make([]Watch, len(s.runs))
+	for i, r := range s.runs {
+		go h.keepRecord(r)
+		watchers[i] = &watcher{run: r, state: execution.Preparing}
+		watches[i] = watchers[i].watch()
+	}
+	defer func() { h.outlive(recover(), s.runs...) }()
+	h.Room.Cook(s.ctx, s.schedule, s.runs[0].job.Order.Now, watches, func(dish int, result *cook.Result) { watchers[dish].conclude(result) })
+}
