@@ -135,7 +135,8 @@ func TestBadWirings(t *testing.T) {
 		{`tele/cooker/LWT`, `tele/+/LWT`, "no + or #"},
 		{`/StatusSNS/ENERGY/Total`, `StatusSNS.ENERGY.Total`, "JSON Pointer"},
 		{`"degC"`, `"C"`, "degF"},
-		{`cw.sense.product_temp`, `cw.sense.mood`, "a probe is one or more of"},
+		{`cw.sense.product_temp`, `cw.sense.mood`, "a probe is one of"},
+		{`cw.sense.product_temp`, `cw.sense.core_temp`, "one probe is in one place"},
 		{`"listen": ":1883"`, `"url": "http://127.0.0.1"`, "mqtt://USER@HOST"},
 		{`"listen": ":1883"`, `"url": "mqtt://hub:secret@127.0.0.1"`, "environment variable"},
 	} {

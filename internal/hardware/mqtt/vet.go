@@ -125,8 +125,11 @@ func (v *vetting) device(at string, d *Device) {
 		known := slices.Sorted(maps.Keys(hardware.OpsBySensor))
 		v.need(len(p.Sensors) > 0, at+"/probe", `"sensors" has to say what the probe measures, such as ["cw.sense.liquid_temp"]`)
 		for i, id := range p.Sensors {
-			v.need(slices.Contains(known, id) && slices.Index(p.Sensors, id) == i, fmt.Sprint(at, "/probe/sensors/", i), "a probe is one or more of %s, each once", strings.Join(known, ", "))
+			v.need(slices.Contains(known, id), fmt.Sprint(at, "/probe/sensors/", i), "a probe is one of %s", strings.Join(known, ", "))
 		}
+		// Or the water's temperature could pass for that of the egg in it.
+		v.need(len(p.Sensors) < 2 || slices.Equal(slices.Sorted(slices.Values(p.Sensors)), []string{"cw.sense.liquid_temp", "cw.sense.product_temp"}),
+			at+"/probe/sensors", "one probe is in one place: only cw.sense.liquid_temp and cw.sense.product_temp go together")
 	}
 	sources := d.traffic().sources
 	for _, place := range slices.Sorted(maps.Keys(sources)) {

@@ -59,6 +59,7 @@ type Plug struct {
 	relay         bool
 	kitchen       *sim.Kitchen
 	task          device.Task
+	lid           device.Lid
 	frame         device.Frame
 	joules        float64
 }
@@ -135,8 +136,29 @@ func (p *Plug) Fill(grams, tempC float64, lid device.Lid) {
 		Inputs:   []device.Portion{{Lot: water.Lot, Share: 1}}, Output: "contents",
 		Probes: []device.Probe{{Station: "element", Sensor: "cw.sense.liquid_temp"}},
 	}
+	p.lid = lid
+	p.handle()
+}
+
+// Add drops more in the pot.
+func (p *Plug) Add(stock sim.Stock) {
+	p.Do(func() {
+		p.kitchen.Restock(stock)
+		p.task.ID++
+		p.task.Inputs = []device.Portion{{Lot: p.task.Output, Share: 1}, {Lot: stock.Lot, Share: 1}}
+		p.handle()
+	})
+}
+
+// CoreC is the true temperature in the middle of the thickest piece.
+func (p *Plug) CoreC() (tempC float64) {
+	p.Do(func() { tempC = p.kitchen.Truth().CoreC })
+	return tempC
+}
+
+func (p *Plug) handle() {
 	// Only cookware with no size is refused.
-	_ = p.kitchen.Work(context.Background(), device.Work{Task: &p.task, Lid: lid, Until: p.kitchen.Now().Add(device.MotionLease)})
+	_ = p.kitchen.Work(context.Background(), device.Work{Task: new(p.task), Lid: p.lid, Until: p.kitchen.Now().Add(device.MotionLease)})
 }
 
 // Say publishes as the device, if it is connected.

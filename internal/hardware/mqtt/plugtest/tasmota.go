@@ -8,9 +8,10 @@ import (
 	"time"
 )
 
-// Tasmota is a plug with the topic "cooker", a DS18B20 and a 320 W slow cooker.
-// Its exported members are the firmware's settings.
+// Tasmota is a plug with the topic "cooker", a meter and a DS18B20.
 type Tasmota struct {
+	// LoadW is 320 unless set. The rest are the firmware's settings.
+	LoadW                   float64
 	PulseTime, PowerOnState int
 	// SaveState is SetOption0, and Fahrenheit is SetOption8.
 	SaveState, Fahrenheit bool
@@ -18,10 +19,10 @@ type Tasmota struct {
 	tempC, kWh float64
 }
 
-func (*Tasmota) facts() facts {
+func (t *Tasmota) facts() facts {
 	return facts{
 		Hello:  Hello{ID: "DVES_C00CE2", Username: "plug", Password: Password, WillTopic: "tele/cooker/LWT", Will: "Offline"},
-		online: "Online", commands: "cmnd/cooker/#", powerW: 320, tick: 100 * time.Millisecond,
+		online: "Online", commands: "cmnd/cooker/#", powerW: cmp.Or(t.LoadW, 320), tick: 100 * time.Millisecond,
 	}
 }
 
