@@ -46,11 +46,11 @@ func (h *wiredHouse) plugIn(example string, firmware plugtest.Firmware, oldNew .
 	return plug
 }
 
-func (h *wiredHouse) startTea(firmware plugtest.Firmware, example string) *plugtest.Plug {
+func (h *wiredHouse) startTea(firmware plugtest.Firmware, example string, oldNew ...string) *plugtest.Plug {
 	var err error
 	h.config.Recipes, _, err = cookbook.ReadShelf(hardwareExamples+"recipes", conformance.KindRecipe)
 	h.must(err)
-	plug := h.plugIn(example, firmware)
+	plug := h.plugIn(example, firmware, oldNew...)
 	plug.Fill(1070, 20, device.LidOn)
 	tea, _ := h.config.Recipes.Find("ginger-tea")
 	h.start(tea.Doc, "ginger-tea")
@@ -153,20 +153,33 @@ func (h *wiredHouse) poachEggs(plug *plugtest.Plug) {
 	}
 }
 
-func TestAWeldedPlugIsFoundByItsMeter(t *testing.T) {
-	inWiredHouse(t, func(h *wiredHouse) {
-		defer func() { h.must(h.Close(h.Context())) }()
-		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8}, "tasmota.json")
+func TestAWeldedPlugIsFound(t *testing.T) {
+	weld := func(h *wiredHouse, oldNew ...string) (*plugtest.Plug, hub.Status) {
+		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8}, "tasmota.json", oldNew...)
 		plug.Fill(1070, 80, device.LidOn)
+		time.Sleep(5 * time.Second)
 		plug.Do(func() { plug.Welded = true })
 		began := time.Now()
 		s := h.attend(func(hub.Status) []hub.Reading { return nil })
-		if h.Logf("found after %v", time.Since(began)); s.State != execution.Failed || len(s.Alerts) == 0 || s.Alerts[0].Limit != kernel.DetectorDrawWhileOff {
-			h.Errorf("it is %s, with %+v", s.State, s.Alerts)
+		h.Logf("found within %v", time.Since(began))
+		return plug, s
+	}
+	inWiredHouse(t, func(h *wiredHouse) {
+		defer func() { h.must(h.Close(h.Context())) }()
+		plug, s := weld(h)
+		if time.Sleep(30 * time.Second); s.State != execution.Failed || !strings.Contains(s.Reason, "unplug it") || h.Health().Heat != "unknown" {
+			h.Errorf("it is %s (%s), and the heat is said to be %s", s.State, s.Reason, h.Health().Heat)
 		}
-		// The plug says that it is off, and only its meter knows better.
-		if time.Sleep(time.Minute); h.Health().Heat != "unknown" {
-			h.Errorf("the heat is said to be %s", h.Health().Heat)
+		plug.Do(func() { plug.Welded = false })
+		if time.Sleep(15 * time.Second); h.Health().Heat != "off" {
+			h.Errorf("unplugged, the heat is said to be %s", h.Health().Heat)
+		}
+	})
+	inWiredHouse(t, func(h *wiredHouse) {
+		defer func() { h.must(h.Close(h.Context())) }()
+		// With its draw scaled to nothing, only the count of energy can tell.
+		if _, s := weld(h, `ENERGY/Power"`, `ENERGY/Power", "scale": 0.001`); len(s.Alerts) == 0 || s.Alerts[0].Limit != kernel.DetectorDrawWhileOff {
+			h.Errorf("it is %s, with %+v", s.State, s.Alerts)
 		}
 	})
 }

@@ -76,7 +76,7 @@ func (a *Appliance) examine(ctx context.Context, withPresence bool) (findings []
 		commands = append(commands, d.traffic().asks...)
 	}
 	_ = a.send(asked.Add(leisure), commands...) // then the answers are missed
-	tests := slices.Concat(a.relayTests(asked), a.inputTests())
+	tests := slices.Concat(a.relayTests(asked), a.inputTests(), a.drawTests())
 	if withPresence {
 		tests = append(tests, a.sensorTests(a.presence)...)
 	}
@@ -130,6 +130,19 @@ func (h *hearing) inputTests() []test {
 		}})
 	}
 	return append(tests, h.sensorTests(h.alarms)...)
+}
+
+func (a *Appliance) drawTests() (tests []test) {
+	for _, d := range a.draws {
+		tests = append(tests, test{"draw", "if the cooker is heating, unplug it: the relay is stuck", func() (string, error) {
+			watts := d.is.of(a.words[d.is.Source])
+			if watts > a.wiring.Cooker.PowerW/2 {
+				return "", fmt.Errorf("the cooker draws %.0f W with its relay told off, and less %w", watts, errUnsaid)
+			}
+			return fmt.Sprintf("the cooker draws %.0f W", watts), a.prompt(d.is.Source, time.Now())
+		}})
+	}
+	return tests
 }
 
 func (h *hearing) sensorTests(sensors []part[Sensor]) (tests []test) {

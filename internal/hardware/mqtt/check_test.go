@@ -54,6 +54,8 @@ func TestTheDeviceIsAskedAndNotTheFile(t *testing.T) {
 		`/PowerOnState on stat/cooker/RESULT is "3"`:     func(r *rig) { r.tasmota.PowerOnState = 3 },
 		`/SetOption0 on stat/cooker/RESULT is "ON"`:      func(r *rig) { r.tasmota.SaveState = true },
 		`TempUnit on stat/cooker/STATUS10 is "F"`:        func(r *rig) { r.tasmota.Fahrenheit = true },
+		`/SetOption21 on stat/cooker/RESULT is "OFF"`:    func(r *rig) { r.tasmota.BlindWhenOff = true },
+		`draws 320 W with its relay told off`:            func(r *rig) { r.Welded = true },
 		`is "null", which is no number`:                  func(r *rig) { r.Reading = "null" },
 		`stat/cooker/POWER has not been reported`:        func(r *rig) { r.Stalled = true },
 	} {
@@ -61,7 +63,7 @@ func TestTheDeviceIsAskedAndNotTheFile(t *testing.T) {
 			r := inMemory(t, "tasmota")
 			_ = r.faults() // good answers from before must not count
 			r.Do(func() { change(r) })
-			time.Sleep(time.Second)
+			time.Sleep(2 * time.Second)
 			if _, err := r.appliance.Open(t.Context()); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(r.faults(), want) || r.spans() != nil {
 				t.Errorf("%v; %s; heat %v", err, r.faults(), r.spans())
 			}

@@ -15,6 +15,8 @@ type duty struct {
 	power float64
 	// owed is the time at full power that has been granted and not yet given.
 	owed time.Duration
+	// given is the time for which the relay has been on.
+	given time.Duration
 	// at is the time of the last order, wanted that of the last for any heat, and
 	// lit that of the last switching on.
 	at, wanted, lit time.Time
@@ -31,7 +33,7 @@ const (
 func (d *duty) next(now time.Time, power float64) bool {
 	passed := min(now.Sub(d.at), device.HeatLease)
 	if d.owed += time.Duration(d.power * float64(passed)); d.on {
-		d.owed -= passed
+		d.owed, d.given = d.owed-passed, d.given+passed
 	}
 	// What was granted long ago is not what the pot needs now.
 	if d.owed = min(d.owed, d.cycle); now.Sub(d.wanted) > d.cycle {

@@ -16,7 +16,7 @@ type parts struct {
 	// relays has the heater first, and then any cut-off.
 	relays           []part[Relay]
 	probes           []part[Probe]
-	meters           []part[Number]
+	meters, draws    []part[Number]
 	buttons          []part[Switch]
 	alarms, presence []part[Sensor]
 	// settings are those of every device, and of its relays.
@@ -39,6 +39,7 @@ func (w *Wiring) parts() (p parts) {
 	p.relays = append(gather(w, "heater", func(d *Device) *Relay { return d.Heater }), gather(w, "cutOff", func(d *Device) *Relay { return d.CutOff })...)
 	p.probes = gather(w, "probe", func(d *Device) *Probe { return d.Probe })
 	p.meters = gather(w, "energy", func(d *Device) *Number { return d.Energy })
+	p.draws = gather(w, "draw", func(d *Device) *Number { return d.Draw })
 	p.buttons = gather(w, "stopButton", func(d *Device) *Switch { return d.StopButton })
 	p.alarms = gather(w, "smoke", func(d *Device) *Sensor { return d.Smoke })
 	p.alarms = append(p.alarms, gather(w, "co", func(d *Device) *Sensor { return d.CO })...)
@@ -59,7 +60,8 @@ func (w *Wiring) parts() (p parts) {
 
 // guardsHeat is false for a device that only tells of presence.
 func (d *Device) guardsHeat() bool {
-	return d.Heater != nil || d.CutOff != nil || d.Probe != nil || d.Energy != nil || d.StopButton != nil || d.Smoke != nil || d.CO != nil || d.Gas != nil
+	return d.Heater != nil || d.CutOff != nil || d.Probe != nil || d.Energy != nil || d.Draw != nil ||
+		d.StopButton != nil || d.Smoke != nil || d.CO != nil || d.Gas != nil
 }
 
 // traffic is all that passes between a device and the hub, by its place in the wiring.
@@ -105,6 +107,9 @@ func (d *Device) traffic() traffic {
 	}
 	if d.Energy != nil {
 		t.sources["/energy"] = d.Energy.Source
+	}
+	if d.Draw != nil {
+		t.sources["/draw"] = d.Draw.Source
 	}
 	if d.StopButton != nil {
 		t.sources["/stopButton"] = d.StopButton.Source

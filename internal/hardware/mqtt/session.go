@@ -15,6 +15,9 @@ import (
 	"github.com/cookwala/cookwala/internal/hardware"
 )
 
+// drawSettles is how long a plug may go on showing power that has stopped.
+const drawSettles = 5 * time.Second
+
 // A session is a [hardware.Session], on the hub's clock. Its appliance's lock guards it.
 type session struct {
 	*Appliance
@@ -28,8 +31,9 @@ type session struct {
 	debts []debt
 	// lastOn is the time of the last command to be on.
 	lastOn time.Time
-	// meter is its last reading, drawn the sum of its rises, and shown what was last reported.
-	meterKWh, drawnKWh, shownKWh float64
+	// heated is when the heater was last meant to be on.
+	heated time.Time
+	meter  meter
 }
 
 // A debt is since when a relay has owed any report, and one that it is on.
@@ -40,7 +44,7 @@ func (a *Appliance) newSession() *session {
 	defer a.mu.Unlock()
 	a.signals() // those that are over belong to no run
 	return &session{
-		Appliance: a, release: sync.OnceFunc(a.taken.Unlock), meterKWh: math.NaN(),
+		Appliance: a, release: sync.OnceFunc(a.taken.Unlock), meter: meter{powerW: a.wiring.Cooker.PowerW, read: math.NaN()},
 		duty: duty{cycle: seconds(a.wiring.Cooker.CycleSeconds)}, debts: make([]debt, len(a.relays)),
 	}
 }
@@ -89,19 +93,23 @@ func (s *session) Read(_ context.Context, frame *device.Frame) error {
 	return nil
 }
 
-// energy spreads each pulse over the time for which it was granted. The kernel
-// would take the pulse itself for a welded relay; what is drawn beyond it still shows.
 func (s *session) energy() float64 {
-	for _, m := range s.meters {
-		if kWh := m.is.of(s.words[m.is.Source]); !math.IsNaN(kWh) {
-			if kWh > s.meterKWh {
-				s.drawnKWh += kWh - s.meterKWh
-			}
-			s.meterKWh = kWh
-		}
-		s.shownKWh = max(s.shownKWh, s.drawnKWh+s.duty.owed.Hours()*s.wiring.Cooker.PowerW/1000)
+	if s.meters == nil {
+		return 0
 	}
-	return s.shownKWh
+	m := s.meters[0].is
+	return s.meter.next(m.of(s.words[m.Source]), &s.duty)
+}
+
+// welded is an error if the cooker draws power long after it was told off.
+func (s *session) welded(now time.Time) error {
+	for _, d := range s.draws {
+		w := s.words[d.is.Source]
+		if watts := d.is.of(w); watts > s.wiring.Cooker.PowerW/2 && w.at.Sub(s.heated) > drawSettles && now.Sub(w.at) < outOfTouch {
+			return fmt.Errorf("the cooker draws %.0f W with its relay told off; unplug it, and replace %s", watts, s.relays[0].device.Name)
+		}
+	}
+	return nil
 }
 
 // Heat implements device.Driver. A cut-off is always under its off timer, so its
@@ -124,6 +132,9 @@ func (s *session) decide(heat device.Heat, now time.Time) (commands []Command, e
 	if refusal = s.touch(now); heat.Power > 0 && !s.cut && unfit != nil {
 		refusal = fmt.Errorf("%w, so heat stays off", unfit)
 	}
+	if err := s.welded(now); err != nil {
+		s.cut, refusal = true, err
+	}
 	// MQTT 3.1.1 cannot expire commands that pile up on a stalled connection, so
 	// few may be on their way, and "off" comes after them.
 	allowed := !s.cut && unfit == nil && s.probeAge(now) <= freshFor && s.silence(now) < longestTimer
@@ -137,6 +148,9 @@ func (s *session) decide(heat device.Heat, now time.Time) (commands []Command, e
 		if r.member == "heater" {
 			if on = s.duty.next(now, heat.Power); heat.Until.Before(until) {
 				until = heat.Until
+			}
+			if on {
+				s.heated = now
 			}
 		}
 		owed := &s.debts[i]
@@ -196,7 +210,7 @@ func (s *session) CutOff(ctx context.Context) error {
 		for _, r := range s.relays {
 			err = cmp.Or(err, s.off(r, s.lastOn))
 		}
-		return err
+		return cmp.Or(s.welded(now), err)
 	})
 }
 

@@ -84,7 +84,7 @@ func (v *vetting) roles(w *Wiring) {
 	v.need(len(p.relays) > 0 && p.relays[0].member == "heater" && (len(p.relays) == 1 || len(p.relays) == 2 && p.relays[1].member == "cutOff"),
 		"/devices", `one device has to have the "heater", and at most one a "cutOff"`)
 	v.need(len(p.probes) == 1, "/devices", `one device, and only one, has to have the "probe"`)
-	v.need(len(p.meters) <= 1, "/devices", `only one device can have the "energy" meter`)
+	v.need(len(p.meters) <= 1 && len(p.draws) <= 1, "/devices", `only one device can have the "energy", and one the "draw"`)
 	v.need(len(p.relays) != 2 || p.relays[0].is.Topic != p.relays[1].is.Topic, "/devices", `the "cutOff" has to be another relay than the "heater"`)
 	// Questions are put during a check, which must never heat.
 	for i, d := range w.Devices {

@@ -50,8 +50,9 @@ type Device struct {
 	// CutOff is a second relay, in series with the heater's.
 	CutOff *Relay `json:"cutOff,omitzero"`
 	Probe  *Probe `json:"probe,omitzero"`
-	// Energy counts kilowatt-hours.
+	// Energy counts kilowatt-hours, and Draw is the watts being drawn.
 	Energy     *Number `json:"energy,omitzero"`
+	Draw       *Number `json:"draw,omitzero"`
 	StopButton *Switch `json:"stopButton,omitzero"`
 	Smoke      *Sensor `json:"smoke,omitzero"`
 	CO         *Sensor `json:"co,omitzero"`

@@ -15,8 +15,10 @@ type Tasmota struct {
 	PulseTime, PowerOnState int
 	// SaveState is SetOption0, and Fahrenheit is SetOption8.
 	SaveState, Fahrenheit bool
+	// BlindWhenOff is SetOption21 0.
+	BlindWhenOff bool
 
-	tempC, kWh float64
+	tempC, kWh, watts float64
 }
 
 func (t *Tasmota) facts() facts {
@@ -52,6 +54,8 @@ func (t *Tasmota) hear(p *Plug, topic, payload string) {
 		result(`{"PowerOnState":%d}`, t.PowerOnState)
 	case "SETOPTION0":
 		result(`{"SetOption0":%q}`, onOff(t.SaveState))
+	case "SETOPTION21":
+		result(`{"SetOption21":%q}`, onOff(!t.BlindWhenOff))
 	case "STATUS":
 		if payload == "10" && !p.Mute {
 			p.Say("stat/cooker/STATUS10", `{"StatusSNS":`+t.sensors(p)+`}`, false)
@@ -65,7 +69,9 @@ func (t *Tasmota) hear(p *Plug, topic, payload string) {
 // at its fastest, which is every ten.
 func (t *Tasmota) beat(p *Plug, n int) {
 	if n%2 == 0 {
-		t.kWh = math.Floor(p.joules/3600) / 1000
+		if t.kWh, t.watts = math.Floor(p.joules/3600)/1000, 0; p.relay || p.Welded && !t.BlindWhenOff {
+			t.watts = p.powerW
+		}
 	}
 	if n%4 == 0 {
 		t.tempC = p.probeC()
@@ -81,6 +87,6 @@ func (t *Tasmota) sensors(p *Plug) string {
 	if t.Fahrenheit {
 		temp, unit = temp*1.8+32, "F"
 	}
-	return fmt.Sprintf(`{"Time":%q,"DS18B20":{"Id":"0119127A3C5D","Temperature":%s},"ENERGY":{"Total":%.3f},"TempUnit":%q}`,
-		time.Now().Format("2006-01-02T15:04:05"), cmp.Or(p.Reading, fmt.Sprintf("%.1f", temp)), kWhBefore+t.kWh, unit)
+	return fmt.Sprintf(`{"Time":%q,"DS18B20":{"Id":"0119127A3C5D","Temperature":%s},"ENERGY":{"Total":%.3f,"Power":%.0f},"TempUnit":%q}`,
+		time.Now().Format("2006-01-02T15:04:05"), cmp.Or(p.Reading, fmt.Sprintf("%.1f", temp)), kWhBefore+t.kWh, t.watts, unit)
 }
