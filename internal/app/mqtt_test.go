@@ -127,6 +127,7 @@ func TestARetainedStopAndADeafClientHoldUpNoRun(t *testing.T) {
 		first := &wiredHouse{house: house{T: h.T, config: app.HubConfig{Data: h.TempDir()}}}
 		first.open()
 		first.announce()
+		synctest.Wait()
 		conn, deaf := h.connect()
 		go func() { _ = deaf.Publish("cookwala/kitchen/stop", "PRESS", true) }()
 		_, _, _ = deaf.Next()

@@ -33,6 +33,9 @@ type hearing struct {
 	words  map[Source]word
 	// sounding outlasts a connection: only an all-clear ends an alarm.
 	sounding map[*Sensor]bool
+	// lapse is the first loss of the broker or a device since a run began. Whatever
+	// comes back may have restarted.
+	lapse error
 	// fire and stop stay set until they are read.
 	fire, stop bool
 }
@@ -55,6 +58,7 @@ func newHearing(w *Wiring) hearing {
 
 func (h *hearing) connected(down error) {
 	if h.down = down; down != nil {
+		h.lapse = cmp.Or(h.lapse, down)
 		clear(h.online)
 		clear(h.words)
 	}
@@ -86,6 +90,7 @@ func (h *hearing) heed(s Source, text string, retained bool) {
 			continue
 		}
 		if h.online[d] = text == d.Availability.On; !h.online[d] {
+			h.lapse = cmp.Or(h.lapse, h.reach())
 			for _, its := range d.traffic().sources {
 				delete(h.words, its)
 			}
@@ -205,7 +210,7 @@ func (h *hearing) probeAge(now time.Time) time.Duration {
 
 // fit is nil if all that a check found still holds.
 func (h *hearing) fit(now time.Time) error {
-	err := h.reach()
+	err := cmp.Or(h.lapse, h.reach())
 	// Or the executor would go on by its estimate.
 	if err == nil && h.probeAge(now) > outOfTouch {
 		err = fmt.Errorf("%v gives no reading", h.probes[0])

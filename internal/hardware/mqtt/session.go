@@ -42,7 +42,9 @@ type debt struct{ report, on time.Time }
 func (a *Appliance) newSession() *session {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.signals() // those that are over belong to no run
+	// What is over belongs to no run.
+	a.signals()
+	a.lapse = nil
 	return &session{
 		Appliance: a, release: sync.OnceFunc(a.taken.Unlock), meter: meter{powerW: a.wiring.Cooker.PowerW, read: math.NaN()},
 		duty: duty{cycle: seconds(a.wiring.Cooker.CycleSeconds)}, debts: make([]debt, len(a.relays)),
@@ -62,7 +64,7 @@ func (s *session) silence(now time.Time) (longest time.Duration) {
 }
 
 func (s *session) touch(now time.Time) error {
-	if err := s.reach(); err != nil || s.silence(now) <= outOfTouch {
+	if err := cmp.Or(s.lapse, s.reach()); err != nil || s.silence(now) <= outOfTouch {
 		return err
 	}
 	return fmt.Errorf("a relay has answered no command for %v", outOfTouch)

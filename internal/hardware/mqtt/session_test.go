@@ -80,6 +80,18 @@ func TestNothingIsKeptForADeviceThatWasAway(t *testing.T) {
 	})
 }
 
+func TestADeviceThatWasAwayGetsNoMoreHeatInThatRun(t *testing.T) {
+	bubble(t, "however soon it is back", func(t *testing.T) {
+		r := inMemory(t, "esphome").open().light()
+		r.Do(r.Drop)
+		if time.Sleep(2 * time.Second); !r.appliance.Status().Online || r.heat(1, time.Second) == nil || r.Heating() {
+			t.Errorf("it is %+v, and heating is %v", r.appliance.Status(), r.Heating())
+		}
+		_ = r.session.Close()
+		r.open().light()
+	})
+}
+
 func TestATimerThatIsTakenAwayEndsTheHeat(t *testing.T) {
 	bubble(t, "PulseTime1 0", func(t *testing.T) {
 		r := inMemory(t, "tasmota").open().light()

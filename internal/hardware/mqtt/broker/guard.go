@@ -106,7 +106,7 @@ func (g *guard) mayPublish(cl *mochi.Client, topic string) bool {
 func (*guard) ID() string { return "accounts" }
 
 func (*guard) Provides(event byte) bool {
-	return event == mochi.OnConnectAuthenticate || event == mochi.OnACLCheck || event == mochi.OnPublish
+	return event == mochi.OnConnectAuthenticate || event == mochi.OnACLCheck || event == mochi.OnPublish || event == mochi.OnWill
 }
 
 func (g *guard) OnConnectAuthenticate(cl *mochi.Client, pk packets.Packet) bool {
@@ -137,4 +137,13 @@ func (g *guard) OnPublish(cl *mochi.Client, pk packets.Packet) (packets.Packet, 
 		return pk, packets.CodeSuccessIgnore
 	}
 	return pk, nil
+}
+
+// OnWill keeps a device's old connection from calling it offline after its new one
+// has said that it is back.
+func (*guard) OnWill(cl *mochi.Client, will mochi.Will) (mochi.Will, error) {
+	if cl.IsTakenOver() {
+		return mochi.Will{}, nil
+	}
+	return will, nil
 }

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mochi-mqtt/server/v2/packets"
+
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/internal/sim"
 	"github.com/cookwala/cookwala/recipe"
@@ -88,7 +90,15 @@ func Start(t testing.TB, firmware Firmware, dial func() (net.Conn, error)) *Plug
 		p.Do(func() { firmware.beat(p, beats) })
 		beats++
 	})
-	every(200*time.Millisecond, func() { p.converse(ctx, dial) })
+	running.Go(func() {
+		for ctx.Err() == nil {
+			p.converse(ctx, dial)
+			select {
+			case <-ctx.Done():
+			case <-time.After(200 * time.Millisecond):
+			}
+		}
+	})
 	t.Cleanup(func() {
 		stop()
 		running.Wait()
@@ -221,7 +231,10 @@ func (p *Plug) converse(ctx context.Context, dial func() (net.Conn, error)) {
 		return
 	}
 	// It says that it is online once the broker has taken its subscription.
-	if _, _, err := client.read(); err != nil || client.Publish(p.WillTopic, p.online, true) != nil {
+	for header := (packets.FixedHeader{}); err == nil && header.Type != packets.Suback; {
+		header, _, err = client.read()
+	}
+	if err != nil || client.Publish(p.WillTopic, p.online, true) != nil {
 		return
 	}
 	p.Do(func() { p.client = client })
