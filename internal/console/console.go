@@ -88,6 +88,7 @@ func (c *Console) hubPages() []page {
 		c.importPages(),
 
 		c.kitchenPages(),
+		c.mealPages(),
 		c.guidedPages(),
 
 		c.historyPages(),

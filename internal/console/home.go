@@ -21,8 +21,9 @@ func (c *Console) homePages() []page {
 
 // now is what is happening that every page has to show.
 type now struct {
-	// Run is the one under way, if any. A stranger is shown nothing of it.
-	Run *runSummary
+	// Run is the most pressing one under way, beside so many Others. A stranger is shown nothing of it.
+	Run    *runSummary
+	Others int
 	// Alarm has the alerts that are due.
 	Alarm alarm
 	// HeatUnknown outlasts its alert, which can be acknowledged.
@@ -35,12 +36,8 @@ func (c *Console) now(v *visit) (n now) {
 	}
 	n.Alarm = c.alarm(v)
 	n.HeatUnknown = c.Hub.Health().Heat == "unknown" && !slices.ContainsFunc(n.Alarm.Banners, func(b banner) bool { return b.Kind == alert.HeatUnknown })
-	if current, busy := c.Hub.Current(); busy {
-		// The stop button must not depend on anything that can fail.
-		n.Run = &runSummary{ID: current.ID, State: current.State}
-		if status, err := current.Decode(); err == nil {
-			n.Run = c.summarise(v, &status)
-		}
+	if runs := c.underWay(v); runs != nil {
+		n.Run, n.Others = runs[0], len(runs)-1
 	}
 	return n
 }
@@ -71,7 +68,8 @@ func (c *Console) cook(v *visit) error {
 		Recipes []*cookbook.Entry
 		More    bool
 		Guided  []*guided.Cook
-	}{entries[:min(len(entries), most)], len(entries) > most, c.Hub.Guided.UnderWay()})
+		Kitchen kitchenView
+	}{entries[:min(len(entries), most)], len(entries) > most, c.Hub.Guided.UnderWay(), c.kitchenView(v)})
 }
 
 func (*Console) more(v *visit) error {

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cookbook"
@@ -28,9 +30,13 @@ func (c *Console) kitchenPages() []page {
 
 func runPath(id string) string { return "/kitchen/runs/" + url.PathEscape(id) }
 
+// kitchen goes straight on if there is only one thing that it could show.
 func (c *Console) kitchen(v *visit) error {
-	if current, busy := c.Hub.Current(); busy {
-		return v.goTo(runPath(current.ID))
+	switch view := c.kitchenView(v); {
+	case len(view.Runs) > 1 || view.Devices != nil || v.Form.Has("all"):
+		return v.show("kitchen", v.T("The kitchen"), view)
+	case view.Runs != nil:
+		return v.goTo(runPath(view.Runs[0].ID))
 	}
 	return v.goTo("/cook")
 }
@@ -44,7 +50,11 @@ type runForm struct {
 	Present, Vulnerable bool
 	Blocks              []string
 	Blocked             recipe.AllergenSet
-	// Plan is the dry run of those choices.
+	// Device is the id of one of Devices, or empty for any.
+	Device  string
+	Devices []deviceView
+	// Plan is the dry run of those choices, On the device that would cook.
+	On        string
 	Plan      *execution.Plan
 	Simulated bool
 	MayCook   bool
@@ -63,11 +73,16 @@ func (c *Console) readRunForm(v *visit) (*runForm, error) {
 	} else if f.Typed = v.FormValue("servings"); f.Typed != "" {
 		v.status = http.StatusBadRequest
 	}
-	for _, name := range f.Blocks {
-		group, _ := recipe.ParseAllergen(name)
-		f.Blocked |= group
-	}
+	f.Blocked, f.Device, f.Devices = allergenSet(f.Blocks), v.FormValue("device"), c.deviceViews()
 	return f, nil
+}
+
+func allergenSet(names []string) (set recipe.AllergenSet) {
+	for _, name := range names {
+		group, _ := recipe.ParseAllergen(name)
+		set |= group
+	}
+	return set
 }
 
 // newRun shows the dry run as if someone were there. Saying so is the person's
@@ -77,24 +92,24 @@ func (c *Console) newRun(v *visit) error {
 	if err != nil {
 		return err
 	}
-	order := c.Hub.Order(f.Entry.Doc, c.Hub.Default().Manifest)
+	order := c.Hub.Order(f.Entry.Doc, nil)
 	order.Servings, order.AllergenBlocks, order.Vulnerable = f.Servings, f.Blocks, f.Vulnerable
-	alone, err := c.Hub.Admit(order)
+	_, alone, err := c.Hub.Preview(order, f.Device)
 	if err != nil {
 		return err
 	}
 	order.HumanPresent = true
-	attended, err := c.Hub.Admit(order)
+	on, attended, err := c.Hub.Preview(order, f.Device)
 	if err != nil {
 		return err
 	}
-	f.Plan, f.Simulated, f.MayCook = attended.Plan, c.Hub.Default().LooksSimulated(), v.is(cooks)
-	f.Real = c.realDevice(c.Hub.Default().ID)
+	f.Plan, f.Simulated, f.MayCook = attended, on.LooksSimulated(), v.is(cooks)
+	f.Real, f.On = c.realDevice(on.ID), c.deviceName(on.ID)
 	return v.show("kitchen-new", v.DishName(f.Entry.Recipe()).Text, struct {
 		*runForm
 		NeedsPerson bool
 		Steps       []stepView
-	}{f, alone.Plan.Refusal != nil, v.stepsOf(f.Entry.Recipe(), f.Plan.Steps)})
+	}{f, alone.Refusal != nil, v.stepsOf(f.Entry.Recipe(), f.Plan.Steps)})
 }
 
 func (c *Console) startRun(v *visit) error {
@@ -105,15 +120,21 @@ func (c *Console) startRun(v *visit) error {
 	if f.Typed != "" {
 		return c.newRun(v)
 	}
-	if f.Present && !c.Hub.Default().Kitchen.Simulated() {
+	on, err := c.Hub.Device(f.Device)
+	if err != nil {
+		return err
+	}
+	if f.Present && !on.Kitchen.Simulated() {
 		c.Hub.CheckIn()
 	}
 	call := v.call()
+	device, _ := json.Marshal(f.Device) // it is empty, or a device's id
 	request, err := document.Of("request", execution.Request{
 		Core: document.CoreVersion, Kind: execution.KindRequest, ID: "run-" + call.Key, IdempotencyKey: call.Key, RequestedBy: "human:console",
 		Recipe: f.Entry.Recipe().ID, RecipeHash: v.FormValue("hash"), Servings: f.Servings, AllergenBlocks: f.Blocks,
 		Extensions: document.Extensions{
 			"x-hub-human-present": document.Raw(strconv.FormatBool(f.Present)),
+			"x-hub-device":        device,
 			"x-hub-vulnerable":    document.Raw(strconv.FormatBool(f.Vulnerable)),
 		},
 	})
@@ -171,6 +192,9 @@ func (c *Console) injectFault(v *visit) error {
 func (c *Console) stop(v *visit) error {
 	stopped, wasCooking := c.Hub.StopAll(v.Context())
 	if c.identify(v) == nil && v.Role != "" && wasCooking {
+		if status, _ := stopped.Decode(); status.Meal != "" {
+			return v.goTo(mealPath(status.Meal))
+		}
 		return v.goTo(runPath(stopped.ID))
 	}
 	return v.show("kitchen-stopped", v.T("Stopped"), wasCooking)

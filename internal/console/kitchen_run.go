@@ -20,13 +20,20 @@ type runSummary struct {
 	Name      phrase
 	State     execution.State
 	Simulated bool
+	// Device is named only if the hub has several. Meal is the id of any that the run is part of.
+	Device, Meal string
+	// InDoubt says that it has not ended, and that its device is out of touch.
+	InDoubt bool
 	// Entry is nil unless the very revision that was cooked is still here.
 	Entry *cookbook.Entry
 }
 
 func (c *Console) summarise(v *visit, s *hub.Status) *runSummary {
 	id := execution.ReferredID(s.Recipe)
-	summary := &runSummary{ID: s.ID, Name: phrase{Text: id}, State: s.State, Simulated: s.Simulated}
+	summary := &runSummary{ID: s.ID, Name: phrase{Text: id}, State: s.State, Simulated: s.Simulated, Meal: s.Meal, InDoubt: s.HeatUnknown && !s.State.Final()}
+	if len(c.Hub.Devices) > 1 && s.Device != "" && s.Meal == "" {
+		summary.Device = c.deviceName(s.Device)
+	}
 	if shelf, err := c.Hub.Recipes.Shelf(v.Context()); err == nil {
 		if entry, ok := shelf.Lookup(id, s.RecipeHash); ok {
 			if summary.Name = v.DishName(entry.Recipe()); entry.Doc.Hash() == s.RecipeHash {
@@ -108,7 +115,7 @@ func (c *Console) run(v *visit) error {
 	if err != nil {
 		return err
 	}
-	view := runView{Faults: c.Hub.Default().Kitchen.Faults(), MayCook: v.is(cooks)}
+	view := runView{MayCook: v.is(cooks)}
 	if view.Status, err = snapshot.Decode(); err != nil {
 		return err
 	}
@@ -127,8 +134,14 @@ func (c *Console) run(v *visit) error {
 		}
 		view.Signed = c.verifies(v, snapshot.ID)
 	}
+	if d, err := c.Hub.Device(view.Status.Device); err == nil {
+		view.Faults = d.Kitchen.Faults()
+	}
 	view.Real = c.realDevice(view.Status.Device)
 	view.follow(v, trace)
+	if view.Meal != "" || view.Status.HandedOverAs != "" {
+		view.followLog(snapshot.Log)
+	}
 	return v.show("kitchen-run", view.Name.Text, &view)
 }
 
@@ -161,6 +174,34 @@ func (r *runView) follow(v *visit, trace *hub.Trace) {
 	}
 	for i := range cmp.Or(r.Log, new(execution.Log)).Steps {
 		r.Steps[byNode[r.Log.Steps[i].Node]].Logged = &r.Log.Steps[i]
+	}
+}
+
+// followLog puts right a trace that shows only one of several steps at a time, or
+// only those that were seen from afar.
+func (r *runView) followLog(draft []byte) {
+	var log execution.Log
+	if json.Unmarshal(draft, &log) != nil || len(log.Steps) == 0 {
+		return
+	}
+	for i := range r.Steps {
+		step := &r.Steps[i]
+		at := slices.IndexFunc(log.Steps, func(logged execution.LogStep) bool { return logged.Node == step.Node })
+		if at < 0 {
+			if step.Stage == "done" && !r.State.Final() {
+				step.Stage, step.Took = "now", 0
+			}
+			continue
+		}
+		began, _ := log.Steps[at].StartedAt.Value()
+		ended, _ := log.Steps[at].EndedAt.Value()
+		step.Took = ended.Sub(began)
+		// Steps that were cut short end with the run, and that is all that marks them.
+		if last := log.Steps[len(log.Steps)-1]; r.State.Final() && r.State != execution.Completed && log.Steps[at].EndedAt >= last.EndedAt {
+			step.Stage = "cut"
+		} else {
+			step.Stage = "done"
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook/kernel"
+	"github.com/cookwala/cookwala/internal/hub"
 )
 
 var stateNames = map[string]string{
@@ -29,6 +30,7 @@ var limitWords = map[string]string{
 
 	"presence.unattended": msg("Nobody was near a step that has to be watched."),
 	"smoke.fire":          msg("The alarm for smoke, fire or gas went off."),
+	hub.LinkLost:          msg("The hub lost touch with the device."),
 	"stop.local":          msg("The cooking was stopped."),
 
 	kernel.DetectorRange:        msg("A sensor gave no usable reading."),

@@ -21,8 +21,8 @@ type Meal struct {
 	Dishes   []Status      `json:"dishes"`
 }
 
-// furthestStart bounds how long a meal holds its devices before it uses them.
-const furthestStart = 12 * time.Hour
+// FurthestStart bounds how long a meal holds its devices before it uses them.
+const FurthestStart = 12 * time.Hour
 
 // StartMeal answers with a meal whose dishes are all accepted or all refused. A
 // repeated call gets that meal as it is now.
@@ -105,8 +105,8 @@ func (h *Hub) admitMeal(ctx context.Context, call Call, menu *Menu, requests []*
 	switch now := h.Now(); {
 	case !schedule.ServeBy.IsZero() && schedule.ServeBy.Before(now):
 		return nil, nil, Errorf(Invalid, "/serveBy has passed; give a later time, or leave it out to start at once")
-	case schedule.Start.Sub(now) > furthestStart:
-		return nil, nil, Errorf(Invalid, "the meal would begin in over %.0f hours, and hold its devices until then; ask nearer the time", furthestStart.Hours())
+	case schedule.Start.Sub(now) > FurthestStart:
+		return nil, nil, Errorf(Invalid, "the meal would begin in over %.0f hours, and hold its devices until then; ask nearer the time", FurthestStart.Hours())
 	}
 	if i := slices.IndexFunc(stations, func(s *station) bool { return !s.Kitchen.Simulated() }); i >= 0 {
 		detail := fmt.Sprintf("a meal can be planned for %s, but is cooked only on simulated devices", stations[i].ID)

@@ -178,8 +178,6 @@ type admission struct {
 	job *cook.Job
 }
 
-// admit finds the first free device that accepts a request. Failing that, the
-// refusal is the one that is easiest to cure.
 func (h *Hub) admit(ctx context.Context, call Call, req *request) (admission, error) {
 	candidates := h.candidates(req.device)
 	if candidates == nil {
@@ -190,9 +188,28 @@ func (h *Hub) admit(ctx context.Context, call Call, req *request) (admission, er
 	if err != nil || refusal != nil {
 		return admission{station: candidates[0], plan: refusal}, err
 	}
+	return h.choose(candidates, func(s *station) (*cook.Job, error) { return h.admitOn(s, order, req.present) })
+}
+
+// Preview is the dry run of an order on a device or, for "", on the one that a
+// start would choose. It takes the order's word for who is there.
+func (h *Hub) Preview(order cook.Order, device string) (Device, *execution.Plan, error) {
+	if _, err := h.Device(device); err != nil {
+		return Device{}, nil, err
+	}
+	a, err := h.choose(h.candidates(device), func(s *station) (*cook.Job, error) { return h.dryRun(s, order) })
+	if err != nil {
+		return Device{}, nil, err
+	}
+	return a.station.current(), a.job.Plan, nil
+}
+
+// choose finds the first free device that accepts a job. Failing that, the
+// refusal is the one that is easiest to cure.
+func (h *Hub) choose(candidates []*station, try func(*station) (*cook.Job, error)) (admission, error) {
 	var best admission
 	for _, s := range candidates {
-		job, err := h.admitOn(s, order, req.present)
+		job, err := try(s)
 		if err != nil {
 			return admission{}, err
 		}
@@ -245,15 +262,20 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 
 // admitOn puts an order to one device, whether or not that is free.
 func (h *Hub) admitOn(s *station, order cook.Order, claimsPresence bool) (*cook.Job, error) {
-	order.Device = s.current().Manifest
 	// Only in a simulation is a caller's word that someone is there enough.
 	if order.HumanPresent = claimsPresence; !s.Kitchen.Simulated() {
 		order.HumanPresent, order.Rules = h.Attended(s.Device), append(slices.Clip(order.Rules), s.checkReady)
 	}
-	job, err := h.Admit(order)
+	job, err := h.dryRun(s, order)
 	if err == nil && !s.Kitchen.Simulated() {
 		askForCheckIn(job.Plan)
 	}
+	return job, err
+}
+
+func (h *Hub) dryRun(s *station, order cook.Order) (*cook.Job, error) {
+	order.Device = s.current().Manifest
+	job, err := h.Admit(order)
 	if e := s.executor(); e != nil && err == nil && job.Plan.Refusal == nil {
 		job.Plan = cmp.Or(e.Vet(job), job.Plan)
 	}
