@@ -216,6 +216,13 @@ func TestBadWiringNamesItsPlace(t *testing.T) {
 	}
 }
 
+func TestAWiringMayHaveNotes(t *testing.T) {
+	appliance, err := gateway.New(wiring("http://127.0.0.1:1", `"hz"`, `"x-note":"slow","hz"`), new(benchtest.Network).Client())
+	if err != nil || appliance.Close() != nil {
+		t.Error(err)
+	}
+}
+
 func TestTheExampleIsTheStandardBench(t *testing.T) {
 	example := must(document.Parse("example", must(os.ReadFile("../../../examples/hardware/bench.json"))))
 	if want := wiring("http://127.0.0.1:7890"); example.Hash() != want.Hash() {
