@@ -114,7 +114,7 @@ func leaseBreaches(r meal.Request, s *meal.Schedule) (found []string) {
 				return slices.Contains(kinds, l.Kind) && l.Dish == step.Dish && slices.Contains(l.Nodes, step.Node) && !l.Start.After(step.Start) && l.End.After(step.Start)
 			})
 		}
-		onItsHob := step.By == execution.Device && strings.Contains("hob burner", step.Station[:3])
+		onItsHob := step.By == execution.Device && (step.Station == "hob" || strings.HasPrefix(step.Station, "burner"))
 		if step.PowerW > 0 && !has(meal.Heater) || onItsHob && !has(meal.Vessel) || !has(meal.Arm, meal.Person, meal.Appliance) {
 			found = append(found, fmt.Sprintf("%+v lacks a lease", step))
 		}

@@ -2,6 +2,7 @@ package meal
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -36,8 +37,8 @@ const (
 )
 
 // bestTimetable tries the stints in several orders. The first puts nearest to the
-// end those with the most to be done before them, and the rest vary that at
-// random, from a fixed seed.
+// end those with the most to be done before them. The rest, from a fixed seed, lean
+// that way, the other way or neither.
 func bestTimetable(dishes []*dish) *timetable {
 	var stints []*stint
 	heads := map[*stint]float64{}
@@ -51,10 +52,10 @@ func bestTimetable(dishes []*dish) *timetable {
 		}
 	}
 	best, chance := drawUp(stints, heads), rand.New(rand.NewPCG(1, 1))
-	for range min(1000/len(stints), 40) {
+	for try := range min(1000/len(stints), 40) {
 		varied := make(map[*stint]float64, len(stints))
 		for _, s := range stints {
-			varied[s] = heads[s] * (0.1 + chance.Float64())
+			varied[s] = math.Pow(heads[s], float64(1-try%3)) * (0.1 + chance.Float64())
 			if !s.heated() { // it holds little up, and may be all that lets a heater go first
 				varied[s] += 1e9
 			}
