@@ -27,16 +27,21 @@ type wired struct {
 func onBench(t *testing.T, speed float64, test func(*wired)) {
 	w := new(wired)
 	inKitchen(t, func(*kitchen) { test(w) }, func(k *kitchen) {
-		w.kitchen, w.bench = k, benchtest.Up(k.T, speed)
-		wiring, err := document.Of("bench.json", bench.Wiring(w.bench.Gateway))
-		k.must(err)
-		appliance, err := gateway.New(wiring, w.bench.Client())
-		k.must(err)
-		k.Cleanup(func() { _ = appliance.Close() })
-		d, err := app.Wired(k.Context(), appliance)
-		k.must(err)
-		k.hubConfig.Devices = []hub.Device{d}
+		w.kitchen, w.bench = k, k.addBench(speed)
 	})
+}
+
+func (k *kitchen) addBench(speed float64) *benchtest.Bench {
+	b := benchtest.Up(k.T, speed)
+	wiring, err := document.Of("bench.json", bench.Wiring(b.Gateway))
+	k.must(err)
+	appliance, err := gateway.New(wiring, b.Client())
+	k.must(err)
+	k.Cleanup(func() { _ = appliance.Close() })
+	d, err := app.Wired(k.Context(), appliance)
+	k.must(err)
+	k.hubConfig.Devices = append(k.hubConfig.Devices, d)
+	return b
 }
 
 func (w *wired) present() bool {

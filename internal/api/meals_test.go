@@ -223,11 +223,3 @@ func TestAMealIsAdmittedLikeAnyStart(t *testing.T) {
 		k.startMeal(dinner("viewer"), k.token(access.Viewer, "")).is(403)
 	}, twoDevices)
 }
-
-func TestAMealIsNotCookedOnARealDevice(t *testing.T) {
-	inKitchen(t, func(k *kitchen) {
-		if m := into[hub.Meal](k.startMeal(dinner("dinner")).is(202)); m.Schedule.Refusal == nil || !strings.Contains(m.Schedule.Refusal.Detail, "only on simulated") {
-			k.Errorf("the meal is %+v", m)
-		}
-	}, twoDevices, func(k *kitchen) { k.hubConfig.Devices[0].Kitchen = realKitchen{k.hubConfig.Devices[0].Kitchen} })
-}

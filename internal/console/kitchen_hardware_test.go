@@ -78,3 +78,15 @@ func TestCookingOnAnAppliance(t *testing.T) {
 	s.get(path).says("Heat unknown: go and look", "It takes no run until it has.")
 	s.get("/recipes").says("Heat unknown: go and look")
 }
+
+func TestStartingAMealOnAnApplianceIsACheckIn(t *testing.T) {
+	s := newSite(t, func(s *site) {
+		d, err := app.Wired(s.Context(), &coldPot{at: time.Now()})
+		s.must(err)
+		s.hubConfig.Devices = []hub.Device{d}
+	})
+	form := s.get("/kitchen/meal?dish=steel-cut-oats").says("The schedule").lacks("Nothing real is heated")
+	form.press("Start the meal", "key=alone").says("Refused")
+	form.press("Start the meal", "present=on").lacks("Refused")
+	s.reaches(s.hub.UnderWay()[0].ID, execution.NeedsHuman)
+}

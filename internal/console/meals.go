@@ -127,9 +127,7 @@ func (c *Console) newMeal(v *visit) error {
 			return err
 		}
 		view.Schedule = c.scheduleView(v, schedule, f.Menu.Dishes)
-		if !view.Simulated {
-			view.Hindrance = v.T("On real appliances, start each dish yourself at its time.")
-		} else if schedule.Start.Sub(c.Hub.Now()) > hub.FurthestStart {
+		if schedule.Start.Sub(c.Hub.Now()) > hub.FurthestStart {
 			view.Hindrance = v.T("That is too far ahead to start now. Come back nearer the time.")
 		}
 	}
@@ -149,6 +147,9 @@ func (c *Console) startMeal(v *visit) error {
 		if shown := v.FormValue("hash-" + name); shown != "" {
 			f.Menu.Dishes[i].RecipeHash = shown
 		}
+	}
+	if v.Form.Has("present") && !c.Hub.Simulated() {
+		c.Hub.CheckIn()
 	}
 	call := v.call()
 	id := "meal-" + call.Key

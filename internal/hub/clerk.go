@@ -79,7 +79,7 @@ func (h *Hub) outlive(cause any, runs ...*run) {
 
 func (w *watcher) conclude(result *cook.Result) {
 	r := w.run
-	if r.sitting == nil || result.HeatUnknown { // one dish does not speak for another
+	if r.sitting == nil || result.HeatUnknown && r.station.Kitchen.Simulated() { // a meal's room knows which appliance it was
 		r.station.heatUnknown.Store(result.HeatUnknown)
 	}
 	r.gauge.Store(new(gauge))

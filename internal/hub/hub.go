@@ -28,7 +28,7 @@ type Config struct {
 	Store Store
 	// Devices are offered a request in this order.
 	Devices []Device
-	// Room cooks meals on the simulated ones.
+	// Room cooks meals on them.
 	Room Room
 	// Limits are enforced as well as the default pack.
 	Limits    []*device.Limits

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -98,7 +97,7 @@ func (h *Hub) startMeal(ctx context.Context, call Call, asked *MealRequest, requ
 // admitMeal adds to the plan what only a start is refused for. A meal needs all
 // its devices free, since any may have to take over from another.
 func (h *Hub) admitMeal(ctx context.Context, call Call, menu *Menu, requests []*request) (*meal.Schedule, []*station, error) {
-	schedule, stations, err := h.schedule(ctx, call, menu, requests)
+	schedule, stations, err := h.schedule(ctx, call, menu, requests, true)
 	if err != nil || schedule.Refusal != nil {
 		return schedule, nil, err
 	}
@@ -108,9 +107,10 @@ func (h *Hub) admitMeal(ctx context.Context, call Call, menu *Menu, requests []*
 	case schedule.Start.Sub(now) > FurthestStart:
 		return nil, nil, Errorf(Invalid, "the meal would begin in over %.0f hours, and hold its devices until then; ask nearer the time", FurthestStart.Hours())
 	}
-	if i := slices.IndexFunc(stations, func(s *station) bool { return !s.Kitchen.Simulated() }); i >= 0 {
-		detail := fmt.Sprintf("a meal can be planned for %s, but is cooked only on simulated devices", stations[i].ID)
-		return refusedMeal(cook.Refuse(execution.MissingCapability, detail, "start each dish as a run of its own, at its time in the schedule"), ""), nil, nil
+	if !stations[0].Kitchen.Simulated() && menu.People > 0 && !h.Presence().Present {
+		plan := cook.Refuse(execution.NeedsHumanPresent, "the meal counts on people, and nobody is known to be there", "have a person present (--human-present)")
+		askForCheckIn(plan)
+		return refusedMeal(plan, ""), nil, nil
 	}
 	if i := slices.IndexFunc(stations, h.busy); i >= 0 {
 		remedy := "wait for that run to end, or name the free ones in devices, and ask again with a new id and key"

@@ -129,12 +129,13 @@ func (h *Hub) PlanMeal(ctx context.Context, menu *Menu) (*meal.Schedule, error) 
 	for i := range menu.Dishes {
 		requests = append(requests, &request{Request: menu.request(i), vulnerable: menu.Vulnerable})
 	}
-	schedule, _, err := h.schedule(ctx, Call{}, menu, requests)
+	schedule, _, err := h.schedule(ctx, Call{}, menu, requests, false)
 	return schedule, err
 }
 
-// schedule returns the devices that it is over, unless it is refused.
-func (h *Hub) schedule(ctx context.Context, call Call, menu *Menu, requests []*request) (*meal.Schedule, []*station, error) {
+// schedule returns the devices that it is over, unless it is refused. For a start
+// it gives nothing to an appliance that is not ready.
+func (h *Hub) schedule(ctx context.Context, call Call, menu *Menu, requests []*request, starting bool) (*meal.Schedule, []*station, error) {
 	serveBy, err := menu.check()
 	if err != nil {
 		return nil, nil, err
@@ -146,7 +147,11 @@ func (h *Hub) schedule(ctx context.Context, call Call, menu *Menu, requests []*r
 	asked := meal.Request{People: menu.People, PowerCapW: *cmp.Or(menu.PowerCapW, new(0.0)), ServeBy: serveBy}
 	for _, s := range stations {
 		_, handless := s.Status()
-		asked.Devices = append(asked.Devices, meal.Device{ID: s.ID, Manifest: s.Manifest, Prepare: func(o *cook.Order) { o.Handless = handless }})
+		asked.Devices = append(asked.Devices, meal.Device{ID: s.ID, Manifest: s.Manifest, Prepare: func(o *cook.Order) {
+			if o.Handless = handless; handless && starting {
+				o.Rules = append(o.Rules, s.checkReady)
+			}
+		}})
 	}
 	now := h.Now().Truncate(time.Millisecond)
 	for _, req := range requests {
@@ -173,19 +178,26 @@ func (h *Hub) stationsFor(ids []string) (stations []*station, refusal *execution
 		switch s := h.station(id); {
 		case s == nil:
 			return nil, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub drives no device %.200q", id), "leave devices out, or name some of "+h.deviceIDs())
-		case s.executor() != nil:
+		case !s.takesSteps():
 			return nil, cook.Refuse(execution.MissingCapability, id+" cooks whole recipes by itself, and cannot be given steps", "start its dish as a run of its own")
+		case s.Kitchen.Simulated() != h.station(ids[0]).Kitchen.Simulated():
+			return nil, cook.Refuse(execution.MissingCapability, "a simulation cannot share a meal with a real device", "name only one sort in devices")
 		case !slices.Contains(stations, s):
 			stations = append(stations, s)
 		}
 	}
 	if len(ids) == 0 {
-		stations = slices.DeleteFunc(h.candidates(""), func(s *station) bool { return s.executor() != nil })
+		stations = slices.DeleteFunc(h.candidates(""), func(s *station) bool { return !s.takesSteps() })
 	}
 	if len(stations) == 0 {
 		return nil, cook.Refuse(execution.MissingCapability, "this hub's devices cook whole recipes by themselves, and cannot be given steps", "start each dish as a run of its own")
 	}
 	return stations, nil
+}
+
+func (s *station) takesSteps() bool {
+	_, isAppliance := s.Status()
+	return s.executor() == nil && (isAppliance || s.Kitchen.Simulated())
 }
 
 func refusedMeal(refusal *execution.Plan, recipe string) *meal.Schedule {

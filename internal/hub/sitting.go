@@ -12,9 +12,24 @@ import (
 
 // A Room is where meals are cooked.
 type Room interface {
-	// Cook is [meal.Schedule.Cook], with a watch for each dish. It calls ended as
-	// each is over, from the one control loop that they share.
-	Cook(ctx context.Context, schedule *meal.Schedule, now time.Time, watches []Watch, ended func(dish int, result *cook.Result))
+	// Cook is [meal.Schedule.Cook].
+	Cook(context.Context, Service)
+}
+
+// A Service is a meal for a room to cook. Its functions do not block, and are for
+// the one control loop that the dishes share.
+type Service struct {
+	Schedule *meal.Schedule
+	Now      time.Time
+	// Devices are all simulated, or all appliances.
+	Devices []Device
+	// Watches has one for each dish, and Ended is called as each is over.
+	Watches []Watch
+	Ended   func(dish int, result *cook.Result)
+	// Attended reports whether somebody is near an appliance, and Unconfirmed
+	// takes word that one has not said that it is off.
+	Attended    func(device string) bool
+	Unconfirmed func(device string)
 }
 
 // A sitting is a meal under way: a run for each dish, and the devices that it
@@ -50,8 +65,12 @@ func (r *run) uses(s *station) bool {
 // serve is the clerk of a meal. No dish is cooked until all are on record as begun.
 func (h *Hub) serve(s *sitting) {
 	defer s.cancel(nil)
+	service := Service{Schedule: s.schedule, Now: s.runs[0].job.Order.Now, Attended: h.attendedAt}
+	service.Unconfirmed = func(id string) { h.station(id).heatUnknown.Store(true) }
 	for _, station := range s.stations {
-		station.heatUnknown.Store(false) // each simulation begins in a new kitchen
+		if service.Devices = append(service.Devices, station.Device); station.Kitchen.Simulated() {
+			station.heatUnknown.Store(false) // each simulation begins in a new kitchen
+		}
 	}
 	for _, r := range s.runs {
 		h.begin(r)
@@ -63,5 +82,14 @@ func (h *Hub) serve(s *sitting) {
 		watches[i] = watchers[i].watch()
 	}
 	defer func() { h.outlive(recover(), s.runs...) }()
-	h.Room.Cook(s.ctx, s.schedule, s.runs[0].job.Order.Now, watches, func(dish int, result *cook.Result) { watchers[dish].conclude(result) })
+	service.Watches, service.Ended = watches, func(dish int, result *cook.Result) { watchers[dish].conclude(result) }
+	h.Room.Cook(s.ctx, service)
+}
+
+// attendedAt takes any device's sensor for the place where people work by hand.
+func (h *Hub) attendedAt(id string) bool {
+	if s := h.station(id); s != nil {
+		return h.Attended(s.Device)
+	}
+	return h.Presence().Present
 }
