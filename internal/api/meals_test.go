@@ -39,12 +39,12 @@ func (k *kitchen) startMeal(req object, headers ...string) reply {
 	return k.do("POST /v1/meals", req, append([]string{k.key()}, headers...)...)
 }
 
-// attend says yes to every question of a meal until the condition holds.
-func (k *kitchen) attend(id, what string, holds func(*hub.Meal) bool) (m *hub.Meal) {
+// attend says yes to every question of the meal "dinner" until the condition holds.
+func (k *kitchen) attend(what string, holds func(*hub.Meal) bool) (m *hub.Meal) {
 	k.Helper()
 	k.until(what, func() bool {
 		var err error
-		m, err = k.hub.Meal(k.Context(), id)
+		m, err = k.hub.Meal(k.Context(), "dinner")
 		k.must(err)
 		if holds(m) {
 			return true
@@ -95,7 +95,7 @@ func TestAMealIsCookedAsOneExecutionADish(t *testing.T) {
 			k.Errorf("a second meal is %+v", second.Dishes)
 		}
 
-		for _, dish := range k.attend("dinner", "the end", over).Dishes {
+		for _, dish := range k.attend("the end", over).Dishes {
 			k.verified(dish.ID)
 			log := k.log(dish.ID)
 			began, _ := log.Steps[0].StartedAt.Value()
@@ -128,7 +128,7 @@ func TestWhatStopsOneDishStopsTheMeal(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			inKitchen(t, func(k *kitchen) {
 				k.startMeal(dinner("dinner")).is(202)
-				k.attend("dinner", "heat", func(*hub.Meal) bool { return k.heating() })
+				k.attend("heat", func(*hub.Meal) bool { return k.heating() })
 				end(k)
 				time.Sleep(time.Second)
 				for _, id := range []string{"dinner.1", "dinner.2"} {
@@ -163,14 +163,14 @@ func TestAStopReachesAMealThatIsStillBeingWritten(t *testing.T) {
 func TestADishOfAMealCanBePausedAndCanFail(t *testing.T) {
 	inKitchen(t, func(k *kitchen) {
 		k.startMeal(dinner("dinner")).is(202)
-		k.attend("dinner", "hot soup", func(m *hub.Meal) bool {
+		k.attend("hot soup", func(m *hub.Meal) bool {
 			return m.Dishes[0].State == execution.Running && m.Dishes[0].MediumTempC != nil
 		})
 		k.do("POST /v1/executions/dinner.1/pause", nil, k.key()).is(202)
 		paused := k.reaches("dinner.1", execution.Paused)
 		k.do("POST /v1/executions/dinner.1/resume", nil, k.key(), ifMatch(paused)).in(execution.Running)
 		k.do("POST /v1/executions/dinner.1/faults", object{"fault": "smoke"}).is(202)
-		for _, dish := range k.attend("dinner", "the end", over).Dishes {
+		for _, dish := range k.attend("the end", over).Dishes {
 			if k.verified(dish.ID); dish.State == execution.Completed || !strings.Contains(dish.Reason, "smoke") {
 				k.Errorf("%s is %s: %s", dish.ID, dish.State, dish.Reason)
 			}

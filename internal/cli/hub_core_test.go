@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,4 +27,12 @@ func TestAHubCooksOnASecondHub(t *testing.T) {
 	near := newRemoteRig(t, "--hardware", wiring, "--token", token)
 	near.run(1, "start tomato-soup --human-present --token "+token, string(execution.NeedsHumanPresent))
 	near.run(0, "start steel-cut-oats --follow --token "+token, `^Device: +second-hub$`, `^State: +completed`)
+}
+
+func TestAStopThatNoDeviceHasConfirmedIsAFailure(t *testing.T) {
+	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"id": "ex-1", "state": "stopping", "x-hub-heatUnknown": true}`)
+	}))
+	defer hub.Close()
+	(&remoteRig{T: t}).run(1, "stop --hub "+hub.URL, `^State: +stopping`, "has not confirmed")
 }

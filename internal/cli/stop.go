@@ -36,7 +36,10 @@ If the exit code is not 0, assume that the heat is still on.`,
 				_, err := fmt.Fprintln(e.stdout, "Nothing is running.")
 				return err
 			}
-			return e.printStatus(status, asJSON)
+			if err := e.printStatus(status, asJSON); err != nil || status == nil || !hubExtra[bool](status, "heatUnknown") {
+				return err
+			}
+			return fmt.Errorf("the hub has the stop, and its device has not confirmed it\n%s", heatMayBeOn)
 		},
 	}
 	// Someone who is waiting to hear that the stop failed is not walking to the stove.

@@ -30,7 +30,7 @@ func onDevices(names ...string) func(*site) {
 	}
 }
 
-func inHours(n time.Duration) string { return time.Now().Add(n * time.Hour).Format("15:04") }
+func inHours(n int) string { return time.Now().Add(time.Duration(n) * time.Hour).Format("15:04") }
 
 func TestEveryRunAndDeviceIsShown(t *testing.T) {
 	s := newSite(t, onDevices("multicooker", "kitchen-robot", "kitchen-robot"))

@@ -37,8 +37,8 @@ func (h *Hub) Stop(ctx context.Context, id string) (Snapshot, error) {
 	return h.Execution(ctx, id)
 }
 
-// StopAll stops whatever is running or about to, on every device. It returns the
-// oldest such run, and reports whether there was any.
+// StopAll stops whatever is running or about to, on every device. It returns a
+// run whose heat is unknown or else the oldest, and reports whether there was any.
 func (h *Hub) StopAll(ctx context.Context) (Snapshot, bool) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
 	defer cancel()
@@ -74,7 +74,8 @@ func stopAndAwait(ctx context.Context, runs []*run, chosen func(*run) bool) (Sna
 			r.stopOverdue.Store(true)
 		}
 	}
-	return runs[0].snapshot(), true
+	inDoubt := slices.IndexFunc(runs, func(r *run) bool { return r.view.Load().status.HeatUnknown })
+	return runs[max(inDoubt, 0)].snapshot(), true
 }
 
 func (h *Hub) endUnfinished(ctx context.Context) error {

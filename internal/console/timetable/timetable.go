@@ -109,10 +109,11 @@ func Draw(s *meal.Schedule, mirrored bool) *Drawing {
 // ticks are few enough for a phone, and keep clear of the ends, where a label would be cut.
 func (a axis) ticks() (ticks []Tick) {
 	const most, margin = 5, 6
-	every := 24 * time.Hour * (1 + a.length/(most*24*time.Hour))
-	for _, minutes := range []time.Duration{720, 360, 180, 120, 60, 30, 20, 15, 10, 5, 2, 1} {
-		if a.length <= most*minutes*time.Minute {
-			every = minutes * time.Minute
+	const day = 24 * time.Hour
+	every := (a.length / most).Truncate(day) + day
+	for _, minutes := range []int{720, 360, 180, 120, 60, 30, 20, 15, 10, 5, 2, 1} {
+		if step := time.Duration(minutes) * time.Minute; a.length <= most*step {
+			every = step
 		}
 	}
 	_, east := a.start.Local().Zone() // so that an hour is round in the kitchen's zone too

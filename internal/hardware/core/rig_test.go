@@ -124,11 +124,11 @@ func (p *pair) close() error {
 }
 
 // start asks the near hub, always with the claim that somebody is there.
-func (p *pair) start(id, recipe string, members ...string) hub.Status {
+func (p *pair) start(id, recipe string, members ...string) {
 	doc, _ := cookbook.Recipe(recipe)
 	request := must(document.Parse("request", fmt.Appendf(nil, `{%s "core": "0.2.0", "kind": "ExecuteRequest", "id": %q, "idempotencyKey": "in-the-body",
 		"recipe": %q, "recipeHash": %q, "requestedBy": "human:primary", "x-hub-human-present": true}`, strings.Join(members, ""), id, recipe, doc.Hash())))
-	return must(must(p.near.Start(p.Context(), hub.Call{Caller: access.Local, Key: id}, request)).Decode())
+	must(p.near.Start(p.Context(), hub.Call{Caller: access.Local, Key: id}, request))
 }
 
 // heat starts the run "soup", and returns when the far hub has a heater on.
