@@ -22,6 +22,8 @@ type dish struct {
 
 	flow  []recipe.Move
 	waits [][]wait
+	// oilFrom has, for a frying, the step that heated its oil or last fried in it.
+	oilFrom map[int]int
 	// alone has one way to do each step by itself.
 	alone  []*option
 	stints []*stint
@@ -99,10 +101,12 @@ func (d *dish) divide() {
 		}
 	}
 	d.findWaits()
+	d.findOil()
 	for _, move := range d.flow {
 		d.place(move.Node)
 	}
 	d.completeStints()
+	d.keepOilInPlace()
 }
 
 // canBeCarried reports whether anyone can take food from one device to another.

@@ -16,6 +16,8 @@ type stint struct {
 	steps   []int
 	options []*option
 	before  []link
+	// oil is set if several stints use one pot of frying oil, and is the first of them.
+	oil *stint
 }
 
 // A link holds a stint back until lag after another has ended.
@@ -30,7 +32,7 @@ const opServe = "cw.op.serve"
 func (d *dish) place(step int) {
 	for _, w := range d.waits[step] {
 		s := d.stintOf(w.step)
-		if s.last() != w.step || !s.leadsTo(step) || !s.canAwait(step) {
+		if s.last() != w.step && !s.hasOilFor(step) || !s.leadsTo(step) || !s.canAwait(step) {
 			continue
 		}
 		longer := append(slices.Clone(s.steps), step)
@@ -59,13 +61,15 @@ func (s *stint) leadsTo(step int) bool {
 	switch place := next.Station.Place; {
 	case d.nodes()[step].Op == opServe: // it waits for the other dishes
 		return false
+	case s.hasOilFor(step):
+		return true
 	case place == device.PlaceHob:
 		return place == first.Station.Place && next.Cookware.ID == first.Cookware.ID
 	case place.Heated():
 		return place == first.Station.Place && last.Station.Place == place
 	case place == device.PlaceCounter && s.heated():
 		// Whatever first takes the food out of the pot belongs with it too.
-		return next.Cookware.ID == last.Cookware.ID || last.Station.Place.Heated()
+		return next.Cookware.ID == last.Cookware.ID || last.Station.Place.Heated() || s.friesAgain()
 	default:
 		return place == last.Station.Place && next.Cookware.ID == last.Cookware.ID
 	}

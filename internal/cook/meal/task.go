@@ -16,6 +16,8 @@ type task struct {
 	course *course
 	due    time.Duration
 	awaits []*task // one for each of the stint's links
+	// fryer is the earlier task that heats its oil, if another does.
+	fryer *task
 	// left are the steps that are not done, and options the ways to do them.
 	left    []int
 	options []*option
@@ -35,7 +37,7 @@ func (v *service) newTasks(table *timetable, lead time.Duration) (tasks []*task)
 	for _, slot := range table.slots {
 		s := slot.stint
 		t := &task{stint: s, course: v.courses[s.dish.number], due: lead + table.length() + slot.start, left: s.steps}
-		t.options, t.device = []*option{slot.option}, slot.option.device
+		t.options, t.device, t.fryer = []*option{slot.option}, slot.option.device, byStint[s.oil]
 		for _, l := range s.before {
 			t.awaits = append(t.awaits, byStint[l.stint])
 		}
@@ -100,11 +102,15 @@ func (v *service) settle(t *task, result *cook.Result) {
 		t.done = true
 	case !result.Lost || c.ctx.Err() != nil:
 		c.end(result.Log.Outcome, result.Why)
-	case begun && slices.ContainsFunc(left, t.cannotBeMoved):
-		c.end(execution.OutcomeFailed, fmt.Sprintf("%s was lost during a step that cannot be moved; let the pot cool where it is", t.device))
+	case begun && (t.oil != nil || slices.ContainsFunc(left, t.cannotBeMoved)):
+		c.abandonPot(t.device)
 	default:
 		t.left = left
 	}
+}
+
+func (c *course) abandonPot(lost string) {
+	c.end(execution.OutcomeFailed, lost+" was lost with a pot that cannot be moved; let it cool where it is")
 }
 
 // cannotBeMoved is for a pot of hot oil, one under pressure, and one half drained.
@@ -114,16 +120,26 @@ func (t *task) cannotBeMoved(step int) bool {
 }
 
 // rematch puts what is left of a task through the dry run again if its device has
-// been lost or has lost a sensor. It reports whether anyone can still do it.
+// been lost or has lost a sensor, or its oil is elsewhere. It reports whether
+// anyone can still do it.
 func (v *service) rematch(t *task) bool {
+	switch {
+	case t.fryer == nil:
+	case !t.fryer.done: // there is no telling yet where the oil will be
+		return true
+	case v.mishaps[t.fryer.device].lost:
+		t.course.abandonPot(t.fryer.device)
+		return false
+	}
+	awayFromOil := func(o *option) bool { return t.fryer != nil && o.device != t.fryer.device }
 	if !slices.ContainsFunc(t.options, func(o *option) bool {
-		return v.mishaps[o.device].lost || len(v.mishaps[o.device].failed) > len(o.job.Order.Failed)
+		return awayFromOil(o) || v.mishaps[o.device].lost || len(v.mishaps[o.device].failed) > len(o.job.Order.Failed)
 	}) {
 		return true
 	}
 	options, refusal := t.dish.options(t.left, v.mishaps)
 	options = slices.DeleteFunc(options, func(o *option) bool { // somebody has to fetch the food
-		return o.device != t.device && t.dish.kitchen.people.size == 0 && arms(o.job.Device) == 0
+		return awayFromOil(o) || o.device != t.device && t.dish.kitchen.people.size == 0 && arms(o.job.Device) == 0
 	})
 	if len(options) > 0 {
 		t.options = options

@@ -14,6 +14,8 @@ type timetable struct {
 	slots    []*slot
 	byStint  map[*stint]*slot
 	bookings map[pool][]booking
+	// oilOn has the device of each pot of oil, by the first stint that uses it.
+	oilOn map[*stint]string
 }
 
 type slot struct {
@@ -70,7 +72,7 @@ func bestTimetable(dishes []*dish) *timetable {
 // drawUp works back from the end. Of the stints that nothing unplaced waits for,
 // it takes the most urgent and makes it as late as it can be.
 func drawUp(stints []*stint, urgency map[*stint]float64) *timetable {
-	t := &timetable{byStint: map[*stint]*slot{}, bookings: map[pool][]booking{}}
+	t := &timetable{byStint: map[*stint]*slot{}, bookings: map[pool][]booking{}, oilOn: map[*stint]string{}}
 	awaited, deadlines := map[*stint]int{}, map[*stint]time.Duration{}
 	for _, s := range stints {
 		for _, l := range s.before {
@@ -97,9 +99,15 @@ func drawUp(stints []*stint, urgency map[*stint]float64) *timetable {
 func (t *timetable) book(s *stint, deadline time.Duration) *slot {
 	var best *slot
 	for _, o := range s.options {
+		if on, placed := t.oilOn[s.oil]; placed && on != o.device {
+			continue
+		}
 		if start := t.latestStart(o, deadline); best == nil || start-o.drawback > best.start-best.option.drawback {
 			best = &slot{s, o, start}
 		}
+	}
+	if s.oil != nil {
+		t.oilOn[s.oil] = best.option.device
 	}
 	for _, c := range best.option.claims {
 		from, to := best.option.span(c)
