@@ -42,6 +42,9 @@ type kitchen struct {
 	people, watts pool
 	// pinned counts the dishes that have had to be given whole to each device.
 	pinned map[string]int
+	// ownHeaters lets people use the household's heaters even where a device has
+	// one. It is for a meal that could not be cooked safely without them.
+	ownHeaters bool
 }
 
 // bareHands declares no ability, so that the dry run gives a person every step.

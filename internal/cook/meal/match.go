@@ -49,7 +49,7 @@ func (d *dish) ways(steps []int, mishaps map[string]mishap) iter.Seq2[*option, *
 			}
 			for job := range variants(offer.job, steps, mishaps[offer.device].failed) {
 				o, refusal := d.consider(offer, job, steps)
-				if o != nil && staffed && !o.isOfUse(found) {
+				if o != nil && staffed && !o.isOfUse(found && !d.kitchen.ownHeaters) {
 					continue
 				}
 				if found = found || o != nil; !yield(o, refusal) {
@@ -82,8 +82,9 @@ const mostHeaters = 12
 func variants(job *cook.Job, steps []int, failed []string) iter.Seq[*cook.Job] {
 	return func(yield func(*cook.Job) bool) {
 		heaters := job.Device.Capabilities.Heat
+		tried := heaters[:min(len(heaters), mostHeaters)]
 		var stations []device.Station
-		for i := range min(max(len(heaters), 1), mostHeaters) {
+		for i := range max(len(tried), 1) {
 			on := *job.Device
 			if i > 0 {
 				on.Capabilities.Heat = slices.Concat(heaters[i:], heaters[:i])
@@ -94,7 +95,9 @@ func variants(job *cook.Job, steps []int, failed []string) iter.Seq[*cook.Job] {
 				return
 			}
 			m := &part.Plan.Steps[steps[0]].Method
-			if slices.Contains(stations, m.Station) {
+			// A heater that is not the first has its own turn, when the later steps will take it too.
+			later := m.Station.Place.Heated() && slices.ContainsFunc(tried[min(i+1, len(tried)):], func(h device.HeatSource) bool { return h.ID == m.Station.ID })
+			if later || slices.Contains(stations, m.Station) {
 				continue
 			}
 			if stations = append(stations, m.Station); !yield(part) || !m.Station.Place.Heated() {

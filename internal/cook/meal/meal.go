@@ -79,7 +79,16 @@ func Plan(request Request) (*Schedule, error) {
 	if err := request.check(); err != nil {
 		return nil, err
 	}
+	s, err := newKitchen(request).plan(request)
+	if err != nil || s.Refusal == nil || s.Refusal.Reason != execution.SafetyLimit || request.People == 0 {
+		return s, err
+	}
 	k := newKitchen(request)
+	k.ownHeaters = true
+	return k.plan(request)
+}
+
+func (k *kitchen) plan(request Request) (*Schedule, error) {
 	s := &Schedule{State: execution.Accepted, PowerCapW: request.PowerCapW, kitchen: k}
 	for i, order := range request.Dishes {
 		d, err := k.admit(i, order)
@@ -98,7 +107,7 @@ func Plan(request Request) (*Schedule, error) {
 	best := bestTimetable(s.dishes)
 	if stood := best.longestStanding(); stood.length > plannedStanding {
 		return s.refuse(stood.dish, cook.Refuse(execution.SafetyLimit,
-			fmt.Sprintf("its food would stand out for %v while other dishes are cooked, and a plan allows %v", stood.length.Round(time.Minute), plannedStanding),
+			fmt.Sprintf("its food would stand out for %s, waiting for a heater or hands, and a plan allows %s", minutes(stood.length), minutes(plannedStanding)),
 			"cook fewer dishes at once, add a device, or raise the power cap")), nil
 	}
 	s.fill(best, request.Dishes[0].Now, request.ServeBy)
@@ -116,7 +125,7 @@ func (r *Request) check() error {
 	case !(r.PowerCapW >= 0):
 		return errors.New("a power cap is a number of watts above 0")
 	case r.ServeBy.Sub(r.Dishes[0].Now) > furthestAhead && !r.ServeBy.IsZero():
-		return errors.New("a meal can be planned at most a year ahead")
+		return errors.New("a meal can be planned at most 100 years ahead")
 	}
 	seen := map[string]bool{ByHand: true}
 	for _, d := range r.Devices {
@@ -128,4 +137,5 @@ func (r *Request) check() error {
 	return nil
 }
 
-const furthestAhead = 366 * 24 * time.Hour
+// furthestAhead keeps every wait within what a [time.Duration] can hold.
+const furthestAhead = 100 * 366 * 24 * time.Hour

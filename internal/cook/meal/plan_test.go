@@ -92,7 +92,7 @@ func TestRefusals(t *testing.T) {
 				o.Rules = append(o.Rules, func(*cook.Job) *execution.Plan { return cook.Refuse(execution.Busy, "offline", "") })
 			}
 		}, execution.Busy, "offline"},
-		"food left out": {func(r *meal.Request) { r.Dishes = slices.Repeat(r.Dishes[1:], 4) }, execution.SafetyLimit, "would stand out"},
+		"food left out": {func(r *meal.Request) { r.Dishes = slices.Repeat(r.Dishes[1:], 8) }, execution.SafetyLimit, "would stand out"},
 	} {
 		r := request(robot, "steel-cut-oats", "tomato-soup")
 		c.change(&r)
@@ -107,6 +107,28 @@ func TestAMealThatCannotBeOnTimeStartsAtOnce(t *testing.T) {
 	r.ServeBy = noon.Add(30 * time.Minute)
 	if s := accepted(t, r); !s.Start.Equal(noon) || s.LateSeconds != 11*60 || !strings.Contains(s.Warnings[0].Message, "11 min late") {
 		t.Errorf("starts at %v, %g s late: %+v", s.Start, s.LateSeconds, s.Warnings)
+	}
+}
+
+func TestPeopleUseTheirOwnHobBeforeAMealIsRefused(t *testing.T) {
+	for soups, wanted := range map[int]bool{2: false, 4: true} {
+		r := request(robot, slices.Repeat([]string{"tomato-soup"}, soups)...)
+		r.ServeBy = noon.AddDate(70, 0, 0)
+		s := accepted(t, r)
+		used := slices.ContainsFunc(s.Leases, func(l meal.Lease) bool { return l.Resource == "by-hand/hob" })
+		said := slices.ContainsFunc(s.Warnings, func(w meal.Warning) bool { return strings.Contains(w.Message, "own hob") })
+		if used != wanted || said != wanted || !s.End.Equal(r.ServeBy) {
+			t.Errorf("%d soups: it is used: %v, with the warnings %+v", soups, used, s.Warnings)
+		}
+	}
+}
+
+func TestAPotStaysOnTheBurnerThatItsFirstStepNeeds(t *testing.T) {
+	dish := recipeOf("", node("boil", 5, "w")+`,"equipment":["hob"]`, node("simmer", 5, "o1", "a"))
+	dish = strings.Replace(dish, `"process"`, `"equipment":[{"ref":"hob","class":"cw.eq.heat.hob","constraints":{"powerW":{"min":2100}}}],"process"`, 1)
+	s := accepted(t, request([]string{stove(2, 2)}, dish))
+	if stepOf(s, 0, "n1").Station != "hob" || stepOf(s, 0, "n2").Station != "hob" {
+		t.Errorf("%+v", s.Steps)
 	}
 }
 
