@@ -9,6 +9,7 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -79,9 +80,10 @@ func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, 
 	}
 
 	d := h.draft(r.view.Load().record)
+	question := cmp.Or(d.status.Question, new(Question))
 	var samples []device.Sample
 	if yes {
-		if samples, err = cmp.Or(d.status.Question, new(Question)).samples(readings); err != nil {
+		if samples, err = question.samples(readings); err != nil {
 			return Snapshot{}, err
 		}
 	}
@@ -98,14 +100,13 @@ func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, 
 	if !r.station.Kitchen.Simulated() {
 		h.CheckIn()
 	}
-	r.measured.Store(&samples)
 	switch {
 	case r.station.executor() != nil:
 		r.reply.Store(&Reply{d.theirSeq, yes, readings})
 	case now.State == execution.Paused:
 		r.pause.Store(0)
 	default:
-		r.answer.Store(&yes)
+		r.answer.Store(&answer{question.number, cook.Answer{Yes: yes, Samples: samples}})
 	}
 	h.announce(d)
 	return change.Execution.Snapshot, nil

@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/recipe"
@@ -29,8 +28,7 @@ type run struct {
 	stopOverdue atomic.Bool
 
 	// From callers to the loop. Each pause has a number of its own; 0 is none.
-	answer        atomic.Pointer[bool]
-	measured      atomic.Pointer[[]device.Sample]
+	answer        atomic.Pointer[answer]
 	pause, pauses atomic.Int64
 	faults        chan string
 	reply         atomic.Pointer[Reply]
@@ -47,6 +45,13 @@ type run struct {
 	trace   atomic.Pointer[Trace]
 	view    atomic.Pointer[view]
 	encoded atomic.Pointer[encoded]
+}
+
+// An answer is to one question, which in a meal may have given way to another
+// by the time that it comes.
+type answer struct {
+	question int
+	cook.Answer
 }
 
 // A view is the record as callers may see it.

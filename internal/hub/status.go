@@ -61,6 +61,8 @@ type Question struct {
 	Lid   device.Lid  `json:"lid,omitzero"`
 
 	longer time.Duration
+	// number counts a run's questions.
+	number int
 }
 
 // The kinds of question, as in package cook.

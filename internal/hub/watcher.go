@@ -29,6 +29,8 @@ type watcher struct {
 	elapsed  time.Duration
 	// told is why the last answer was not enough.
 	told string
+	// asked is the number of the latest question.
+	asked int
 }
 
 func (w *watcher) watch() Watch {
@@ -39,7 +41,7 @@ func (w *watcher) watch() Watch {
 		Observe: w.observe,
 		Faults:  w.run.faults,
 		Waiting: func() bool {
-			return w.state == execution.NeedsHuman && w.run.answer.Load() == nil || w.state == execution.Paused
+			return w.state == execution.NeedsHuman && w.answer() == nil || w.state == execution.Paused
 		},
 	}
 }
@@ -55,7 +57,7 @@ func (w *watcher) observe(p *cook.Progress) {
 	}
 	// Waiting for a person is reported where it begins, and a caller records its end.
 	// In a meal, though, a question can go away with the part of the dish that put it.
-	withdrawn := r.sitting != nil && w.state == execution.NeedsHuman && r.answer.Load() == nil
+	withdrawn := r.sitting != nil && w.state == execution.NeedsHuman && w.answer() == nil
 	if p.State != w.state && (p.State == execution.Stopping || p.State == execution.Running && (w.state == execution.Preparing || withdrawn)) {
 		state := p.State
 		r.post(func(d *draft) { d.move(state) })
@@ -115,13 +117,13 @@ var questionKinds = map[cook.QuestionKind]string{
 // Ask implements cook.Person.
 func (w *watcher) Ask(q cook.Question) {
 	w.Person.Ask(q)
-	w.run.answer.Store(nil)
+	w.asked++
 	why := q.Text
 	if q.Wanted != nil {
 		why += " Look for: " + strings.Join(q.Wanted, "; ") + "."
 	}
 	why = document.Clip(strings.TrimSpace(why+" "+w.told), 300)
-	question := Question{Kind: questionKinds[q.Kind], NotEnough: w.told != "", Measures: q.Measures, Foods: q.Foods, Lid: q.Lid, longer: q.Longer}
+	question := Question{Kind: questionKinds[q.Kind], NotEnough: w.told != "", Measures: q.Measures, Foods: q.Foods, Lid: q.Lid, longer: q.Longer, number: w.asked}
 	w.told = ""
 	w.run.post(func(d *draft) { d.ask(why, question) })
 }
@@ -131,13 +133,21 @@ func (w *watcher) Tell(text string) { w.told = text }
 
 // Answer implements cook.Person.
 func (w *watcher) Answer() (cook.Answer, bool) {
-	yes := w.run.answer.Load()
-	if yes == nil {
+	given := w.answer()
+	if given == nil {
 		return cook.Answer{}, false
 	}
 	measured, ready := w.Person.Answer()
 	if w.run.job.Order.Handless {
-		measured.Samples = *w.run.measured.Load()
+		measured.Samples = given.Samples
 	}
-	return cook.Answer{Yes: *yes, Samples: measured.Samples}, ready
+	return cook.Answer{Yes: given.Yes, Samples: measured.Samples}, ready
+}
+
+// answer is nil until the latest question has one.
+func (w *watcher) answer() *answer {
+	if a := w.run.answer.Load(); a != nil && a.question == w.asked {
+		return a
+	}
+	return nil
 }

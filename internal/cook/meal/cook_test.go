@@ -178,3 +178,26 @@ func TestAWatchSeesOneRunWithOneQuestionAtATime(t *testing.T) {
 		}
 	}
 }
+
+// A neighbour is a real person, who has done n2 and nothing else.
+type neighbour struct {
+	cook.Person
+	asked []string
+}
+
+func (n *neighbour) Ask(q cook.Question) { n.asked = append(n.asked, q.Node) }
+
+func (n *neighbour) Answer() (cook.Answer, bool) {
+	return cook.Answer{Yes: true}, n.asked[len(n.asked)-1] == "n2"
+}
+
+func TestALongWaitDoesNotHideTheDishsOtherQuestions(t *testing.T) {
+	r := request([]string{"multicooker"}, recipeOf("", node("chill", 70, "a"), node("cut", 0, "b"), node("simmer", 45, "o2", "w"), node("mix", 0, "o1", "o3")))
+	r.Devices[0].Prepare = func(o *cook.Order) { o.Handless = true }
+	room, person := newRoom(t, accepted(t, r), 1), &neighbour{}
+	room.watches[0].Person = func(hands cook.Person) cook.Person { person.Person = hands; return person }
+	room.cook(t.Context())
+	if !slices.Equal(person.asked, []string{"n1", "n2", "n1", "n3"}) {
+		t.Errorf("it was asked about %v", person.asked)
+	}
+}

@@ -1,6 +1,8 @@
 package meal
 
 import (
+	"time"
+
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/internal/cook"
 )
@@ -11,7 +13,9 @@ type desk struct {
 	// lane is having its turn.
 	front cook.Person
 	hands struct{ cook.Person }
+	// asker's question is the one that is open, and is to be answered by due.
 	asker *lane
+	due   time.Duration
 }
 
 func (c *course) personAt(l *lane) cook.Person {
@@ -25,8 +29,9 @@ func (c *course) personAt(l *lane) cook.Person {
 type caller struct {
 	desk *desk
 	lane *lane
-	// unasked is a question that waits for its turn.
-	unasked *cook.Question
+	// told is why the last answer would not do, and goes with the next question.
+	told     string
+	question cook.Question
 }
 
 func (c *caller) front() cook.Person {
@@ -36,27 +41,42 @@ func (c *caller) front() cook.Person {
 
 func (c *caller) Present() bool                         { return c.front().Present() }
 func (c *caller) Watch(task int, probes []device.Probe) { c.front().Watch(task, probes) }
-func (c *caller) Tell(text string)                      { c.front().Tell(text) }
+func (c *caller) Tell(text string)                      { c.told = text }
 
 func (c *caller) Readings(samples []device.Sample) []device.Sample {
 	return c.front().Readings(samples)
 }
 
-func (c *caller) Ask(q cook.Question) { c.unasked = &q }
+func (c *caller) Ask(q cook.Question) {
+	if c.question = q; c.desk.asker == c.lane {
+		c.desk.asker = nil
+	}
+}
+
+// due is when an answer can be expected. "Is it done?" may stay open for as long
+// as a dough rests, so it gives way to any question that is due sooner.
+func (c *caller) due() time.Duration {
+	if l := c.lane; c.question.Kind == cook.FinishStep {
+		return l.since + l.option.starts[l.at+1] - l.option.starts[l.at]
+	}
+	return 0
+}
 
 func (c *caller) Answer() (cook.Answer, bool) {
-	if c.unasked == nil {
+	switch d := c.desk; {
+	case d.asker == c.lane:
 		answer, given := c.front().Answer()
 		if given {
-			c.desk.asker = nil
+			d.asker, c.told = nil, ""
 		}
 		return answer, given
-	}
-	if c.desk.asker == nil || c.desk.asker == c.lane {
-		c.desk.asker = c.lane
+	case d.asker == nil || c.due() < d.due:
+		d.asker, d.due = c.lane, c.due()
 		c.lane.task.course.report() // so that the question is shown with its own step
-		c.front().Ask(*c.unasked)
-		c.unasked = nil
+		if c.told != "" {
+			c.front().Tell(c.told)
+		}
+		c.front().Ask(c.question)
 	}
 	return cook.Answer{}, false
 }
