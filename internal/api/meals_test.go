@@ -223,3 +223,18 @@ func TestAMealIsAdmittedLikeAnyStart(t *testing.T) {
 		k.startMeal(dinner("viewer"), k.token(access.Viewer, "")).is(403)
 	}, twoDevices)
 }
+
+func TestAMandateHasToHoldUntilItsMealBegins(t *testing.T) {
+	inKitchen(t, func(k *kitchen) {
+		in := func(d time.Duration) string { return time.Now().Add(d).Format(time.RFC3339) }
+		terms := object{"principal": "human:primary", "agent": "agent:planner", "scopes": []string{"start_cooking"}, "expires": in(time.Hour)}
+		agent := object{"requestedBy": "agent:planner", "mandate": k.signed(k.signer("human:primary", trust.ForMandates), terms)}
+		late := into[hub.Meal](k.startMeal(dinner("late", agent, object{"serveBy": in(8 * time.Hour)})).is(202)).Schedule
+		if late.Refusal == nil || late.Refusal.Reason != execution.MandateScope {
+			t.Errorf("for a start after the mandate's end, the refusal is %+v", late.Refusal)
+		}
+		if soon := into[hub.Meal](k.startMeal(dinner("soon", agent, object{"serveBy": in(2 * time.Hour)})).is(202)).Schedule; soon.Refusal != nil {
+			t.Errorf("for a start before it, the refusal is %+v", soon.Refusal)
+		}
+	}, twoDevices)
+}

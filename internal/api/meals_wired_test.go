@@ -20,8 +20,8 @@ func TestAMealOnTwoAppliancesOutlastsThem(t *testing.T) {
 		}
 
 		k.do("POST /v1/presence", nil).is(200)
-		k.startMeal(dinner("oats", oats)).is(202)
-		k.attend("oats", "both heating", func(*hub.Meal) bool { return benches[0].Truth().Heating && benches[1].Truth().Heating })
+		k.startMeal(dinner("dinner", oats)).is(202)
+		k.attend("both heating", func(*hub.Meal) bool { return benches[0].Truth().Heating && benches[1].Truth().Heating })
 		benches[1].Serve(benches[1].Gateway, nil)
 		if time.Sleep(time.Second); benches[1].Truth().Heating {
 			t.Error("the lost one is still heating")
@@ -33,12 +33,12 @@ func TestAMealOnTwoAppliancesOutlastsThem(t *testing.T) {
 
 		// With both gone, the person is asked to finish the step on a hob of their own.
 		benches[0].Serve(benches[0].Gateway, nil)
-		k.attend("oats", "a handover", func(m *hub.Meal) bool {
+		k.attend("a handover", func(m *hub.Meal) bool {
 			return slices.ContainsFunc(m.Dishes, func(s hub.Status) bool { return s.Question != nil && s.Question.Kind == hub.FinishStep })
 		})
 		k.do("POST /v1/stop", nil)
-		k.reaches("oats.1", execution.Stopped)
-		k.reaches("oats.2", execution.Stopped)
+		k.reaches("dinner.1", execution.Stopped)
+		k.reaches("dinner.2", execution.Stopped)
 	}, func(k *kitchen) { benches = [2]*benchtest.Bench{k.addBench(1), k.addBench(1)} })
 }
 
@@ -65,4 +65,23 @@ func TestAMealIsServedFromAnAppliance(t *testing.T) {
 			t.Errorf("the log is %+v %s", log, log.Extensions["x-reason"])
 		}
 	})
+}
+
+func TestARestartLeavesHeatUnknownOnTheApplianceThatAMealLost(t *testing.T) {
+	var benches [2]*benchtest.Bench
+	inKitchen(t, func(k *kitchen) {
+		k.do("POST /v1/presence", nil).is(200)
+		k.startMeal(dinner("dinner", object{"dishes": dishes("steel-cut-oats")})).is(202)
+		for _, b := range benches { // the second takes over from the first, which the dish is filed under
+			k.attend("heat", func(*hub.Meal) bool { return b.Truth().Heating })
+			b.Serve(b.Gateway, nil)
+		}
+		time.Sleep(5 * time.Second)
+		k.restart()
+		for _, d := range k.hub.Health().Devices {
+			if d.Heat != "unknown" {
+				t.Errorf("the heat of %s is %s", d.ID, d.Heat)
+			}
+		}
+	}, func(k *kitchen) { benches = [2]*benchtest.Bench{k.addBench(1), k.addBench(1)} })
 }

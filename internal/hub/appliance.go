@@ -73,11 +73,11 @@ func (h *Hub) recallHeatUnknown(ctx context.Context) error {
 	seen := map[*station]bool{}
 	for _, e := range latest {
 		status, _ := e.Decode() // an unreadable one names no device
-		if s := h.station(status.Device); s != nil && e.State != execution.Refused && !seen[s] {
-			_, isAppliance := s.Status()
-			seen[s] = true
-			if isAppliance && status.HeatUnknown {
-				s.heatUnknown.Store(true)
+		for _, s := range h.stations {
+			// A dish of a meal may have been on any device, and does not speak for the other dishes.
+			if _, isAppliance := s.Status(); isAppliance && !seen[s] && e.State != execution.Refused && (s.ID == status.Device || status.Meal != "") {
+				seen[s] = status.Meal == ""
+				s.heatUnknown.CompareAndSwap(false, status.HeatUnknown)
 			}
 		}
 	}

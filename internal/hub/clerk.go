@@ -66,7 +66,9 @@ func (h *Hub) outlive(cause any, runs ...*run) {
 	h.Log.Error("the executor crashed", "error", cause, "stack", string(debug.Stack()))
 	for _, r := range runs {
 		_, unseen := r.station.Status()
-		r.station.heatUnknown.CompareAndSwap(false, unseen)
+		for _, s := range h.stations {
+			s.heatUnknown.CompareAndSwap(false, unseen && r.uses(s))
+		}
 		r.gauge.Store(new(gauge))
 		r.post(func(d *draft) {
 			if !d.status.State.Final() {

@@ -107,6 +107,12 @@ func (h *Hub) admitMeal(ctx context.Context, call Call, menu *Menu, requests []*
 	case schedule.Start.Sub(now) > FurthestStart:
 		return nil, nil, Errorf(Invalid, "the meal would begin in over %.0f hours, and hold its devices until then; ask nearer the time", FurthestStart.Hours())
 	}
+	if lapsed, err := h.checkMandate(ctx, call, requests[0], schedule.Start.Sub(h.Now())); err != nil {
+		return nil, nil, err
+	} else if lapsed != nil {
+		lapsed.Refusal.Detail = "by the time that the meal begins: " + lapsed.Refusal.Detail
+		return refusedMeal(lapsed, ""), nil, nil
+	}
 	if !stations[0].Kitchen.Simulated() && menu.People > 0 && !h.Presence().Present {
 		plan := cook.Refuse(execution.NeedsHumanPresent, "the meal counts on people, and nobody is known to be there", "have a person present (--human-present)")
 		askForCheckIn(plan)

@@ -248,7 +248,7 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 	if !held {
 		return order, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes"), nil
 	}
-	unmandated, err := h.checkMandate(ctx, call, req)
+	unmandated, err := h.checkMandate(ctx, call, req, 0)
 	if err != nil {
 		return order, nil, err
 	}

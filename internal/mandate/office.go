@@ -27,7 +27,11 @@ type Office struct {
 }
 
 // An Ask is what an agent wants to do. The members after Agent are those of a [trust.Act].
-type Ask struct{ Agent, Action, Amount, Currency, Provider string }
+type Ask struct {
+	Agent, Action, Amount, Currency, Provider string
+	// After is how long from now the act will begin, when the mandate has to hold still.
+	After time.Duration
+}
 
 // A Store remembers what has happened under each mandate.
 type Store interface {
@@ -99,7 +103,7 @@ func (o *Office) examine(mandate *document.Document, ask Ask) (func(Account) tru
 			return trust.Deny(trust.MandateRevoked)
 		}
 		act := trust.Act{Action: ask.Action, Amount: ask.Amount, Currency: ask.Currency, Provider: ask.Provider}
-		return terms.Check(act, account.Usage, o.Now())
+		return terms.Check(act, account.Usage, o.Now().Add(max(ask.After, 0)))
 	}, nil
 }
 
