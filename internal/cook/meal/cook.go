@@ -99,6 +99,7 @@ func (v *service) turn() bool {
 			v.resume(t)
 		}
 	}
+	v.hurry()
 	v.startDue()
 	v.tasks = slices.DeleteFunc(v.tasks, func(t *task) bool { return t.done || t.lane == nil && t.course.ctx.Err() != nil })
 	for _, c := range v.courses {
@@ -110,6 +111,20 @@ func (v *service) turn() bool {
 		}
 	}
 	return len(v.tasks) > 0
+}
+
+// hurry brings the rest of the meal forward if a step has ended so early that its
+// food would otherwise stand for longer than a plan may have it.
+func (v *service) hurry() {
+	var excess time.Duration
+	for _, t := range v.tasks {
+		if stood := t.standing(v.now); stood > 0 && t.due > v.now && t.course.ctx.Err() == nil {
+			excess = max(excess, t.due-v.now-max(plannedStanding-stood, 0))
+		}
+	}
+	for _, t := range v.tasks {
+		t.due -= excess
+	}
 }
 
 // startDue never lets a stint take what an earlier one is still waiting to use, so

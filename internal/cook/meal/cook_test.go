@@ -137,6 +137,15 @@ func TestFoodThatStandsTooLongIsNotServed(t *testing.T) {
 	wantOutcomes(t, room.cook(t.Context()), "failed", "thrown away")
 }
 
+func TestAMealIsBroughtForwardRatherThanLetFoodSpoil(t *testing.T) {
+	// It is planned to take over three hours, and is done in ten minutes.
+	slow := `"op":"cw.op.simmer","inputs":["a"],"until":{"sensor":"cw.sense.liquid_temp","gte":86,"minTime":"PT10M","maxTime":"PT6H"}`
+	room := newRoom(t, accepted(t, request(robot, recipeOf("", slow, node("serve", 0, "o1")))), 1)
+	if wantOutcomes(t, room.cook(t.Context()), "served", ""); room.endedAt.Round(5*time.Minute) != 100*time.Minute {
+		t.Errorf("it was served after %v", room.endedAt)
+	}
+}
+
 // A secretary fails its test if it is asked a second question before the first is answered.
 type secretary struct {
 	cook.Person
