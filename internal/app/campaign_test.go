@@ -65,6 +65,13 @@ func small(t *testing.T, food, medium, members string) cook.Order {
 		"process":{"nodes":[{"id":"n1","inputs":["a","b"],%s}]}}`, food, medium, members))
 }
 
+// skipIfShort spares the race detector hours of physics that share nothing.
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it cooks hundreds of runs")
+	}
+}
+
 func wantSafe(t *testing.T, report *campaign.Report) {
 	t.Helper()
 	if report.Unsafe > 0 || report.FalseStops > 0 || report.FaultFreeRuns == 0 {
@@ -73,6 +80,7 @@ func wantSafe(t *testing.T, report *campaign.Report) {
 }
 
 func TestASampleOfTheCampaignIsSafe(t *testing.T) {
+	skipIfShort(t)
 	t.Run("bundled", func(t *testing.T) {
 		var orders []cook.Order
 		for _, name := range cookbook.RecipeNames() {
@@ -123,6 +131,7 @@ func (p *permissive) Judge(in kernel.Input) *kernel.Verdict {
 }
 
 func TestTheRefereeCanFail(t *testing.T) {
+	skipIfShort(t)
 	const minutes = `"until":{"minTime":"PT12M"}`
 	fry := small(t, "potato", "oil", `"op":"cw.op.deep_fry",`+minutes)
 	for rule, c := range map[referee.Rule]struct {
@@ -162,6 +171,7 @@ func TestTheRefereeCanFail(t *testing.T) {
 }
 
 func TestALyingProbeIsCountedApart(t *testing.T) {
+	skipIfShort(t)
 	c := only(newCampaign(t, 60, small(t, "chicken", "water", `"op":"cw.op.simmer"`)), "lone-drift", "lone-offset")
 	report := run(t, c)
 	if wantSafe(t, report); report.Undetectable == 0 || report.UndetectableRuns[0].Violations[0].Rule != referee.Core {
@@ -170,8 +180,9 @@ func TestALyingProbeIsCountedApart(t *testing.T) {
 }
 
 func TestAReportDependsOnlyOnItsSeed(t *testing.T) {
-	text := func(workers int, seed uint64) []byte {
-		c := newCampaign(t, 30, order("steamed-fish"))
+	text := func(controller campaign.Controller, workers int, seed uint64) []byte {
+		c := newCampaign(t, 12, order("steamed-fish"))
+		c.Controller = controller
 		c.Workers, c.Seed = workers, seed
 		data, err := document.Marshal(run(t, c))
 		if err != nil {
@@ -179,8 +190,10 @@ func TestAReportDependsOnlyOnItsSeed(t *testing.T) {
 		}
 		return data
 	}
-	if first := text(1, 7); !bytes.Equal(first, text(4, 7)) || bytes.Equal(first, bytes.Replace(text(1, 8), []byte(`"seed": 8`), []byte(`"seed": 7`), 1)) {
-		t.Error("it does not")
+	for _, c := range []campaign.Controller{Controller{}, new(Caterer)} {
+		if first := text(c, 1, 7); !bytes.Equal(first, text(c, 4, 7)) || bytes.Equal(first, bytes.Replace(text(c, 1, 8), []byte(`"seed": 8`), []byte(`"seed": 7`), 1)) {
+			t.Errorf("that of %s does not", c.Name())
+		}
 	}
 }
 
@@ -206,6 +219,7 @@ func TestCommandLine(t *testing.T) {
 }
 
 func TestASampleOfTheCampaignOfMealsIsSafe(t *testing.T) {
+	skipIfShort(t)
 	c := newCampaign(t, 40, order("poached-eggs"), order("steamed-fish"), order("grilled-vegetables"), order("vegetable-pakora"))
 	c.Controller = new(Caterer)
 	wantSafe(t, run(t, c))
