@@ -48,6 +48,9 @@ type Frame struct {
 	PowerLost bool `json:"powerLost,omitzero"`
 	// EnergyKWh is the device's meter, which only counts up.
 	EnergyKWh float64 `json:"energyKwh"`
+	// Settling says that a slow meter has yet to show whether the heater went off.
+	// It ends by itself once no heat is leased, or else the driver gives an error.
+	Settling bool `json:"settling,omitzero"`
 }
 
 // Probe names one thing to measure.

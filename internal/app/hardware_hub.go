@@ -76,7 +76,7 @@ func (k wiredKitchen) SeenOff(ctx context.Context) bool {
 	}
 	var first, frame device.Frame
 	off := session.CutOff(ctx) == nil && session.Read(ctx, &first) == nil
-	for waited := time.Duration(0); off && waited < 2*device.HeatLease; waited += cook.Period {
+	for waited := time.Duration(0); off && (waited < 2*device.HeatLease || frame.Settling); waited += cook.Period {
 		session.Wait(cook.Period)
 		off = session.Read(ctx, &frame) == nil && frame.EnergyKWh <= first.EnergyKWh && ctx.Err() == nil
 	}

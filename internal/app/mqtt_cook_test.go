@@ -183,3 +183,45 @@ func TestAWeldedPlugIsFound(t *testing.T) {
 		}
 	})
 }
+
+// A slow cooker draws less than a robot's standby, and takes 18 s over one watt-hour.
+func TestASmallCookerThatIsStuckOnIsNeverSaidToBeOff(t *testing.T) {
+	stop := func(h *wiredHouse) { h.StopAll(h.Context()) }
+	for meter, wiring := range map[string][]string{"draw": nil, "energy": {`"draw":`, `"x-draw":`}} {
+		for name, c := range map[string]struct {
+			welded bool
+			tempC  float64
+			then   func(*wiredHouse)
+		}{
+			"sound, and stopped":  {false, 20, stop},
+			"welded, and stopped": {true, 20, stop},
+			"welded, and hot":     {true, 91, func(*wiredHouse) {}},
+		} {
+			t.Run(meter+"/"+name, func(t *testing.T) {
+				inWiredHouse(t, func(h *wiredHouse) {
+					defer func() { h.must(h.Close(h.Context())) }()
+					plug := h.startTea(&plugtest.Tasmota{PulseTime: 8, LoadW: 200}, "tasmota.json", append(wiring, `"powerW": 320`, `"powerW": 200`)...)
+					plug.Fill(1070, c.tempC, device.LidOn)
+					time.Sleep(5 * time.Second)
+					_, err := h.Resume(h.Context(), hub.Call{Caller: access.Local, Key: "it-is-loaded"}, "run", h.status().Seq, true)
+					h.must(err)
+					time.Sleep(10 * time.Second)
+					plug.Do(func() { plug.Welded = c.welded })
+					c.then(h)
+					time.Sleep(time.Minute)
+					want := map[bool]string{true: "unknown", false: "off"}[c.welded]
+					for range 30 {
+						if s := h.status(); !s.State.Final() || s.HeatUnknown != c.welded || h.Health().Heat != want {
+							h.Fatalf("it is %s (%s), and the heat is said to be %s", s.State, s.Reason, h.Health().Heat)
+						}
+						time.Sleep(time.Second)
+					}
+					plug.Do(func() { plug.Welded = false })
+					if time.Sleep(40 * time.Second); h.Health().Heat != "off" {
+						h.Errorf("unplugged, the heat is said to be %s", h.Health().Heat)
+					}
+				})
+			})
+		}
+	}
+}

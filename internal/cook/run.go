@@ -261,6 +261,7 @@ func (r *run) enter(state execution.State) {
 
 // shutDown repeats the orders to stop until the device has drawn no heat for
 // longer than any lease lasts, so that one that goes astray does not matter.
+// A device with a slow meter is waited for, unless it is already in trouble.
 func (r *run) shutDown() error {
 	const (
 		heaterW  = 800
@@ -268,7 +269,7 @@ func (r *run) shutDown() error {
 		patience = 10 * time.Minute
 	)
 	var err error
-	for quiet, waited := time.Duration(0), time.Duration(0); quiet < quietFor; waited += Period {
+	for quiet, waited := time.Duration(0), time.Duration(0); quiet < quietFor || r.frame.Settling && err == nil; waited += Period {
 		if waited > patience {
 			r.result.StillOn = true
 			return errors.Join(err, errors.New("it goes on drawing power"))

@@ -31,6 +31,7 @@ type hearing struct {
 	down   error
 	online map[*Device]bool
 	words  map[Source]word
+	tally  tally
 	// sounding outlasts a connection: only an all-clear ends an alarm.
 	sounding map[*Sensor]bool
 	// lapse is the first loss of the broker or a device since a run began. Whatever
@@ -79,6 +80,9 @@ func (h *hearing) hear(m link.Message, now time.Time) {
 		}
 		w.at = now
 		h.words[s] = w
+		if h.meters != nil && s == h.meters[0].is.Source {
+			h.tally.note(h.meters[0].is.of(w), now)
+		}
 	}
 }
 

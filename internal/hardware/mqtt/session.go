@@ -15,9 +15,6 @@ import (
 	"github.com/cookwala/cookwala/internal/hardware"
 )
 
-// drawSettles is how long a plug may go on showing power that has stopped.
-const drawSettles = 5 * time.Second
-
 // A session is a [hardware.Session], on the hub's clock. Its appliance's lock guards it.
 type session struct {
 	*Appliance
@@ -36,8 +33,18 @@ type session struct {
 	meter  meter
 }
 
-// A debt is since when a relay has owed any report, and one that it is on.
-type debt struct{ report, on time.Time }
+// A debt is since when a relay has owed any report, one that it is on, and one that it is off.
+type debt struct{ report, on, off time.Time }
+
+// overdue keeps the time since which something is owed, and reports whether that is too long.
+func overdue(since *time.Time, owed bool, now time.Time) bool {
+	if !owed {
+		*since = time.Time{}
+		return false
+	}
+	*since = cmp.Or(*since, now)
+	return now.Sub(*since) > outOfTouch
+}
 
 func (a *Appliance) newSession() *session {
 	a.mu.Lock()
@@ -77,10 +84,15 @@ func (s *session) Read(_ context.Context, frame *device.Frame) error {
 	now := time.Now()
 	// A fire may well take a device with it, and is the thing to tell.
 	fire, stop := s.signals()
-	if err := s.touch(now); err != nil && !fire && !stop {
+	// While a person works, the device is read and sent nothing.
+	if err := cmp.Or(s.welded(now), s.touch(now)); err != nil && !fire && !stop {
 		return err
 	}
-	*frame = device.Frame{At: now, Samples: frame.Samples[:0], Task: s.task, TaskDone: s.task > 0, Fire: fire, StopButton: stop, EnergyKWh: s.energy()}
+	sure, _ := s.drawing(now)
+	*frame = device.Frame{
+		At: now, Samples: frame.Samples[:0], Task: s.task, TaskDone: s.task > 0,
+		Fire: fire, StopButton: stop, EnergyKWh: s.energy(), Settling: !sure,
+	}
 	probe := s.probes[0].is
 	w := s.words[probe.Source]
 	sample := device.Sample{Value: probe.celsius(w), At: w.at}
@@ -103,17 +115,6 @@ func (s *session) energy() float64 {
 	return s.meter.next(m.of(s.words[m.Source]), &s.duty)
 }
 
-// welded is an error if the cooker draws power long after it was told off.
-func (s *session) welded(now time.Time) error {
-	for _, d := range s.draws {
-		w := s.words[d.is.Source]
-		if watts := d.is.of(w); watts > s.wiring.Cooker.PowerW/2 && w.at.Sub(s.heated) > drawSettles && now.Sub(w.at) < outOfTouch {
-			return fmt.Errorf("the cooker draws %.0f W with its relay told off; unplug it, and replace %s", watts, s.relays[0].device.Name)
-		}
-	}
-	return nil
-}
-
 // Heat implements device.Driver. A cut-off is always under its off timer, so its
 // watchdog needs no arming.
 func (s *session) Heat(_ context.Context, heat device.Heat) error {
@@ -134,9 +135,7 @@ func (s *session) decide(heat device.Heat, now time.Time) (commands []Command, e
 	if refusal = s.touch(now); heat.Power > 0 && !s.cut && unfit != nil {
 		refusal = fmt.Errorf("%w, so heat stays off", unfit)
 	}
-	if err := s.welded(now); err != nil {
-		s.cut, refusal = true, err
-	}
+	refusal = cmp.Or(s.welded(now), refusal)
 	// MQTT 3.1.1 cannot expire commands that pile up on a stalled connection, so
 	// few may be on their way, and "off" comes after them.
 	allowed := !s.cut && unfit == nil && s.probeAge(now) <= freshFor && s.silence(now) < longestTimer
@@ -155,10 +154,11 @@ func (s *session) decide(heat device.Heat, now time.Time) (commands []Command, e
 				s.heated = now
 			}
 		}
-		owed := &s.debts[i]
-		if !on || s.words[r.is.State.Source].text == r.is.State.On {
-			owed.on = time.Time{}
-		} else if owed.on = cmp.Or(owed.on, now); now.Sub(owed.on) > outOfTouch {
+		owed, saysOn := &s.debts[i], s.words[r.is.State.Source].text == r.is.State.On
+		if overdue(&owed.off, !on && saysOn, now) {
+			s.cut, refusal = true, cmp.Or(refusal, fmt.Errorf("%v has been told off for %v, and says that it is on; unplug it", r, outOfTouch))
+		}
+		if overdue(&owed.on, on && !saysOn, now) {
 			on, refusal = false, fmt.Errorf("%v has been told on for %v, and does not say that it is", r, outOfTouch)
 		}
 		switch latest := until.Add(-timer); {

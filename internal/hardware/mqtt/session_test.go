@@ -265,3 +265,16 @@ func TestACutOffIsHeldUnderItsOwnTimer(t *testing.T) {
 		}
 	})
 }
+
+func TestARelayThatSaysOnWhenToldOffEndsTheRun(t *testing.T) {
+	bubble(t, "before any meter could", func(t *testing.T) {
+		r := inMemory(t, "tasmota").open()
+		r.Do(func() { r.tasmota.Locked = true })
+		if err := r.heat(1, time.Second); err != nil {
+			t.Fatal(err)
+		}
+		if err := r.heat(0, 4*time.Second); err == nil || !strings.Contains(err.Error(), "says that it is on") {
+			t.Errorf("got %v", err)
+		}
+	})
+}

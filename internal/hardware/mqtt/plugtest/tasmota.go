@@ -17,6 +17,8 @@ type Tasmota struct {
 	SaveState, Fahrenheit bool
 	// BlindWhenOff is SetOption21 0.
 	BlindWhenOff bool
+	// Locked makes a relay that is on stay so, as a rule of the owner's might.
+	Locked bool
 
 	tempC, kWh, watts float64
 }
@@ -43,7 +45,9 @@ func (t *Tasmota) hear(p *Plug, topic, payload string) {
 		if t.PulseTime > 111 {
 			timer = time.Duration(t.PulseTime-100) * time.Second
 		}
-		if payload != "" {
+		if t.Locked && p.relay {
+			p.set(true, 0)
+		} else if payload != "" {
 			p.set(payload == "ON", timer)
 		}
 		result(`{"POWER":%q}`, onOff(p.relay))
