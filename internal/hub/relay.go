@@ -186,7 +186,7 @@ func (l *Relay) end(result *cook.Result) {
 	r.gauge.Store(new(gauge))
 	r.post(func(d *draft) {
 		d.regainTouch()
-		if d.status.HeatUnknown = theirs.HeatUnknown; r.job != nil {
+		if d.status.HeatUnknown = theirs.HeatUnknown || result.HeatUnknown; r.job != nil {
 			d.change.Trace = encode(r.trace.Load())
 		}
 		why := document.Clip(cmp.Or(result.Why, theirs.Reason), 500)

@@ -245,6 +245,19 @@ func TestAStartThatNeverArrives(t *testing.T) {
 	})
 }
 
+func TestADeviceThatDisownsARunHasNotSaidThatItIsOff(t *testing.T) {
+	inPair(t, robot, func(p *pair) {
+		p.heat()
+		p.with(func(r *http.Request, serve func() *http.Response) (*http.Response, error) {
+			r.URL.Path = strings.Replace(r.URL.Path, "/executions/hub-", "/executions/other-", 1)
+			return serve(), nil
+		})
+		if s := p.reaches("soup", execution.Failed); !s.HeatUnknown || p.theirs("soup").State != execution.Running {
+			p.Errorf("we have %+v, and the device is %s", s, p.theirs("soup").State)
+		}
+	})
+}
+
 func TestRefusals(t *testing.T) {
 	inPair(t, bundled("kitchen-robot", `"id": "hob",`, `"id": "hob", "remoteStartAllowed": false,`), func(p *pair) {
 		p.near.CheckIn()

@@ -33,6 +33,8 @@ type handover struct {
 	// last is the latest status that the device has given, if any.
 	last    *execution.Status
 	heardAt time.Time
+	// reclaimed is set for a run that an earlier process handed over.
+	reclaimed bool
 }
 
 // Cook implements hub.Executor.
@@ -67,7 +69,7 @@ func (d *Device) Cook(ctx context.Context, job *cook.Job, watch hub.Watch) *cook
 
 // Reclaim implements hub.Executor.
 func (d *Device) Reclaim(relay *hub.Relay) *cook.Result {
-	return (&handover{Device: d, relay: relay}).stop("")
+	return (&handover{Device: d, relay: relay, reclaimed: true}).stop("")
 }
 
 var errInDoubt = errors.New("the device may have started")
@@ -198,7 +200,10 @@ func (h *handover) stop(why string) *cook.Result {
 		case disownedSince.IsZero():
 			disownedSince = time.Now()
 		case time.Since(disownedSince) >= inFlight:
-			return h.without(execution.OutcomeFailed, h.ID()+" answers, and knows nothing of this run; look at it, and check any food in it")
+			result := h.without(execution.OutcomeFailed, h.ID()+" answers, and knows nothing of this run; look at it, and check any food in it")
+			// What took the run may be another device than what now has its address.
+			result.HeatUnknown = h.last != nil || h.reclaimed
+			return result
 		}
 		if !pause(ctx, pollEvery) {
 			return nil
