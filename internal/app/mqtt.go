@@ -104,7 +104,7 @@ func (h *Hub) relayEvents(ctx context.Context, after int64, a *announce.Announce
 // glance shows the oldest run, and a temperature only if it is measured.
 func (h *Hub) glance() announce.State {
 	health := h.Health()
-	s := announce.State{State: "idle", Heat: health.Heat, Simulated: health.Simulated}
+	s := announce.State{State: "idle", NeedsPerson: health.Heat == "unknown", Heat: health.Heat, Simulated: health.Simulated}
 	for i, run := range h.UnderWay() {
 		if s.NeedsPerson = s.NeedsPerson || run.State == execution.NeedsHuman; i > 0 {
 			continue

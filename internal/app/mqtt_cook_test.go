@@ -167,8 +167,13 @@ func TestAWeldedPlugIsFound(t *testing.T) {
 	inWiredHouse(t, func(h *wiredHouse) {
 		defer func() { h.must(h.Close(h.Context())) }()
 		plug, s := weld(h)
+		h.announce()
+		ha := h.automation()
 		if time.Sleep(30 * time.Second); s.State != execution.Failed || !strings.Contains(s.Reason, "unplug it") || h.Health().Heat != "unknown" {
 			h.Errorf("it is %s (%s), and the heat is said to be %s", s.State, s.Reason, h.Health().Heat)
+		}
+		if state := ha.last("cookwala/kitchen/state"); !strings.Contains(state, `"needsPerson":true`) {
+			h.Errorf("the home's automation is told %s", state)
 		}
 		plug.Do(func() { plug.Welded = false })
 		if time.Sleep(15 * time.Second); h.Health().Heat != "off" {
@@ -180,6 +185,21 @@ func TestAWeldedPlugIsFound(t *testing.T) {
 		// With its draw scaled to nothing, only the count of energy can tell.
 		if _, s := weld(h, `ENERGY/Power"`, `ENERGY/Power", "scale": 0.001`); len(s.Alerts) == 0 || s.Alerts[0].Limit != kernel.DetectorDrawWhileOff {
 			h.Errorf("it is %s, with %+v", s.State, s.Alerts)
+		}
+	})
+}
+
+func TestAPlugThatIsLostIsToldOfOnOneLine(t *testing.T) {
+	inWiredHouse(t, func(h *wiredHouse) {
+		defer func() { h.must(h.Close(h.Context())) }()
+		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8}, "tasmota.json")
+		time.Sleep(5 * time.Second)
+		plug.Do(func() { plug.Stalled = true })
+		time.Sleep(time.Minute)
+		h.StopAll(h.Context())
+		time.Sleep(time.Minute)
+		if s := h.status(); !s.HeatUnknown || !strings.Contains(s.Reason, "; ") || strings.Contains(s.Reason, "\n") {
+			h.Errorf("it is %s: %q", s.State, s.Reason)
 		}
 	})
 }

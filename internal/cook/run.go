@@ -154,9 +154,15 @@ func Run(ctx context.Context, job *Job, kitchen Kitchen) *Result {
 	return r.closeLog(end)
 }
 
-// once drops the repeats of an error that every command ran into.
+// once puts on one line what the commands ran into, and drops the repeats.
 func once(err error) string {
-	return strings.Join(slices.Compact(strings.Split(err.Error(), "\n")), "\n")
+	var causes []string
+	for cause := range strings.SplitSeq(err.Error(), "\n") {
+		if !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	return strings.Join(causes, "; ")
 }
 
 // An ending cuts a run short.

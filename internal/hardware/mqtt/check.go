@@ -137,7 +137,7 @@ func (a *Appliance) drawTests() (tests []test) {
 		tests = append(tests, test{"draw", "if the cooker is heating, unplug it: the relay is stuck", func() (string, error) {
 			watts := d.is.of(a.words[d.is.Source])
 			if watts > a.wiring.Cooker.PowerW/2 {
-				return "", fmt.Errorf("the cooker draws %.0f W with its relay told off, and less %w", watts, errUnsaid)
+				return "", fmt.Errorf("the cooker draws %.0f W with its relay told off, and a lower figure %w", watts, errUnsaid)
 			}
 			return fmt.Sprintf("the cooker draws %.0f W", watts), a.prompt(d.is.Source, time.Now())
 		}})
