@@ -199,7 +199,9 @@ func (d *dryRun) checkAttendance(s *draft) *veto {
 	case s.op != nil && s.op.Envelope != nil && !s.op.Envelope.Unattended:
 		why = "may not run unattended"
 	case listed != nil && !slices.Contains(listed, s.Op):
-		why = "is not among the device's unattendedOps"
+		if why = "is not among the device's unattendedOps"; d.Handless && !detects(d.ownSenses, "smoke") {
+			why += ", and the device cannot sense smoke"
+		}
 	case slices.Contains(d.recipe.Safety.Abort.NeverLeave, s.Node):
 		why = "is a step that the recipe says never to leave"
 	case slices.ContainsFunc(d.limits, func(l device.Limit) bool { return demandsPresence(l, s) }):

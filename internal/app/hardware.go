@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -14,15 +15,21 @@ import (
 	"github.com/cookwala/cookwala/internal/hardware/mqtt"
 )
 
-// OpenAppliance opens what a wiring file describes, which need not be online yet.
-func OpenAppliance(wiring *document.Document) (hardware.Appliance, error) {
+func kindOf(wiring *document.Document) (string, error) {
 	var head struct {
 		Kind string `json:"kind"`
 	}
-	if err := wiring.Decode(&head); err != nil {
+	err := wiring.Decode(&head)
+	return head.Kind, err
+}
+
+// OpenAppliance opens what a wiring file describes, which need not be online yet.
+func OpenAppliance(wiring *document.Document) (hardware.Appliance, error) {
+	kind, err := kindOf(wiring)
+	if err != nil {
 		return nil, err
 	}
-	switch head.Kind {
+	switch kind {
 	case gateway.Kind:
 		return gateway.New(wiring, link.Client{})
 	case mqtt.Kind:
@@ -32,6 +39,28 @@ func OpenAppliance(wiring *document.Document) (hardware.Appliance, error) {
 	default:
 		return nil, new(wiring.Problem("/kind", `a wiring's "kind" has to be "gateway", "mqtt" or "core"; cookwala hwlab up writes an example`))
 	}
+}
+
+// ApplianceManifest is for a dry run. It asks the device only if the wiring does
+// not tell, and so leaves a running hub its broker's address.
+func ApplianceManifest(ctx context.Context, wiring *document.Document) (*document.Document, error) {
+	if kind, _ := kindOf(wiring); kind == mqtt.Kind { // any other gets its error below
+		return mqtt.Manifest(wiring)
+	}
+	appliance, err := OpenAppliance(wiring)
+	if err != nil {
+		return nil, err
+	}
+	defer appliance.Close()
+	manifest, err := appliance.Manifest(ctx)
+	if err != nil {
+		return nil, notAsWired(wiring, err)
+	}
+	return manifest, nil
+}
+
+func notAsWired(wiring *document.Document, err error) error {
+	return fmt.Errorf("the device is offline or not as wired: %w; see cookwala device check %s", err, wiring.Name())
 }
 
 // An Attendance is a real person's part in a run.

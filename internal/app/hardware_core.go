@@ -10,10 +10,8 @@ import (
 
 // IsCore reports whether a wiring is of a device that speaks the Core API, which is no appliance.
 func IsCore(wiring *document.Document) bool {
-	var head struct {
-		Kind string `json:"kind"`
-	}
-	return wiring.Decode(&head) == nil && head.Kind == core.Kind
+	kind, err := kindOf(wiring)
+	return err == nil && kind == core.Kind
 }
 
 // CheckCore tests such a wiring.

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"time"
 
@@ -31,7 +30,7 @@ func OpenDevice(ctx context.Context, wiring *document.Document) (hub.Device, io.
 	d, err := Wired(ctx, appliance)
 	if err != nil {
 		_ = appliance.Close() // nothing has been asked of it
-		return d, nil, fmt.Errorf("the device is offline or not as wired: %w; see cookwala device check %s", err, wiring.Name())
+		return d, nil, notAsWired(wiring, err)
 	}
 	return d, appliance, nil
 }

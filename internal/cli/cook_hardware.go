@@ -24,6 +24,16 @@ func hardwareFlag(cmd *cobra.Command, wiring *string, usage string, excludes ...
 	}
 }
 
+// planFor gives an order to the appliance of a wiring file, for a dry run.
+func (e *env) planFor(ctx context.Context, arg string, order *cook.Order) error {
+	wiring, err := e.open(arg)
+	if err == nil {
+		order.Handless = true
+		order.Device, err = app.ApplianceManifest(ctx, wiring)
+	}
+	return err
+}
+
 // moveOnto gives an order to the appliance of a wiring file, which the caller closes.
 func (e *env) moveOnto(ctx context.Context, wiring string, order *cook.Order) (hardware.Appliance, error) {
 	appliance, err := e.openAppliance(wiring)

@@ -15,6 +15,7 @@ import (
 	"github.com/cookwala/cookwala/internal/hardware/hwlab/benchtest"
 	"github.com/cookwala/cookwala/internal/hardware/hwlab/link"
 	"github.com/cookwala/cookwala/internal/hardware/hwlab/plant"
+	"github.com/cookwala/cookwala/internal/hardware/mqtt/plugtest"
 )
 
 // A wiredBench is served on this machine, as by hwlab up.
@@ -111,6 +112,41 @@ func TestCheckingAWiringNeverHeats(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect("device check", exitRefused, `bench.json:1:`, `"kind" has to be`)
+}
+
+func TestAPlugFromTheCommandLine(t *testing.T) {
+	const example, tea = "../../examples/hardware/tasmota.json", "../../examples/hardware/recipes/ginger-tea.cookwala.json"
+	b := &wiredBench{T: t, wiring: example}
+	// Neither the plug's password nor the broker's address is to be had.
+	t.Setenv("COOKWALA_PLUG_PASSWORD", "")
+	b.expect(t.Context(), nil, nil, "dryrun "+tea+" --hardware", exitRefused, "needs_human_present", "cannot sense smoke")
+	b.expect(t.Context(), nil, nil, "dryrun "+tea+" --table --human-present --hardware", exitOK, "no smoke sensor", "Accepted")
+
+	address, _ := plugtest.Mosquitto(t)
+	t.Setenv("COOKWALA_PLUG_PASSWORD", plugtest.Password)
+	text, err := os.ReadFile(example)
+	if b.wiring = filepath.Join(t.TempDir(), "plug.json"); err == nil {
+		broker := `"url": "mqtt://hub@` + address + `", "passwordEnv": "COOKWALA_PLUG_PASSWORD"`
+		err = os.WriteFile(b.wiring, []byte(strings.Replace(string(text), `"listen": ":1883"`, broker, 1)), 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	plug := plugtest.Start(t, &plugtest.Tasmota{PulseTime: 8}, plugtest.TCP(address))
+	b.expect(t.Context(), nil, nil, "device check", exitOK, "ok  off timer", "ok  draw")
+
+	stdin, keys := io.Pipe()
+	defer keys.Close()
+	b.expect(t.Context(), stdin, func(line string) {
+		if strings.Contains(line, "Have in the pot") {
+			_, _ = io.WriteString(keys, "y\n")
+		} else if strings.Contains(line, "1/3") {
+			_ = keys.Close()
+		}
+	}, "cook "+tea+" --hardware", exitRefused, "THE HEAT IS REAL", "The heat is off")
+	if plug.Heating() {
+		t.Error("the relay is closed")
+	}
 }
 
 func TestLeavingTheTerminalLeavesHeatOff(t *testing.T) {

@@ -40,11 +40,9 @@ The recipe and the manifest may be fragments. Use validate to check them whole.`
 				return err
 			}
 			if cmd.Flags().Changed("hardware") {
-				appliance, err := e.moveOnto(cmd.Context(), wiring, &order)
-				if err != nil {
+				if err := e.planFor(cmd.Context(), wiring, &order); err != nil {
 					return err
 				}
-				defer appliance.Close()
 			}
 			job, err := cook.Admit(order)
 			if err != nil {

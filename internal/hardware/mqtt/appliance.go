@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/hardware"
 	"github.com/cookwala/cookwala/internal/hardware/mqtt/broker"
@@ -146,22 +145,7 @@ func (a *Appliance) Status() hardware.Status {
 	}
 }
 
-// Manifest implements hardware.Appliance. It declares each alarm that is wired,
-// since there is no session, and no heat, while one of them is not sensing.
+// Manifest implements hardware.Appliance.
 func (a *Appliance) Manifest(context.Context) (*document.Document, error) {
-	w, probe := a.wiring, a.probes[0].is
-	m := hardware.Cooker{
-		ID: w.ID, Name: w.Name, PowerW: w.Cooker.PowerW, CapacityMl: w.Cooker.CapacityMl, DiameterMm: w.Cooker.DiameterMm,
-		Sensors: probe.Sensors, AccuracyC: probe.AccuracyC, StopButton: a.buttons != nil,
-	}.Capabilities()
-	m.Safety.PresenceDetection = a.presence != nil
-	for i, alarm := range a.alarms {
-		if i == 0 || a.alarms[i-1].member != alarm.member {
-			m.Capabilities.Sensors = append(m.Capabilities.Sensors, device.Sensor{Sensor: alarmSensors[alarm.member]})
-		}
-		if alarm.member == "smoke" {
-			m.Safety.UnattendedOps = nil
-		}
-	}
-	return document.Of(a.name, m)
+	return document.Of(a.name, a.wiring.capabilities())
 }
