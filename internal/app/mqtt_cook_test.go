@@ -57,6 +57,14 @@ func (h *wiredHouse) startTea(firmware plugtest.Firmware, example string, oldNew
 	return plug
 }
 
+// load says that the food is in the pot, and lets the run go on a little.
+func (h *wiredHouse) load() {
+	time.Sleep(5 * time.Second)
+	_, err := h.Resume(h.Context(), hub.Call{Caller: access.Local, Key: "it-is-loaded"}, "run", h.status().Seq, true)
+	h.must(err)
+	time.Sleep(10 * time.Second)
+}
+
 // attend says yes to every question, with the readings that watch gives, and
 // returns the run's last status. It calls watch every few seconds.
 func (h *wiredHouse) attend(watch func(hub.Status) []hub.Reading) hub.Status {
@@ -193,11 +201,9 @@ func TestAPlugThatIsLostIsToldOfOnOneLine(t *testing.T) {
 	inWiredHouse(t, func(h *wiredHouse) {
 		defer func() { h.must(h.Close(h.Context())) }()
 		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8}, "tasmota.json")
-		time.Sleep(5 * time.Second)
+		h.load()
 		plug.Do(func() { plug.Stalled = true })
-		time.Sleep(time.Minute)
-		h.StopAll(h.Context())
-		time.Sleep(time.Minute)
+		time.Sleep(10 * time.Second)
 		if s := h.status(); !s.HeatUnknown || !strings.Contains(s.Reason, "; ") || strings.Contains(s.Reason, "\n") {
 			h.Errorf("it is %s: %q", s.State, s.Reason)
 		}
@@ -222,10 +228,7 @@ func TestASmallCookerThatIsStuckOnIsNeverSaidToBeOff(t *testing.T) {
 					defer func() { h.must(h.Close(h.Context())) }()
 					plug := h.startTea(&plugtest.Tasmota{PulseTime: 8, LoadW: 200}, "tasmota.json", append(wiring, `"powerW": 320`, `"powerW": 200`)...)
 					plug.Fill(1070, c.tempC, device.LidOn)
-					time.Sleep(5 * time.Second)
-					_, err := h.Resume(h.Context(), hub.Call{Caller: access.Local, Key: "it-is-loaded"}, "run", h.status().Seq, true)
-					h.must(err)
-					time.Sleep(10 * time.Second)
+					h.load()
 					plug.Do(func() { plug.Welded = c.welded })
 					c.then(h)
 					time.Sleep(time.Minute)
