@@ -46,11 +46,11 @@ func (h *wiredHouse) plugIn(example string, firmware plugtest.Firmware, oldNew .
 	return plug
 }
 
-func (h *wiredHouse) startTea(firmware plugtest.Firmware, example string, oldNew ...string) *plugtest.Plug {
+func (h *wiredHouse) startTea(firmware plugtest.Firmware, oldNew ...string) *plugtest.Plug {
 	var err error
 	h.config.Recipes, _, err = cookbook.ReadShelf(hardwareExamples+"recipes", conformance.KindRecipe)
 	h.must(err)
-	plug := h.plugIn(example, firmware, oldNew...)
+	plug := h.plugIn("tasmota.json", firmware, oldNew...)
 	plug.Fill(1070, 20, device.LidOn)
 	tea, _ := h.config.Recipes.Find("ginger-tea")
 	h.start(tea.Doc, "ginger-tea")
@@ -100,7 +100,7 @@ func TestASlowCookerOnAPlugPoachesAndHolds(t *testing.T) {
 	}
 	inWiredHouse(t, func(h *wiredHouse) {
 		defer func() { h.must(h.Close(h.Context())) }()
-		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8}, "tasmota.json")
+		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8})
 		truth := map[string][]float64{}
 		h.served(h.attend(func(s hub.Status) []hub.Reading {
 			if tempC := plug.TempC(); s.Step != nil && (tempC >= 70 || len(truth) > 0) {
@@ -163,7 +163,7 @@ func (h *wiredHouse) poachEggs(plug *plugtest.Plug) {
 
 func TestAWeldedPlugIsFound(t *testing.T) {
 	weld := func(h *wiredHouse, oldNew ...string) (*plugtest.Plug, hub.Status) {
-		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8}, "tasmota.json", oldNew...)
+		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8}, oldNew...)
 		plug.Fill(1070, 80, device.LidOn)
 		time.Sleep(5 * time.Second)
 		plug.Do(func() { plug.Welded = true })
@@ -195,12 +195,19 @@ func TestAWeldedPlugIsFound(t *testing.T) {
 			h.Errorf("it is %s, with %+v", s.State, s.Alerts)
 		}
 	})
+	inWiredHouse(t, func(h *wiredHouse) {
+		defer func() { h.must(h.Close(h.Context())) }()
+		// With no meter only the probe can tell, and the relay still says that it is off.
+		if _, s := weld(h, `"draw":`, `"x-draw":`, `"energy":`, `"x-energy":`); !s.HeatUnknown {
+			h.Errorf("it is %s (%s), with %+v", s.State, s.Reason, s.Alerts)
+		}
+	})
 }
 
 func TestAPlugThatIsLostIsToldOfOnOneLine(t *testing.T) {
 	inWiredHouse(t, func(h *wiredHouse) {
 		defer func() { h.must(h.Close(h.Context())) }()
-		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8}, "tasmota.json")
+		plug := h.startTea(&plugtest.Tasmota{PulseTime: 8})
 		h.load()
 		plug.Do(func() { plug.Stalled = true })
 		time.Sleep(10 * time.Second)
@@ -226,7 +233,7 @@ func TestASmallCookerThatIsStuckOnIsNeverSaidToBeOff(t *testing.T) {
 			t.Run(meter+"/"+name, func(t *testing.T) {
 				inWiredHouse(t, func(h *wiredHouse) {
 					defer func() { h.must(h.Close(h.Context())) }()
-					plug := h.startTea(&plugtest.Tasmota{PulseTime: 8, LoadW: 200}, "tasmota.json", append(wiring, `"powerW": 320`, `"powerW": 200`)...)
+					plug := h.startTea(&plugtest.Tasmota{PulseTime: 8, LoadW: 200}, append(wiring, `"powerW": 320`, `"powerW": 200`)...)
 					plug.Fill(1070, c.tempC, device.LidOn)
 					h.load()
 					plug.Do(func() { plug.Welded = c.welded })

@@ -105,6 +105,10 @@ func (r *run) logEvent(e kernel.Event) {
 	if e.Incident != "" {
 		r.incident(e.Incident, e.Detail)
 	}
+	// An appliance whose relay is welded says "off" like any other.
+	if r.job.Order.Handless && (e.Limit == kernel.DetectorRiseWhileOff || e.Limit == kernel.DetectorDrawWhileOff) {
+		r.result.HeatUnknown = true
+	}
 	r.progress.Fired = &e
 	r.notify(fmt.Sprintf("%s (%s): %s", e.Limit, e.Action, e.Detail))
 	r.progress.Fired = nil
