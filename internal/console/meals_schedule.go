@@ -73,6 +73,15 @@ func (s *scheduleView) Place(device string) string {
 	return s.v.console.deviceName(device)
 }
 
+// Warning is in English, and calls its dish by name.
+func (s *scheduleView) Warning(w meal.Warning) string {
+	name := w.Recipe
+	if i := slices.IndexFunc(s.Dishes, func(d meal.Dish) bool { return d.Recipe == w.Recipe }); i >= 0 {
+		name = s.Dishes[i].Name
+	}
+	return name + ": " + w.Message
+}
+
 // StepText is in the recipe's words, if that revision is still here.
 func (s *scheduleView) StepText(step meal.Step) phrase {
 	if entry := s.Menu[step.Dish].Entry; entry != nil {

@@ -62,6 +62,8 @@ func TestAMealIsPlannedAndStarted(t *testing.T) {
 	s.get(two+"&without=gluten").says("gluten").lacks("The schedule", "Start the meal")
 	s.get(two+"&serve="+inHours(20)).says("The schedule", "too far ahead").lacks("Start the meal")
 
+	s.get("/kitchen/meal?dish=tomato-soup&dish=tomato-soup&cap=2200").says("Cream of tomato soup: some of it waits")
+
 	serve := inHours(3)
 	form := s.get(two+"&cap="+url.QueryEscape("٣٥٠٠")+"&serve="+serve).says("Ready at "+serve, "Cap: 3500 W", "Burner", "Arm")
 	form.press("Start the meal", "key=edited", "hash-flatbread=sha256:"+strings.Repeat("0", 64)).says("Refused").lacks("The schedule")
