@@ -6,6 +6,7 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/cook/kernel"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -60,6 +61,15 @@ func (c Cooker) Capabilities() device.Capabilities {
 		m.Safety.EmergencyStop = "both"
 	}
 	return m
+}
+
+// CheckProbe refuses a reading at which the kernel would end a run, such as the
+// -127 °C of a DS18B20 that has come loose.
+func CheckProbe(celsius float64) error {
+	if !kernel.PossibleC().Contains(celsius) {
+		return fmt.Errorf("the probe reads %.4g °C, which no kitchen gives", celsius)
+	}
+	return nil
 }
 
 // CheckHeat refuses an order that no cooker can follow.

@@ -78,9 +78,12 @@ func (k *Kernel) possible(g Gauge) recipe.Band {
 	case k.inOvenFood(g): // moist food stops near the boil, and the air round it does not
 		return recipe.Band{Min: -60, Max: 115}
 	default:
-		return recipe.Band{Min: -60, Max: 500}
+		return PossibleC()
 	}
 }
+
+// PossibleC is the span of temperatures beyond which any probe is taken to have failed.
+func PossibleC() recipe.Band { return recipe.Band{Min: -60, Max: 500} }
 
 // inOvenFood is a probe that would read high, and so pass raw food, if it fell out.
 func (k *Kernel) inOvenFood(g Gauge) bool {

@@ -111,7 +111,7 @@ func (a *Appliance) examine(ctx context.Context) (_ *session, findings []hardwar
 		}},
 		{"reservation", "wait for the other run to end", s.reserve},
 		{"off timer", "use a box that drops its outputs when their lease ends", s.seeDrop},
-		{"inputs", "lay or restore the wire on the patch panel", s.seeInputs},
+		{"inputs", `lay or restore the wire on the patch panel, and check the probe's "scale" and "offset"`, s.seeInputs},
 	} {
 		detail, err := test.run(ctx)
 		if err != nil {
@@ -157,5 +157,6 @@ func (s *session) seeInputs(ctx context.Context) (string, error) {
 	if _, blind := s.sight(); blind != nil {
 		return "", blind.lost()
 	}
-	return fmt.Sprintf("the probe reads %.1f °C", s.sample().Value), nil
+	celsius := s.sample().Value
+	return fmt.Sprintf("the probe reads %.1f °C", celsius), hardware.CheckProbe(celsius)
 }

@@ -192,6 +192,7 @@ func TestCheckFindsWhatIsWrongWithoutHeating(t *testing.T) {
 		check("probe: controller.sensor has no capability", "ai1.read", "ai2.read")
 		check("share the heater's box", "controller.sensor", "plant.sensor")
 		check("reports no heater", `"plant"`, `"controller"`)
+		check("which no kitchen gives", `"ai1.read"`, `"ai1.read","scale":100`)
 		check("out of range for stirrer", "0.5", "1000000")
 		b.Expect("POST "+b.PatchPanel+"/wires/stop-button/cut", "", 200)
 		check("no signal from the stop button")

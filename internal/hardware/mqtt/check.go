@@ -1,6 +1,7 @@
 package mqtt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -122,7 +123,8 @@ func (h *hearing) inputTests() []test {
 	probe := h.probes[0].is
 	tests := []test{{"probe", remedy, func() (string, error) {
 		w := h.words[probe.Source]
-		return fmt.Sprintf("it reads %.1f °C, every %v", probe.celsius(w), w.gap.Round(100*time.Millisecond)), h.prompt(probe.Source, time.Now())
+		err := cmp.Or(h.prompt(probe.Source, time.Now()), hardware.CheckProbe(probe.celsius(w)))
+		return fmt.Sprintf("it reads %.1f °C, every %v", probe.celsius(w), w.gap.Round(100*time.Millisecond)), err
 	}}}
 	for _, m := range h.meters {
 		tests = append(tests, test{"energy", remedy, func() (string, error) {

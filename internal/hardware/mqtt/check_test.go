@@ -57,6 +57,7 @@ func TestTheDeviceIsAskedAndNotTheFile(t *testing.T) {
 		`/SetOption21 on stat/cooker/RESULT is "OFF"`:    func(r *rig) { r.tasmota.BlindWhenOff = true },
 		`draws 320 W with its relay told off`:            func(r *rig) { r.Welded = true },
 		`is "null", which is no number`:                  func(r *rig) { r.Reading = "null" },
+		`reads -127 °C, which no kitchen gives`:          func(r *rig) { r.Reading = "-127" },
 		`stat/cooker/POWER has not been reported`:        func(r *rig) { r.Stalled = true },
 	} {
 		bubble(t, want, func(t *testing.T) {
