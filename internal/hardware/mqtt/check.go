@@ -77,7 +77,7 @@ func (a *Appliance) examine(ctx context.Context, withPresence bool) (findings []
 		commands = append(commands, d.traffic().asks...)
 	}
 	_ = a.send(asked.Add(leisure), commands...) // then the answers are missed
-	tests := slices.Concat(a.relayTests(asked), a.inputTests(), a.drawTests())
+	tests := slices.Concat(a.relayTests(asked), a.inputTests(), a.drawTests(), a.buttonTests())
 	if withPresence {
 		tests = append(tests, a.sensorTests(a.presence)...)
 	}
@@ -142,6 +142,24 @@ func (a *Appliance) drawTests() (tests []test) {
 				return "", fmt.Errorf("the cooker draws %.0f W with its relay told off, and a lower figure %w", watts, errUnsaid)
 			}
 			return fmt.Sprintf("the cooker draws %.0f W", watts), a.prompt(d.is.Source, time.Now())
+		}})
+	}
+	return tests
+}
+
+// buttonTests never fail, since a button may say nothing until it is pressed. They
+// tell one that has been heard from one whose topic or path could be wrong.
+func (h *hearing) buttonTests() (tests []test) {
+	for _, b := range h.buttons {
+		tests = append(tests, test{what: "stop button", run: func() (string, error) {
+			switch w := h.words[b.is.Source]; {
+			case !w.said():
+				return fmt.Sprintf("untested: nothing has been heard of %v; check that, and see that a press stops a run", b.is.Source), nil
+			case w.text == b.is.On && b.is.Off != "":
+				return fmt.Sprintf("%s says that it is pressed, which stops any run", b.device.Name), nil
+			default:
+				return fmt.Sprintf("%s says %.40q, and a press is %q", b.device.Name, w.text, b.is.On), nil
+			}
 		}})
 	}
 	return tests

@@ -72,6 +72,25 @@ func TestTheDeviceIsAskedAndNotTheFile(t *testing.T) {
 	}
 }
 
+func TestCheckSaysWhatIsKnownOfTheStopButton(t *testing.T) {
+	for _, c := range []struct {
+		want, path string
+		pressed    bool
+	}{
+		{`says "false", and a press is "true"`, `"/stop"`, false},
+		{"it is pressed", `"/stop"`, true},
+		{"untested: nothing has been heard of /halt", `"/halt"`, false},
+	} {
+		bubble(t, c.want, func(t *testing.T) {
+			r := inMemory(t, "esphome", `"/stop"`, c.path)
+			r.Do(func() { r.esphome.Stop = c.pressed })
+			if findings := fmt.Sprint(r.appliance.Check(t.Context())); !strings.Contains(findings, c.want) {
+				t.Error(findings)
+			}
+		})
+	}
+}
+
 func TestTelemetryIsTooSlowToSteerBy(t *testing.T) {
 	bubble(t, "every 10 s", func(t *testing.T) {
 		r := inMemory(t, "tasmota", "stat/cooker/STATUS10\",\n        \"path\": \"/StatusSNS", "tele/cooker/SENSOR\",\n        \"path\": \"")
