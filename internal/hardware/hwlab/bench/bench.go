@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"time"
 
 	driver "github.com/cookwala/cookwala/internal/hardware/gateway"
 	"github.com/cookwala/cookwala/internal/hardware/hwlab"
@@ -41,10 +42,14 @@ func Wiring(gatewayURL string) driver.Wiring {
 	}
 }
 
+// startUp is how long a box that was started together with the panel may take to answer.
+const startUp = 5 * time.Second
+
 // Lay joins a controller's box to a plant.
 func Lay(ctx context.Context, panel *patchpanel.Panel, controllerURL, plantURL string) error {
 	controller := func(port string) patchpanel.End { return patchpanel.End{URL: controllerURL, Port: port} }
 	plant := func(port string) patchpanel.End { return patchpanel.End{URL: plantURL, Port: port} }
+	deadline := time.Now().Add(startUp)
 	for _, wire := range []patchpanel.Wire{
 		{WireID: "heater", From: controller("AO1"), To: plant("AI1")},
 		{WireID: "cut-off", From: controller("DO1"), To: plant("DI1")},
@@ -52,11 +57,26 @@ func Lay(ctx context.Context, panel *patchpanel.Panel, controllerURL, plantURL s
 		{WireID: "probe", From: plant("AO1"), To: controller("AI1")},
 		{WireID: "stop-button", From: plant("DO1"), To: controller("DI1")},
 	} {
-		if _, err := panel.Connect(ctx, wire); err != nil {
+		if err := connect(ctx, panel, wire, deadline); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// connect tries again until the deadline while a box does not answer.
+func connect(ctx context.Context, panel *patchpanel.Panel, wire patchpanel.Wire, deadline time.Time) error {
+	for {
+		_, err := panel.Connect(ctx, wire)
+		if refusal, is := errors.AsType[*hwlab.Refusal](err); !is || refusal.Cause != hwlab.Unreachable || time.Now().After(deadline) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(patchpanel.Period):
+		}
+	}
 }
 
 // Addresses are where the four servers of a bench are.
