@@ -68,6 +68,9 @@ func (e *env) plan(cmd *cobra.Command, recipeArgs []string, f *planFlags) error 
 	if err != nil {
 		return err
 	}
+	if f.people == 0 {
+		schedule.Remedy = strings.ReplaceAll(schedule.Remedy, "(--human-present)", "(--people 1)")
+	}
 	var trial *rehearsed
 	if f.rehearse && schedule.Refusal == nil {
 		if trial, err = e.rehearse(cmd.Context(), schedule, request.Devices, f); err != nil {
