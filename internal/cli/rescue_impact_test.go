@@ -38,6 +38,8 @@ func TestPublishedFlowsThroughTheCommands(t *testing.T) {
 		// The differences that docs/standard.md lists.
 		measure := func(name string) map[string]any { return want["measures"].(map[string]any)[name].(map[string]any) }
 		measure("safetyBlockFindings")["source"] = "findings of block severity on handovers"
+		measure("nutritionPassRate")["source"] = "menus that met the nutrition rules / menus recorded"
+		copy(want["unknowns"].([]any), []any{"Volunteers' time is not part of the cost.", "Nutrition is known only where a menu was recorded."})
 		if flow == "school-meals" {
 			measure("safetyBlockFindings")["value"] = 2.0
 			minutes := measure("volunteerMinutesPer100Kg")

@@ -16,10 +16,10 @@ type Gap struct {
 // Example is the kind of gap that says that the records are made up.
 const Example = "example"
 
-// gapTexts has {} for the detail. The first two are fixed by the standard.
+// gapTexts has {} for the detail. The first two are in every summary.
 var gapTexts = map[string]string{
-	"volunteerCost":     "Cost excludes volunteer time.",
-	"menusOnly":         "Nutrition pass rate covers only distributions that recorded a menu.",
+	"volunteerCost":     "Volunteers' time is not part of the cost.",
+	"menusOnly":         "Nutrition is known only where a menu was recorded.",
 	Example:             "This is an example: the records behind it are made up.",
 	"noClaimTimes":      "Time to claim is unknown: no claim has both its own time and its offer's.",
 	"fewMeals":          "Meals and cost leave out {} distribution(s) of under ten meals, which would give away a small count of people.",

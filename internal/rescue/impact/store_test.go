@@ -77,7 +77,7 @@ func TestOfProgram(t *testing.T) {
 		return err
 	})
 	// The 20 kg that the claim left are listed as a second offer.
-	want(h.Period{}, "{2026-10-31 2026-11-01} {1 1 0 2}: 1 claimed after 40 min, 4040 meals. Cost")
+	want(h.Period{}, "{2026-10-31 2026-11-01} {1 1 0 2}: 1 claimed after 40 min, 4040 meals. Volunteers' time is not part of the cost.")
 
 	change(func(d *rescue.Desk) error {
 		_, err := d.Void(h.KindDistribution, "di-2", "typed twice")

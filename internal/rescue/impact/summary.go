@@ -43,7 +43,7 @@ func (t *tally) summary(period h.Period) (*h.ImpactSummary, []Gap) {
 
 		PeopleReached: measure(t.peopleReached(), "people", docs.Distributions, "sum of Distribution.people.total; <10 suppressed"),
 		NutritionPassRate: measure(quotient(whole(t.passed), whole(t.menus), 3), "ratio", t.menus,
-			"distributions with a menu and no nutrition findings / distributions with a menu"),
+			"menus that met the nutrition rules / menus recorded"),
 		CostPerMeal: t.costPerMeal(),
 
 		TimeToClaimMinutesMedian: measure(median(waits), "min", len(waits), "median of Claim.claimedAt - Offer.createdAt"),
