@@ -10,13 +10,17 @@ const clock = `T(\d+H(\d+M)?(\d+(\.\d+)?S)?|\d+M(\d+(\.\d+)?S)?|\d+(\.\d+)?S)`
 // forms are what the tags is and keys can name.
 var forms = map[string]form{
 	"aidProfile":     {"a version of the Humanitarian Profile, such as 0.2.0", `^0\.(1|2)\.[0-9]+$`},
+	"anything":       {"any name", `^`},
 	"base64url":      {"base64url text without padding", `^[A-Za-z0-9_-]+$`},
+	"clock":          {"a time of day from 00:00 to 24:00", `^(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$`},
 	"commit":         {"a commit id of 7 to 40 hexadecimal digits in lower case", `^[0-9a-f]{7,40}$`},
 	"coreVersion":    {"a version of Core 0.2, such as 0.2.0", `^0\.2\.[0-9]+$`},
 	"country":        {"a country code of two capitals, such as EG", `^[A-Z]{2}$`},
 	"currency":       {"a currency code of three capitals, such as EUR", `^[A-Z]{3}$`},
 	"decimal":        {`an amount in quotes with up to six decimals, such as "12.50"`, `^-?[0-9]{1,15}(\.[0-9]{1,6})?$`},
 	"duration":       {"a duration such as PT90S, PT1H30M or P2D", `^P(\d+D(` + clock + `)?|` + clock + `)$`},
+	"facetId":        {"a type of facet such as cw.facet.space.layout", `^(cw|x-[a-z0-9-]+)\.facet\.[a-z0-9_.]+$`},
+	"family":         {"a family of facets such as household.health", `^[a-z_.]+$`},
 	"gln":            {"a location number of 13 digits, in quotes", `^[0-9]{13}$`},
 	"globalRef":      {"an id, cw:CATALOG:ID or URL#ID", `^(https?://[^#\s]+#[A-Za-z0-9._:-]+|cw:[a-z0-9.-]+:[A-Za-z0-9._:-]+|[A-Za-z0-9._-]+)$`},
 	"gtin":           {"a barcode number of 8 to 14 digits, in quotes", `^[0-9]{8,14}$`},

@@ -1,0 +1,57 @@
+package facet
+
+import (
+	"fmt"
+
+	"github.com/cookwala/cookwala/document"
+)
+
+// A Flaw is what is wrong with a facet or a grant that has the right shape.
+type Flaw struct {
+	// Pointer is from the facet or the grant itself.
+	Pointer, Message, Advice string
+}
+
+func flaw(pointer, format string, args ...any) *Flaw {
+	return &Flaw{Pointer: pointer, Message: fmt.Sprintf(format, args...)}
+}
+
+func (f *Flaw) advise(advice string) *Flaw {
+	f.Advice = advice
+	return f
+}
+
+// near suggests the known name that was probably meant, if there is one.
+func (f *Flaw) near(name string, known []string) *Flaw {
+	if near, ok := document.Nearest(name, known); ok {
+		f.Advice = fmt.Sprintf("did you mean %q?", near)
+	}
+	return f
+}
+
+// Under returns the flaw as it is seen from further out.
+func (f *Flaw) Under(path ...any) *Flaw {
+	return &Flaw{document.Pointer(path...) + f.Pointer, f.Message, f.Advice}
+}
+
+// In places the flaw in the document that its pointer is from.
+func (f *Flaw) In(doc *document.Document) *document.Problem {
+	p := doc.Problem(f.Pointer, f.Message)
+	p.Suggestion = f.Advice
+	return &p
+}
+
+func (f *Flaw) Error() string {
+	if f.Advice == "" {
+		return f.Pointer + ": " + f.Message
+	}
+	return fmt.Sprintf("%s: %s (%s)", f.Pointer, f.Message, f.Advice)
+}
+
+func unknownType(pointer, id string) *Flaw {
+	ids := make([]string, len(registry))
+	for i, t := range registry {
+		ids[i] = t.ID
+	}
+	return flaw(pointer, "%.80q is not in the registry of facet types", id).near(id, ids)
+}
