@@ -22,6 +22,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook/structure"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/guided"
+	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/ledger"
@@ -35,6 +36,8 @@ import (
 type HubConfig struct {
 	// Data is the data folder, which is made if need be.
 	Data string
+	// HouseholdKey is the file of the vault's master key, as [datadir.MasterKey] takes it.
+	HouseholdKey string
 	// Devices are those that the hub drives. With none, it simulates Device.
 	Devices []hub.Device
 	// Device, Recipes and Presets are the bundled ones unless set.
@@ -59,6 +62,7 @@ type HubConfig struct {
 type Hub struct {
 	*hub.Hub
 	Store   *store.Store
+	Vault   *vault.Vault
 	Guided  *guided.Service
 	Alerts  *alert.Service
 	Reviews *structure.Desk
@@ -91,6 +95,9 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	}
 	signer, err := hubKey(ctx, c.Data, h.Store)
 	if err != nil {
+		return nil, err
+	}
+	if h.Vault, err = vault.Open(ctx, vault.Config{Dir: c.Data, KeyFile: c.HouseholdKey, Store: h.Store}); err != nil {
 		return nil, err
 	}
 	keys := func() (trust.Keyring, error) { return keylist.Load(c.Data) }
@@ -158,7 +165,7 @@ func (h *Hub) release() error {
 	if h.Store == nil {
 		return h.unlock()
 	}
-	return errors.Join(h.Store.Close(), h.unlock())
+	return errors.Join(h.closeVault(), h.Store.Close(), h.unlock())
 }
 
 // hubKey makes the hub's key on first use. It is valid from the start of Unix

@@ -71,6 +71,7 @@ The log goes to standard error, as JSON lines.`,
 	f.notify.addTo(cmd)
 	f.sms.addTo(cmd)
 	dataFlag(cmd, &f.Data)
+	householdKeyFlag(cmd, &f.HouseholdKey)
 	flags.StringArrayVar(&f.devices, "device", nil, "a `manifest` to simulate, as a path or a bundled name; can be repeated (default "+cookbook.DefaultDevice+")")
 	flags.StringArrayVar(&f.wirings, "hardware", nil, "drive the device of this wiring `file`; can be repeated, and always needs a token")
 	flags.StringVar(&f.presets, "devices", "", "a `folder` of manifests for dry runs, in place of the bundled ones")

@@ -22,6 +22,15 @@ const (
 	// LANCertificate and LANKey are for HTTPS on the home network.
 	LANCertificate = "lan.crt"
 	LANKey         = "lan.key"
+	// HouseholdSlots has the key of each household record, wrapped by the master
+	// key. That is HouseholdKey unless it is kept elsewhere.
+	HouseholdSlots = "household.slots"
+	HouseholdKey   = "household.key"
+	// AsidePrefix begins the name of a subfolder with what a restore replaced.
+	AsidePrefix = "replaced-"
+	// Stage is where a backup is unpacked and checked, so that renames can bring
+	// it into place even if the folder is a disk of its own.
+	Stage = ".restoring"
 	// Lock is held by the one server that may run on the folder.
 	Lock = "hub.lock"
 )
@@ -41,6 +50,12 @@ func Default() string {
 		return "cookwala-data"
 	}
 	return filepath.Join(base, "cookwala")
+}
+
+// MasterKey is the path of the household's master key: the one named, or else
+// COOKWALA_HOUSEHOLD_KEY, or else the one in the data folder.
+func MasterKey(dir, named string) string {
+	return cmp.Or(named, os.Getenv("COOKWALA_HOUSEHOLD_KEY"), filepath.Join(dir, HouseholdKey))
 }
 
 // WriteFile replaces the file at path, and returns once that is on disk.

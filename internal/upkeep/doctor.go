@@ -164,7 +164,7 @@ func (x *exam) database(ctx context.Context) {
 	const check = "database"
 	switch path := databaseIn(x.dir); {
 	case halfRestored(x.dir):
-		x.find(check, Failure, "repeat it with --force; any earlier files are in "+filepath.Join(x.dir, asidePrefix+"*"), "a restore did not finish")
+		x.find(check, Failure, "repeat it with --force; any earlier files are in "+filepath.Join(x.dir, datadir.AsidePrefix+"*"), "a restore did not finish")
 		return
 	case !exists(path) && exists(filepath.Join(x.dir, datadir.HubKey)):
 		x.find(check, Failure, restoreRemedy, "%s is missing; a hub would start with no records and no tokens", datadir.Database)

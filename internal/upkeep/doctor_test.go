@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/cookwala/cookwala/internal/datadir"
 )
 
 func TestDiskLevels(t *testing.T) {
@@ -27,7 +29,7 @@ func TestABackupLargerThanTheDiskIsNotUnpacked(t *testing.T) {
 		t.Skip(err)
 	}
 	a := &archive{Manifest: Manifest{Files: []File{{Name: "hub.db", Size: 2*free + 1e9}}}}
-	if err := a.stage(t.Context(), dir, filepath.Join(dir, stageName)); err == nil || !strings.Contains(err.Error(), "has room for") {
+	if err := a.stage(t.Context(), dir, filepath.Join(dir, datadir.Stage)); err == nil || !strings.Contains(err.Error(), "has room for") {
 		t.Errorf("got %v", err)
 	}
 }

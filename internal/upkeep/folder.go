@@ -18,9 +18,6 @@ import (
 	"github.com/cookwala/cookwala/internal/store"
 )
 
-// asidePrefix begins the name of a subfolder with what a restore replaced.
-const asidePrefix = "replaced-"
-
 // sideFiles are SQLite's, and make sense only beside the very file they were written for.
 var sideFiles = []string{
 	datadir.Database + "-wal", datadir.Database + "-shm", datadir.Database + "-journal",
@@ -44,7 +41,7 @@ func isData(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
 	hidden := strings.Contains("/"+name, "/.")
 	return !hidden && !strings.HasSuffix(name, ".lock") && !strings.HasSuffix(top, ".lock") &&
-		!strings.HasPrefix(top, asidePrefix) && top != "lost+found" && !slices.Contains(sideFiles, top)
+		!strings.HasPrefix(top, datadir.AsidePrefix) && top != "lost+found" && !slices.Contains(sideFiles, top)
 }
 
 // contents lists the data and SQLite's side files at the top of a folder.

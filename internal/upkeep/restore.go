@@ -15,10 +15,6 @@ import (
 	"github.com/cookwala/cookwala/internal/store"
 )
 
-// stageName is where in the data folder a backup is unpacked and checked, so
-// that renames can bring it into place even if the folder is a disk of its own.
-const stageName = ".restoring"
-
 // Restored is what a restore did.
 type Restored struct {
 	Backup Manifest `json:"backup"`
@@ -63,7 +59,7 @@ func Restore(ctx context.Context, path, dir string, force bool, now time.Time) (
 	if err != nil {
 		return nil, err
 	}
-	stage := filepath.Join(dir, stageName)
+	stage := filepath.Join(dir, datadir.Stage)
 	defer func() {
 		os.RemoveAll(stage)
 		if err != nil && isNew {
@@ -85,7 +81,7 @@ func Restore(ctx context.Context, path, dir string, force bool, now time.Time) (
 		return nil, err
 	}
 	if occupied {
-		if r.Aside, err = os.MkdirTemp(dir, asidePrefix+now.UTC().Format("20060102T150405Z-")); err != nil {
+		if r.Aside, err = os.MkdirTemp(dir, datadir.AsidePrefix+now.UTC().Format("20060102T150405Z-")); err != nil {
 			return nil, err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/store"
 )
 
@@ -60,7 +61,7 @@ func TestARestoreCutOffAtEachStep(t *testing.T) {
 	var seen []string
 	for done, finished := 0, false; !finished; done++ {
 		dir, aside := markedFolder(t, "old"), t.TempDir()
-		stage := filepath.Join(dir, stageName)
+		stage := filepath.Join(dir, datadir.Stage)
 		must(t, os.Rename(markedFolder(t, "new"), stage))
 		steps, err := swap(dir, stage, aside)
 		must(t, err)
