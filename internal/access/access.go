@@ -36,8 +36,9 @@ func Roles() []Role { return []Role{Viewer, Cook, Agent, Device, Operator} }
 // A Caller is whoever made a request. The zero value is a stranger.
 type Caller struct {
 	// ID keeps one caller's idempotency keys apart from another's.
-	ID   string
-	Role Role
+	ID     string
+	Role   Role
+	Member Member
 	// Actor is the only id that an agent or a device may act under.
 	Actor string
 }
@@ -47,6 +48,7 @@ type Token struct {
 	ID        string            `json:"id"`
 	Name      string            `json:"name,omitzero"`
 	Role      Role              `json:"role"`
+	Member    Member            `json:"household,omitzero"`
 	Actor     string            `json:"actor,omitzero"`
 	Hash      [sha256.Size]byte `json:"-"`
 	CreatedAt time.Time         `json:"createdAt"`
@@ -67,8 +69,8 @@ type Store interface {
 	RevokeToken(ctx context.Context, id string, at time.Time) (bool, error)
 }
 
-// Mint gives t an id and a secret, and returns the secret. Its 130 random bits
-// are why a fast hash is enough.
+// Mint gives t an id and a secret, makes an operator the owner, and returns the
+// secret. Its 130 random bits are why a fast hash is enough.
 func Mint(t *Token) (secret string, err error) {
 	bound := t.Role == Agent || t.Role == Device
 	switch {
@@ -78,6 +80,9 @@ func Mint(t *Token) (secret string, err error) {
 		return "", fmt.Errorf("a token with the role %s needs the actor id that it will act under", t.Role)
 	case !bound && t.Actor != "":
 		return "", errors.New("only an agent's or a device's token is bound to an actor")
+	}
+	if t.Member, err = memberFor(t.Role, t.Member); err != nil {
+		return "", err
 	}
 	t.ID = strings.ToLower(rand.Text()[:8])
 	secret = "cw_" + t.ID + "_" + rand.Text()

@@ -62,7 +62,7 @@ func TestOnlyTheWholeSecretOpens(t *testing.T) {
 	g := r.gate("given", true)
 	r.want(g, agent, Caller{ID: r.tokens[0].ID, Role: Agent, Actor: "agent:a"})
 	r.want(g, viewer, Caller{ID: r.tokens[1].ID, Role: Viewer})
-	r.want(g, "given", Caller{ID: "operator", Role: Operator})
+	r.want(g, "given", Caller{ID: "operator", Role: Operator, Member: Owner})
 	for _, guess := range []string{"", agent[:len(agent)-1], agent + " ", r.tokens[0].ID, string(r.tokens[0].Hash[:])} {
 		r.want(g, guess, Caller{})
 	}

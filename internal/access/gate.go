@@ -34,7 +34,7 @@ type Gate struct {
 func NewGate(ctx context.Context, store Store, operatorSecret string, mayOpen bool, now func() time.Time) (*Gate, error) {
 	g := &Gate{store: store, now: now, mayOpen: mayOpen}
 	if operatorSecret != "" {
-		g.fixed = &Token{ID: "operator", Role: Operator, Hash: hash(operatorSecret)}
+		g.fixed = &Token{ID: "operator", Role: Operator, Member: Owner, Hash: hash(operatorSecret)}
 	}
 	return g, g.read(ctx)
 }
@@ -53,7 +53,8 @@ func (g *Gate) Usable(ctx context.Context) bool {
 	return g.Open(ctx)
 }
 
-// Local is the caller at an open gate.
+// Local is the caller at an open gate. It has no household role: any program on
+// this machine can be it.
 var Local = Caller{ID: "local", Role: Operator}
 
 // Identify returns the holder of a secret, or the zero Caller.
@@ -63,7 +64,7 @@ func (g *Gate) Identify(ctx context.Context, secret string) Caller {
 	}
 	// A map's timing can give away something of a hash, which is no help in finding the secret.
 	if t := g.current(ctx)[hash(secret)]; t != nil && t.Live(g.now()) {
-		return Caller{ID: t.ID, Role: t.Role, Actor: t.Actor}
+		return Caller{ID: t.ID, Role: t.Role, Member: t.Member, Actor: t.Actor}
 	}
 	return Caller{}
 }

@@ -39,6 +39,7 @@ var (
 // A Code can be traded once for a token. Codes are kept only in memory.
 type Code struct {
 	Role      Role
+	Member    Member
 	ExpiresAt time.Time
 
 	text string
@@ -57,19 +58,23 @@ type codes struct {
 
 // Invite makes a code for a person's device. It dies with the token of whoever
 // asks for it; the hub itself asks as the zero Caller.
-func (g *Gate) Invite(ctx context.Context, by Caller, role Role) (Code, error) {
+func (g *Gate) Invite(ctx context.Context, by Caller, role Role, member Member) (Code, error) {
 	switch {
 	case g.Open(ctx):
 		return Code{}, ErrOpen
 	case role != Viewer && role != Cook && role != Operator:
 		return Code{}, fmt.Errorf("only a viewer, a cook or an operator can be paired, not %.20q", role)
 	}
+	member, err := memberFor(role, member)
+	if err != nil {
+		return Code{}, err
+	}
 	text := make([]byte, codeLength)
 	_, _ = rand.Read(text) // it never fails
 	for i, b := range text {
 		text[i] = alphabet[int(b)%len(alphabet)]
 	}
-	code := Code{Role: role, ExpiresAt: g.now().Add(CodeLife), text: string(text), issuer: by.ID}
+	code := Code{Role: role, Member: member, ExpiresAt: g.now().Add(CodeLife), text: string(text), issuer: by.ID}
 
 	g.codes.Lock()
 	defer g.codes.Unlock()
@@ -108,7 +113,7 @@ func (g *Gate) Pair(ctx context.Context, typed, name string) (secret string, err
 	}
 
 	name = strings.Join(strings.Fields(strings.ToValidUTF8(name, "")), " ")
-	token := Token{Name: document.Clip(name, LongestName), Role: g.codes.live[i].Role, CreatedAt: g.now()}
+	token := Token{Name: document.Clip(name, LongestName), Role: g.codes.live[i].Role, Member: g.codes.live[i].Member, CreatedAt: g.now()}
 	if secret, err = Mint(&token); err != nil {
 		return "", err
 	}

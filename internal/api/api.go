@@ -67,6 +67,9 @@ type route struct {
 	name, summary string
 	// who may call it; nil is anyone.
 	who []access.Role
+	// home is who in the household may, beside any of who. With it, a route needs
+	// a token even on an open hub, and answers only on the home network.
+	home []access.Member
 	// members takes the place of who on a rescue route, and scope is what an
 	// access token needs for it.
 	members members
@@ -160,7 +163,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func isOurs(path string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-	return first == "v1" || first == ".well-known" || first == "healthz" || first == "metrics"
+	return first == "v1" || first == "cookwala" || first == ".well-known" || first == "healthz" || first == "metrics"
 }
 
 // handler logs a route's name rather than its path, and a role rather than an
@@ -169,7 +172,7 @@ func (s *Server) handler(rt route) http.HandlerFunc {
 	observe := s.metrics.observer(rt.name)
 	return func(w http.ResponseWriter, r *http.Request) {
 		began, out, c := time.Now(), &recorder{ResponseWriter: w, status: http.StatusOK}, &call{Request: r}
-		s.setCommonHeaders(w.Header(), r)
+		s.setCommonHeaders(w.Header(), r, &rt)
 		err := s.guard(out, c, &rt)
 		if err == nil {
 			err = rt.serve(out, c)

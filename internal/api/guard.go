@@ -16,6 +16,11 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 	if rt.isStop || c.Method == http.MethodOptions {
 		return nil
 	}
+	if rt.staysHome(c.URL.Path) {
+		if err := s.checkHome(c.Request); err != nil {
+			return err
+		}
+	}
 	if rt.members != 0 || s.Hub == nil {
 		err = s.identifyMember(c, rt)
 	} else {
@@ -31,6 +36,10 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 		return err
 	}
 	switch {
+	case rt.home != nil:
+		if err := admitAtHome(w, c, rt); err != nil {
+			return err
+		}
 	case rt.who == nil:
 	case c.Role == "":
 		w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala"`)
@@ -47,10 +56,16 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 
 // checkOrigin keeps other sites' pages out.
 func (s *Server) checkOrigin(r *http.Request) error {
-	if origin := r.Header.Get("Origin"); origin != "" && origin != s.Origin && origin != s.Address && origin != "http://"+r.Host && origin != "https://"+r.Host {
+	if !s.isOwnOrigin(r) && r.Header.Get("Origin") != s.Origin {
 		return hub.Errorf(hub.Forbidden, "pages of that origin may not call this server; its operator can allow one with --cors")
 	}
 	return nil
+}
+
+// isOwnOrigin is also true of a request that no page has made.
+func (s *Server) isOwnOrigin(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	return origin == "" || origin == s.Address || origin == "http://"+r.Host || origin == "https://"+r.Host
 }
 
 func bearer(r *http.Request) string {
@@ -86,9 +101,9 @@ var (
 	noSniff = []string{"nosniff"}
 )
 
-func (s *Server) setCommonHeaders(h http.Header, r *http.Request) {
+func (s *Server) setCommonHeaders(h http.Header, r *http.Request, rt *route) {
 	h["Cache-Control"], h["X-Content-Type-Options"] = noStore, noSniff
-	if s.Origin == "" {
+	if s.Origin == "" || rt.staysHome(r.URL.Path) {
 		return
 	}
 	h.Set("Access-Control-Allow-Origin", s.Origin)

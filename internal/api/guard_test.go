@@ -42,6 +42,9 @@ func TestWhoMayCallEachRoute(t *testing.T) {
 			}
 		}
 		for path, methods := range described.Paths {
+			if strings.HasPrefix(path, "/cookwala/") { // household roles decide there
+				continue
+			}
 			for method, op := range methods {
 				if audience[op.ID] == nil {
 					k.Errorf("nothing says who may call %s", op.ID)

@@ -119,8 +119,11 @@ func (rt *route) operation(components schema.Components) operation {
 		}
 		op.Responses[strconv.Itoa(other)] = also
 	}
-	if rt.who != nil {
+	if rt.who != nil || rt.home != nil {
 		op.Security, op.Description = []map[string][]string{{"token": {}}}, fmt.Sprintf("For the roles %v.", rt.who)
+	}
+	if rt.staysHome(rt.path) {
+		op.Description = rt.describeAtHome()
 	}
 	if rt.members != 0 {
 		op.Responses["default"] = body{Description: "A problem", Content: of(Refusal{}, problemJSON)}

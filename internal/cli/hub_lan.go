@@ -29,7 +29,7 @@ func (e *env) greet(ctx context.Context, f *hubFlags, d *door, gate *access.Gate
 		}
 		return nil
 	}
-	code, err := gate.Invite(ctx, access.Caller{}, access.Operator)
+	code, err := gate.Invite(ctx, access.Caller{}, access.Operator, access.Owner)
 	if err != nil {
 		return err
 	}

@@ -44,6 +44,9 @@ type page struct {
 	pattern string
 	// who may ask for it; nil is anyone.
 	who []access.Role
+	// home is who in the household may, beside any of who. With it, a page needs
+	// a token even on an open hub, and answers only on the home network.
+	home []access.Member
 	// orgs is who in a rescue program may, and takes the place of who.
 	orgs  standing
 	serve func(*visit) error
@@ -149,11 +152,15 @@ func (c *Console) guard(v *visit, p page) error {
 	switch {
 	case c.origins.Check(v.Request) != nil:
 		return &trouble{http.StatusForbidden, msg("Another site tried to use this hub. Nothing was done."), ""}
+	case p.home != nil:
+		if err := v.admitAtHome(p); err != nil {
+			return err
+		}
 	case p.who == nil:
 	case v.Role == "":
 		return errSignIn
 	case !v.is(p.who):
-		return &trouble{http.StatusForbidden, msg("This device is not allowed to do that. Ask whoever looks after the hub."), ""}
+		return errNotAllowed
 	}
 	return v.readForm(max(p.limit, usualLimit))
 }

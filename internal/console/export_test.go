@@ -4,7 +4,7 @@ package console
 func (c *Console) Patterns() map[string]bool {
 	open := map[string]bool{}
 	for _, p := range c.pages {
-		open[p.pattern] = p.who == nil && p.orgs == anyone
+		open[p.pattern] = p.who == nil && p.home == nil && p.orgs == anyone
 	}
 	return open
 }

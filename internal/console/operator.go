@@ -74,7 +74,7 @@ func (c *Console) addressFor(v *visit) *url.URL {
 }
 
 func (c *Console) invite(v *visit) error {
-	switch _, err := c.Gate.Invite(v.Context(), v.Caller, access.Role(v.PostFormValue("role"))); {
+	switch _, err := c.Gate.Invite(v.Context(), v.Caller, access.Role(v.PostFormValue("role")), access.Member(v.PostFormValue("member"))); {
 	case errors.Is(err, access.ErrOpen):
 		return &trouble{http.StatusConflict, msg("This hub answers only as localhost. Start it with --lan to use it from other devices."), ""}
 	case err != nil:

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+
+	"github.com/cookwala/cookwala/internal/access"
 )
 
 //go:embed templates
@@ -25,6 +27,7 @@ type frame struct {
 	RTL         bool
 	Fahrenheit  bool
 	SignedIn    bool
+	Member      access.Member
 	// Now is what every page has to show, whatever else it is about.
 	Now now
 	// Rescue is set on a rescue program's pages, which have tabs of their own.
@@ -41,7 +44,7 @@ func (v *visit) show(name, title string, data any) error {
 	first, _, _ := strings.Cut(strings.TrimPrefix(v.URL.Path, "/"), "/")
 	f := frame{
 		Title: title, Section: "more", Here: "/", Lang: v.lang.String(), Theme: v.theme(), RTL: v.isArabic(), Fahrenheit: v.fahrenheit,
-		SignedIn: v.Role != "", Now: v.console.now(v), Data: data,
+		SignedIn: v.Role != "", Member: v.Member, Now: v.console.now(v), Data: data,
 	}
 	if section, ok := sections[first]; ok {
 		f.Section = section

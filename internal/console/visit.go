@@ -115,8 +115,9 @@ type trouble struct {
 func (t *trouble) Error() string { return t.Message }
 
 var (
-	errNotFound = &trouble{http.StatusNotFound, msg("There is nothing at this address."), ""}
-	errSignIn   = errors.New("not signed in")
+	errNotFound   = &trouble{http.StatusNotFound, msg("There is nothing at this address."), ""}
+	errNotAllowed = &trouble{http.StatusForbidden, msg("This device is not allowed to do that. Ask whoever looks after the hub."), ""}
+	errSignIn     = errors.New("not signed in")
 )
 
 func (v *visit) fail(err error) {
@@ -124,9 +125,13 @@ func (v *visit) fail(err error) {
 		v.failInRescue(err)
 		return
 	}
-	if errors.Is(err, errSignIn) {
+	switch {
+	case errors.Is(err, errSignIn):
 		v.status = http.StatusUnauthorized
 		err = v.console.signInPage(v)
+	case errors.Is(err, errNoTokenYet):
+		v.status = http.StatusUnauthorized
+		err = v.console.firstTokenPage(v)
 	}
 	if err == nil {
 		return

@@ -24,7 +24,7 @@ func (s *Store) CarryOver(ctx context.Context, old *View) (c Carried, err error)
 		read  func(context.Context) ([][]any, error)
 		write string
 	}{
-		{"tokens", &c.Tokens, old.revokedTokens, `INSERT INTO tokens (id, hash, name, role, actor, created_at, expires_at, revoked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+		{"tokens", &c.Tokens, old.revokedTokens, `INSERT INTO tokens (id, hash, name, role, member, actor, created_at, expires_at, revoked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 			ON CONFLICT (id) DO UPDATE SET revoked_at = excluded.revoked_at WHERE revoked_at IS NULL`},
 		{"mandate_revocations", &c.Mandates, old.revokedMandates, `INSERT OR IGNORE INTO mandate_revocations (mandate, revoked_at) VALUES (?, ?)`},
 		{"recalls", &c.Recalls, old.soundRecalls, `INSERT OR IGNORE INTO recalls (hash, recall) VALUES (?, ?)`},
@@ -51,7 +51,7 @@ func (v *View) revokedTokens(ctx context.Context) (rows [][]any, err error) {
 	tokens, err := v.Tokens(ctx)
 	for _, t := range tokens {
 		if !t.RevokedAt.IsZero() {
-			rows = append(rows, []any{t.ID, t.Hash[:], t.Name, string(t.Role), t.Actor, millis(t.CreatedAt), millis(t.ExpiresAt), millis(t.RevokedAt)})
+			rows = append(rows, []any{t.ID, t.Hash[:], t.Name, string(t.Role), string(t.Member), t.Actor, millis(t.CreatedAt), millis(t.ExpiresAt), millis(t.RevokedAt)})
 		}
 	}
 	return rows, err

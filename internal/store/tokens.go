@@ -11,15 +11,29 @@ import (
 var _ access.Store = (*Store)(nil)
 
 // Tokens implements access.Store, oldest first.
-func (s *Store) Tokens(ctx context.Context) ([]access.Token, error) {
+func (s *Store) Tokens(ctx context.Context) ([]access.Token, error) { return s.tokens(ctx, "member") }
+
+// membersFormat is the first in which tokens have a household role.
+const membersFormat = 9
+
+// Tokens is [Store.Tokens], as it will be once the database is in the latest format.
+func (v *View) Tokens(ctx context.Context) ([]access.Token, error) {
+	if v.Format < membersFormat {
+		return v.s.tokens(ctx, "iif(role = 'operator', 'owner', '')")
+	}
+	return v.s.Tokens(ctx)
+}
+
+// tokens takes the SQL for a token's household role.
+func (s *Store) tokens(ctx context.Context, member string) ([]access.Token, error) {
 	type row struct {
 		access.Token
 		hash                      []byte
 		created, expires, revoked sql.NullInt64
 	}
 	rows, err := all(ctx, s.reader, func(r *row) []any {
-		return []any{&r.ID, &r.hash, &r.Name, &r.Role, &r.Actor, &r.created, &r.expires, &r.revoked}
-	}, `SELECT id, hash, name, role, actor, created_at, expires_at, revoked_at FROM tokens ORDER BY rowid`)
+		return []any{&r.ID, &r.hash, &r.Name, &r.Role, &r.Member, &r.Actor, &r.created, &r.expires, &r.revoked}
+	}, `SELECT id, hash, name, role, `+member+`, actor, created_at, expires_at, revoked_at FROM tokens ORDER BY rowid`)
 
 	tokens := make([]access.Token, len(rows))
 	for i, r := range rows {
@@ -32,8 +46,8 @@ func (s *Store) Tokens(ctx context.Context) ([]access.Token, error) {
 
 // AddToken implements access.Store.
 func (s *Store) AddToken(ctx context.Context, t access.Token) error {
-	_, err := s.writer.ExecContext(ctx, `INSERT INTO tokens (id, hash, name, role, actor, created_at, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		t.ID, t.Hash[:], t.Name, string(t.Role), t.Actor, millis(t.CreatedAt), millis(t.ExpiresAt))
+	_, err := s.writer.ExecContext(ctx, `INSERT INTO tokens (id, hash, name, role, member, actor, created_at, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		t.ID, t.Hash[:], t.Name, string(t.Role), string(t.Member), t.Actor, millis(t.CreatedAt), millis(t.ExpiresAt))
 	return err
 }
 

@@ -13,7 +13,6 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/ledger"
 )
@@ -126,9 +125,6 @@ func (v *View) CopyTo(ctx context.Context, path string) error {
 	_, err = v.s.reader.ExecContext(ctx, `VACUUM INTO ?`, path)
 	return err
 }
-
-// Tokens is [Store.Tokens].
-func (v *View) Tokens(ctx context.Context) ([]access.Token, error) { return v.s.Tokens(ctx) }
 
 // ExecutionIDs lists the ids that sort after one. An id counts if it has a
 // status or a ledger, so that one without the other is found.

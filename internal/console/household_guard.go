@@ -1,0 +1,53 @@
+package console
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/lan"
+)
+
+// The audiences of household pages.
+var (
+	adults         = []access.Member{access.Owner, access.Adult}
+	grantors       = []access.Member{access.Owner, access.Adult, access.Guardian}
+	keepers        = []access.Member{access.Owner, access.Adult, access.Guardian, access.Worker}
+	everyoneAtHome = access.Members()
+)
+
+var (
+	errAway       = &trouble{http.StatusForbidden, msg("The household's pages open only on the home network."), ""}
+	errNoTokenYet = errors.New("the hub has no token yet")
+)
+
+func (v *visit) atHome() bool { return lan.AtHome(v.RemoteAddr, v.Header) }
+
+// isAtHome reports whether a page that is open to others may show this visitor
+// what is for those members.
+func (v *visit) isAtHome(who []access.Member) bool {
+	return slices.Contains(who, v.Member) && v.atHome()
+}
+
+func (v *visit) admitAtHome(p page) error {
+	switch {
+	case !v.atHome():
+		return errAway
+	case v.Caller == access.Local:
+		return errNoTokenYet
+	case v.Role == "":
+		return errSignIn
+	case v.Role == access.Viewer && !strings.HasPrefix(p.pattern, "GET "):
+		return errNotAllowed
+	case !v.isAtHome(p.home) && !v.is(p.who):
+		return &trouble{http.StatusForbidden, msg("This device's household role does not allow that. The owner can pair it again with another."), ""}
+	}
+	return nil
+}
+
+// firstTokenPage stands in for any household page of a hub that asks for no token.
+func (*Console) firstTokenPage(v *visit) error {
+	return v.show("first-token", v.T("Sign in for the household"), nil)
+}

@@ -1,0 +1,3 @@
+-- +goose Up
+ALTER TABLE tokens ADD COLUMN member TEXT NOT NULL DEFAULT '';
+UPDATE tokens SET member = 'owner' WHERE role = 'operator';
