@@ -62,3 +62,14 @@ func estimate(node *recipe.Node, outline []cook.Item, load recipe.Load) effort {
 func (d *dish) load(step int) recipe.Load {
 	return d.flow[slices.IndexFunc(d.flow, func(m recipe.Move) bool { return m.Node == step })].Load
 }
+
+// Lengths estimates each step of a job that was accepted, by its index in the recipe.
+func Lengths(job *cook.Job) []time.Duration {
+	lengths, outline := make([]time.Duration, len(job.Recipe.Process.Nodes)), job.Outline()
+	for _, move := range job.Recipe.Flow() {
+		if job.Plan.Steps[move.Node].By != "" {
+			lengths[move.Node] = estimate(&job.Recipe.Process.Nodes[move.Node], outline, move.Load).length
+		}
+	}
+	return lengths
+}

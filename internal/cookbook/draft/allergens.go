@@ -34,8 +34,8 @@ var usuallyInPhrase = map[string]string{"soy sauce": "gluten", "half and half": 
 // Just before a flour or a noodle, these say that it is not of wheat.
 var notWheat = setOf("rice corn almond coconut chickpea gram buckwheat potato tapioca cassava free glass")
 
-// allergensOf suggests allergens from a whole line, with its notes and alternatives.
-func allergensOf(line string) recipe.AllergenSet {
+// LikelyAllergens suggests allergens from a whole line, with its notes and alternatives.
+func LikelyAllergens(line string) recipe.AllergenSet {
 	words := plainTartar(englishWords(spelling.Words(line)))
 	food, _ := lookup(words)
 	found := food.Allergens

@@ -106,3 +106,12 @@ func (g glossary) meaning(word string) (english []string) {
 	}
 	return english
 }
+
+// Gloss gives the English for one foreign word, or for two that are one name,
+// if it matters to safety.
+func Gloss(words ...string) []string {
+	if len(words) == 1 {
+		return foodWords().meaning(words[0])
+	}
+	return foodWords().words[strings.Join(spelling.Stems(strings.Join(words, " ")), " ")]
+}

@@ -118,7 +118,7 @@ func (d *Draft) addIngredients(r *recipe.Recipe, lang string) {
 		if line == nil {
 			line = new(wording.ParseIngredient(source.Written))
 		}
-		food, allergens := foodOf(line.Name, line.Note), allergensOf(source.Written)
+		food, allergens := foodOf(line.Name, line.Note), LikelyAllergens(source.Written)
 		i := recipe.Ingredient{
 			Ref: freeRef(food, taken), IngredientID: foodPrefix + food, Qty: recipe.Quantity{Unit: recipe.Pieces},
 			Display: document.LangMap{lang: source.Written}, ToTaste: line.ToTaste, Optional: line.Optional,

@@ -1,0 +1,108 @@
+package house
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/cook/meal"
+	"github.com/cookwala/cookwala/internal/household/facet"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// Use is of energy. It is always an estimate.
+type Use struct {
+	KWh   float64 `json:"kWh"`
+	GasM3 float64 `json:"gasM3"`
+	PeakW float64 `json:"peakW,omitzero"`
+}
+
+// Plus is the use of two things that are done one after the other.
+func (u Use) Plus(v Use) Use { return Use{u.KWh + v.KWh, u.GasM3 + v.GasM3, max(u.PeakW, v.PeakW)} }
+
+const (
+	mjPerM3  = 38 // of natural gas
+	mjPerKWh = 3.6
+	// A flame puts about half as much of its energy into a pan as a plate does.
+	flameLoss = 2
+)
+
+// duty is the share of a step that its heater is on for.
+func duty(m *execution.Method) float64 {
+	switch {
+	case m.Station.Place == device.PlaceGrill:
+		return 0.9
+	case m.Station.Place == device.PlaceOven:
+		return 0.5
+	case m.Medium == recipe.MediumOil, m.Medium == recipe.MediumSteam, m.Medium == recipe.MediumWater && m.AimC >= 98:
+		return 0.7
+	}
+	return 0.4
+}
+
+// Estimate returns the work of accepted jobs, done one after the other from a time on.
+func (r *Rules) Estimate(from time.Time, jobs ...*cook.Job) Work {
+	w := Work{From: from, To: from}
+	for _, job := range jobs {
+		if slices.ContainsFunc(job.Plan.Steps, func(s execution.Step) bool { return s.By == execution.Device }) {
+			w.Devices = append(w.Devices, job.Device)
+		}
+		for i, length := range meal.Lengths(job) {
+			step := &job.Plan.Steps[i]
+			if step.By == "" {
+				continue
+			}
+			w.To, w.Use = w.To.Add(length), w.Use.Plus(r.useOf(job, i, length))
+			if w.Unattended == "" && step.Method.Station.Place.Heated() && !job.Order.HumanPresent {
+				w.Unattended = step.Op
+			}
+		}
+	}
+	return w
+}
+
+func (r *Rules) useOf(job *cook.Job, step int, length time.Duration) (u Use) {
+	m := &job.Plan.Steps[step].Method
+	if m.Station.Place.Heated() {
+		u = Use{KWh: m.Station.PowerW / 1000 * duty(m) * length.Hours(), PeakW: m.Station.PowerW}
+		if r.burnsGas(job.Device, m.Station) {
+			u = Use{GasM3: u.KWh * flameLoss * mjPerKWh / mjPerM3}
+		}
+	}
+	stated := job.Recipe.Process.Nodes[step].Energy
+	if stated == nil {
+		return u
+	}
+	if stated.KWh != nil || stated.GasMJ != nil {
+		u.KWh, u.GasM3 = max(0, valueOf(stated.KWh)), max(0, valueOf(stated.GasMJ))/mjPerM3
+	}
+	// The heater draws what it draws, whatever the recipe's author had.
+	u.PeakW = max(u.PeakW, valueOf(stated.PeakW))
+	return u
+}
+
+func valueOf(figure *float64) float64 {
+	if figure == nil {
+		return 0
+	}
+	return *figure
+}
+
+// burnsGas goes by the manifest for a heater that it declares, and else by what the household says that it has.
+func (r *Rules) burnsGas(c *device.Capabilities, at device.Station) bool {
+	isGas := func(words string) bool { return strings.Contains(strings.ToLower(words), "gas") }
+	for _, source := range c.Capabilities.Heat {
+		if source.ID == at.ID {
+			return isGas(source.Class) || slices.ContainsFunc(source.Modes, isGas)
+		}
+	}
+	for _, v := range facet.Saying[facet.Appliances](r.facts) {
+		if at.Place == device.PlaceHob && isGas(v.Hob) || at.Place != device.PlaceHob && isGas(v.Oven) {
+			return true
+		}
+	}
+	return false
+}
