@@ -34,11 +34,13 @@ func (i Item) Food() ingredient.Stock {
 }
 
 // Name is the item's label, or else what its food is called.
-func (i Item) Name(lang string) string {
+func (i Item) Name(lang string) string { return ingredient.Pick(i.names(), lang).Text }
+
+func (i Item) names() document.LangMap {
 	if i.Label != "" {
-		return i.Label
+		return document.LangMap{"und": i.Label}
 	}
-	return ingredient.Pick(ingredient.Names(i.asIngredient()), lang).Text
+	return ingredient.Names(i.asIngredient())
 }
 
 func (i Item) asIngredient() *recipe.Ingredient {

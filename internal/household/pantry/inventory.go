@@ -12,7 +12,7 @@ import (
 
 // An Inventory is the standard's document of what is in a kitchen.
 type Inventory struct {
-	Cookwala   string              `json:"cookwala" is:"specVersion"`
+	Cookwala   string              `json:"cookwala" is:"version"`
 	KitchenID  string              `json:"kitchenId"`
 	UpdatedAt  document.Timestamp  `json:"updatedAt"`
 	Storages   []Storage           `json:"storages,omitzero"`

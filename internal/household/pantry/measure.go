@@ -3,7 +3,6 @@ package pantry
 import (
 	"cmp"
 	"strings"
-	"sync"
 
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/recipe"
@@ -19,16 +18,10 @@ type measure struct {
 
 // boughtPieceG has typical masses of the foods that are bought in larger
 // pieces than a recipe counts: heads, loaves and bunches.
-var boughtPieceG = sync.OnceValue(func() map[string]float64 {
-	table := map[string]float64{}
-	for name, grams := range map[string]float64{
-		"garlic": 50, "ginger": 60, "cabbage": 1000, "cauliflower": 700, "celery": 450, "aubergine": 300, "chicken": 1500,
-		"parsley": 50, "coriander": 50, "dill": 30, "mint": 30, "basil": 30, "thyme": 20, "spinach": 250, "tinned tomatoes": 400,
-	} {
-		table[ingredient.StockKey(name)] = grams
-	}
-	return table
-})
+var boughtPieceG = map[string]float64{
+	"garlic": 50, "ginger": 60, "cabbage": 1000, "cauliflower": 700, "celery": 450, "aubergine": 300, "chicken": 1500,
+	"parsley": 50, "coriander": 50, "dill": 30, "mint": 30, "basil": 30, "thyme": 20, "spinach": 250, "tinned tomatoes": 400,
+}
 
 // juiceShare is how much of a fruit's mass can be squeezed out of it.
 const juiceShare = 0.35
@@ -43,8 +36,8 @@ func (m measure) shopPiece() (grams float64, ok bool) {
 	if !m.bought || m.qty.Unit != recipe.Pieces || m.qty.MassPerPiece != nil {
 		return 0, false
 	}
-	grams, ok = boughtPieceG()[ingredient.StockKey(m.form())]
-	return grams, ok && ingredient.StockKey(m.form()) != ingredient.StockKey("chicken") || m.form() == "chicken"
+	grams, ok = boughtPieceG[m.form()]
+	return grams, ok
 }
 
 // grams weighs the unit, or returns 0 if nothing says what it weighs.

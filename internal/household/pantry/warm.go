@@ -63,16 +63,13 @@ func (s Storage) pace() float64 {
 
 // spent stops at the budget, and does not fall when a clock is set back.
 func (s *shelved) spent(at time.Time) time.Duration {
-	var spent time.Duration
-	if s.Warm.Spent != "" {
-		spent, _ = s.Warm.Spent.Value() // checked on the way in
-	}
+	spent := s.Warm.spent()
 	if pace := s.place.pace(); s.perishable && pace > 0 {
 		if since, err := s.Warm.Since.Value(); err == nil && at.After(since) {
-			return min(min(spent, Budget)+time.Duration(min(float64(at.Sub(since))*pace, float64(Budget))), Budget)
+			return min(spent+time.Duration(min(float64(at.Sub(since))*pace, float64(Budget))), Budget)
 		}
 	}
-	return min(spent, Budget)
+	return spent
 }
 
 func (s *shelved) spoiled(at time.Time) bool { return s.spent(at) >= Budget }

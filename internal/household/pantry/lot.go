@@ -1,0 +1,178 @@
+package pantry
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cookwala/cookwala/internal/plaintext"
+)
+
+// A lotVerdict is what a recall of an item's product says of its lot.
+type lotVerdict int
+
+const (
+	lotOther lotVerdict = iota
+	lotUnsure
+	lotAny
+	lotListed
+)
+
+// plainLot is the same for "ab-12 34" and "AB1234".
+func plainLot(lot string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsDigit(r):
+			return plaintext.Digit(r)
+		case unicode.IsLetter(r):
+			return unicode.ToUpper(r)
+		}
+		return -1
+	}, lot)
+}
+
+func (r *recall) judge(lot string) lotVerdict {
+	lot = lotPrefix.ReplaceAllString(lot, "")
+	switch plain := plainLot(lot); {
+	case r.Source == fromFDA:
+		return judgeProse(r.Codes, lot)
+	case len(r.lots) == 0:
+		return lotAny
+	case plain == "":
+		return lotUnsure
+	case slices.ContainsFunc(r.lots, func(listed string) bool { return plainLot(lotPrefix.ReplaceAllString(listed, "")) == plain }):
+		return lotListed
+	}
+	return lotOther
+}
+
+// blank stands in prose for a value that is no lot.
+const blank = "_"
+
+const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?`
+
+var (
+	lotPrefix = regexp.MustCompile(`(?i)^\s*(?:lot|batch)\b[\s:#.]*`)
+	saysLot   = regexp.MustCompile(`(?i)\b(?:lots?|batch(?:es)?)(?:\b|\d)`)
+	glued     = regexp.MustCompile(`(?i)\b(lot|batch)(\d)`)
+	// noLots are dates and sizes.
+	noLots = regexp.MustCompile(`(?i)\b(?:\d{1,2}[/.-]\d{1,2}[/.-](?:20)?\d\d|20\d\d[/.-]\d{1,2}[/.-]\d{1,2}|\d{1,2}/(?:20)?\d\d|` +
+		`(?:\d{1,2}[ /-]?)?` + month + `[ /-]?\d{1,4}(?:st|nd|rd|th)?(?:,?[ /-]?20\d\d)?|` +
+		`[\d./]+[ -]?(?:fl\.? ?)?(?:oz|ounces?|lbs?|pounds?|ct|count|pack|gallons?|grams?)|[\d.]+ (?:g|kg|ml))\b`)
+	proseWord = regexp.MustCompile(`[\pL\d]+(?:[-/.][\pL\d]+)*|[_,;–-]`)
+	// everyLot is a notice that says "all" and does not go on to narrow it.
+	everyLot = regexp.MustCompile(`(?i)^\W*all\W*$|\ball (?:\w+ )?(?:lots?|codes?|batches|products?)(?: (?:numbers|codes))?(?: and (?:all )?\w+)?` +
+		`(?: (?:are|is) (?:being )?(?:recalled|affected|included))?\s*(?:[.;]|$)`)
+	// openEnded are the words of a notice that describes its lots instead of listing them.
+	openEnded = regexp.MustCompile(`(?i)\b(?:all|any|begin\w*|start\w*|end(?:s|ing)|first|last|prior|before|after|between|up to|lower|higher|earlier|later|followed|contain\w*|julian)\b|\dx{2,}|…$`)
+
+	// otherLabels are followed by a value that is no lot.
+	otherLabels = strings.Fields("upc gtin ean item sku plu plant est establishment model case")
+	rangeWords  = strings.Fields("through thru to - –")
+)
+
+// judgeProse looks for a lot in what a notice says of its codes. It rules a lot
+// out only if the notice is a plain list of others.
+func judgeProse(prose, lot string) lotVerdict {
+	plain, prose := plainLot(lot), glued.ReplaceAllString(prose, "$1 $2")
+	_, rest := barcodesIn(prose)
+	words := proseWord.FindAllString(noLots.ReplaceAllString(rest, " "+blank+" "), -1)
+	anyCode := dropOtherValues(words)
+	switch {
+	case plain != "" && lists(words, lot):
+		return lotListed
+	// Some packs have a date for a lot, and some lots pass for a barcode.
+	case len(plain) >= 6 && lists(proseWord.FindAllString(prose, -1), lot):
+		return lotListed
+	case everyLot.MatchString(prose):
+		return lotAny
+	case plain == "" || !anyCode:
+		return lotUnsure
+	}
+	verdict := lotOther
+	for n, word := range words {
+		if n > 0 && n+1 < len(words) && slices.Contains(rangeWords, strings.ToLower(word)) {
+			if within(plain, words[n-1], words[n+1]) {
+				return lotListed
+			}
+			// The ends of "A100 to 250" are not alike, so what lies between is a guess.
+			if isCode(words[n-1]) && isCode(words[n+1]) && shape(words[n-1]) != shape(words[n+1]) {
+				verdict = lotUnsure
+			}
+		}
+		// "1001-1005" may be a range or one code, and a pack often prints a time after its lot.
+		low, high, _ := strings.Cut(word, "-")
+		if code := plainLot(word); within(plain, low, high) || isCode(word) && len(code) >= tellingLot && strings.HasPrefix(plain, code) ||
+			len(plain) >= tellingLot && slices.Contains(strings.FieldsFunc(strings.ToUpper(word), unicode.IsPunct), plain) {
+			verdict = lotUnsure
+		}
+	}
+	if openEnded.MatchString(prose) {
+		return lotUnsure
+	}
+	return verdict
+}
+
+func isCode(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
+
+// dropOtherValues blanks the 12 of "Plant 12", and reports whether any code is left.
+func dropOtherValues(words []string) (anyCode bool) {
+	skip := false
+	for n, word := range words {
+		switch {
+		case slices.Contains(otherLabels, strings.ToLower(word)):
+			skip = true
+		case word == blank || saysLot.MatchString(word):
+			skip = false
+		case isCode(word) && skip:
+			words[n], skip = blank, false
+		case isCode(word):
+			anyCode = true
+		}
+	}
+	return anyCode
+}
+
+// lists reports whether a lot is one whole word, or a few in a row. Two numbers
+// in a row are two lots, unless the pack has a gap there too.
+func lists(words []string, lot string) bool {
+	plain, spaced := plainLot(lot), strings.ContainsAny(lot, " -:")
+	for first := range words {
+		joined := ""
+		for _, word := range words[first:] {
+			next := plainLot(word)
+			if next == "" || joined != "" && !spaced && isCode(joined[len(joined)-1:]) && isCode(next[:1]) {
+				break
+			}
+			if joined += next; joined == plain {
+				return true
+			} else if !strings.HasPrefix(plain, joined) {
+				break
+			}
+		}
+	}
+	return false
+}
+
+// shape is "A999" for "L-042".
+func shape(code string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return '9'
+		}
+		return 'A'
+	}, plainLot(code))
+}
+
+// within reports whether a lot is in a range of codes that are made like it.
+func within(plain, low, high string) bool {
+	low, high = plainLot(low), plainLot(high)
+	if strings.Trim(shape(low+high+plain), "9") == "" && low != "" && len(low) < len(high) {
+		pad := func(code string) string { return strings.Repeat("0", max(len(high)-len(code), 0)) + code }
+		if low[0] != '0' && len(high)-len(low) == 1 { // 998 to 1005
+			low, plain = pad(low), pad(plain)
+		}
+	}
+	return isCode(low) && shape(low) == shape(plain) && shape(high) == shape(plain) && low <= plain && plain <= high
+}

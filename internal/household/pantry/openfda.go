@@ -1,0 +1,129 @@
+package pantry
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/cookbook/spelling"
+	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/plaintext"
+)
+
+// The limits on recalls.
+const (
+	// LargestFeed is that of a file in bytes, before and after unzipping.
+	LargestFeed = 64 << 20
+	mostRecalls = 60_000
+	// longestCodes is in characters. A longer list rules no lot out.
+	longestCodes = 40_000
+)
+
+// An enforcement is one result of openFDA's food enforcement reports.
+type enforcement struct {
+	Number         string `json:"recall_number"`
+	Event          string `json:"event_id"`
+	Type           string `json:"product_type"`
+	Description    string `json:"product_description"`
+	Codes          string `json:"code_info"`
+	MoreCodes      string `json:"more_code_info"`
+	Firm           string `json:"recalling_firm"`
+	Reason         string `json:"reason_for_recall"`
+	Status         string `json:"status"`
+	Classification string `json:"classification"`
+}
+
+// A feed is a file of recalls: openFDA's, or one signed Recall.
+type feed struct {
+	Kind    string         `json:"kind"`
+	Results *[]enforcement `json:"results"`
+	text    []byte
+}
+
+func readFeed(data []byte) (f feed, err error) {
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) && len(data) <= LargestFeed {
+		if data, err = unzip(data); err != nil {
+			return f, hub.Errorf(hub.Invalid, "the zip file cannot be read (%v); unzip it, or download it again", err)
+		}
+	}
+	if len(data) > LargestFeed {
+		return f, hub.Errorf(hub.Invalid, "the recalls are over the limit of %d MiB; ask openFDA for fewer, such as those with the status Ongoing", LargestFeed>>20)
+	}
+	text, _ := plaintext.Decode(data, "")
+	f.text = []byte(text)
+	err = json.Unmarshal(f.text, &f, jsontext.AllowInvalidUTF8(true))
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		line := 1 + bytes.Count(f.text[:min(int(syntax.ByteOffset), len(f.text))], []byte("\n"))
+		return f, hub.Errorf(hub.Invalid, "line %d: the recalls are not whole JSON (%v); download them again", line, syntax.Err)
+	}
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
+		return f, hub.Errorf(hub.Invalid, "%s: openFDA has another type of value here; give its file as it was downloaded", wrong.JSONPointer)
+	}
+	if err != nil || f.Results == nil && f.Kind != "Recall" {
+		return f, hub.Errorf(hub.Invalid, `this is neither openFDA's food enforcement JSON, which has "results", nor a signed Recall`)
+	}
+	return f, nil
+}
+
+// unzip returns the one JSON file of an archive, up to a byte past the limit.
+func unzip(data []byte) ([]byte, error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	files := slices.DeleteFunc(archive.File, func(f *zip.File) bool {
+		return !strings.HasSuffix(f.Name, ".json") || strings.HasPrefix(f.Name, "__MACOSX/")
+	})
+	if len(files) != 1 {
+		return nil, errors.New("it has to hold one .json file")
+	}
+	file, err := files[0].Open()
+	if err != nil {
+		return nil, err
+	}
+	data, err = io.ReadAll(io.LimitReader(file, LargestFeed+1))
+	return data, errors.Join(err, file.Close())
+}
+
+// recall reports false for a result that is not about a food.
+func (e *enforcement) recall() (recall, bool) {
+	if strings.TrimSpace(e.Description) == "" || e.Type != "" && !strings.EqualFold(e.Type, "food") {
+		return recall{}, false
+	}
+	// more_code_info carries on where code_info was cut, which may be inside a code.
+	codes := e.Codes + " " + e.MoreCodes
+	if len(e.Codes) > 30_000 {
+		codes = e.Codes + e.MoreCodes
+	}
+	if at := saysLot.FindStringIndex(e.Description); at != nil {
+		codes += "; " + e.Description[at[0]:]
+	}
+	inDescription, _ := barcodesIn(e.Description)
+	inCodes, _ := barcodesIn(codes)
+	barcodes := slices.Concat(inDescription, inCodes)
+	// What a food is made of is not what it is.
+	product, _, _ := strings.Cut(strings.ToLower(e.Description), "ingredients")
+	words := spelling.Stems(e.Firm + " " + product)
+	slices.Sort(barcodes)
+	slices.Sort(words)
+
+	id := strings.TrimSpace(e.Number)
+	if !isCode(id) { // a recall has no number until it has been classified
+		id = "event-" + cmp.Or(e.Event, "unknown") + "-" + digest(e.Description)[:8]
+	}
+	return recall{
+		Notice: Notice{
+			ID: document.Clip(id, 64), Source: fromFDA, Issuer: document.Clip(e.Firm, 120), Product: document.Clip(e.Description, 300),
+			Reason: document.Clip(e.Reason, 300), Grade: document.Clip(e.Classification, 40), Codes: document.Clip(strings.TrimSpace(codes), longestCodes),
+		},
+		Barcodes: slices.Compact(barcodes), Words: strings.Join(slices.Compact(words), " "), Closed: strings.EqualFold(e.Status, "terminated"),
+	}, true
+}

@@ -1,0 +1,126 @@
+package pantry
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+)
+
+// Config is what a pantry works with. Vault and Now have to be set.
+type Config struct {
+	Vault Vault
+	// Now gives the time in the household's zone, where its days begin and end.
+	Now func() time.Time
+	// Signed returns the Core Recalls that have been verified, which only grow
+	// in number. AddSigned verifies one more, and keeps it.
+	Signed    func() []document.Raw
+	AddSigned func(context.Context, *document.Document) error
+	// KeepFromPets names the foods that would harm the household's pets.
+	KeepFromPets func() []string
+}
+
+// A Service keeps a household's pantry. It is safe for concurrent use. An error
+// that is the caller's doing is a *hub.Error.
+type Service struct {
+	config Config
+
+	mu    sync.Mutex
+	books books
+	// The rest is worked out from the books and the signed recalls, and nil when stale.
+	stock   *Stock
+	recalls *recallIndex
+	matched map[product][]Match
+	signed  int
+}
+
+// Open reads the pantry from the vault.
+func Open(config Config) (*Service, error) {
+	s := &Service{config: config}
+	return s, s.books.load(config.Vault)
+}
+
+// change makes all of a change durable, and only then visible, or none of it.
+func (s *Service) change(ctx context.Context, do func(*draft) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	d := &draft{s.books, s.config.Now()}
+	if err := do(d); err != nil {
+		return err
+	}
+	d.forget()
+	newRecalls := d.feeds.changed != nil
+	if err := d.save(ctx, s.config.Vault); err != nil {
+		return err
+	}
+	if s.books, s.stock = d.books, nil; newRecalls {
+		s.recalls = nil
+	}
+	return nil
+}
+
+// read returns the books and their stock as they are now.
+func (s *Service) read() (books, Stock) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.books, s.current()
+}
+
+// Stock returns what there is now.
+func (s *Service) Stock() Stock {
+	_, stock := s.read()
+	return stock
+}
+
+// product is all that recalls are matched by.
+type product struct{ id, label, brand, gtin, lot, cleared string }
+
+// current needs the lock.
+func (s *Service) current() Stock {
+	var signed []document.Raw
+	if s.config.Signed != nil {
+		signed = s.config.Signed()
+	}
+	if s.recalls == nil || len(signed) != s.signed {
+		all := slices.Concat(s.books.feeds.list()...)
+		for _, raw := range signed {
+			all = append(all, signedRecalls(raw)...)
+		}
+		s.recalls, s.signed, s.matched, s.stock = indexRecalls(all), len(signed), nil, nil
+	}
+	if s.stock != nil {
+		return *s.stock
+	}
+	stock := NewStock(Inventory{Storages: s.books.storages.list(), Items: s.books.present()})
+	matched := map[product][]Match{}
+	for _, item := range stock.shelf {
+		p := product{item.IngredientID, item.Label, item.Brand, item.GTIN, item.Lot, strings.Join(item.Cleared, "\n")}
+		found, known := s.matched[p]
+		if !known {
+			found = s.recalls.matches(item.Item)
+		}
+		item.recalls, matched[p] = found, found
+	}
+	for _, price := range s.books.prices.rows {
+		stock.prices[price.Key] = price.Last
+	}
+	s.stock, s.matched = &stock, matched
+	return stock
+}
+
+func (b *books) present() []Item {
+	return slices.DeleteFunc(b.items.list(), func(item Item) bool { return item.Qty.Value <= 0 })
+}
+
+// Erase destroys every record of the pantry's, the imported recalls too.
+func (s *Service) Erase(ctx context.Context) error {
+	return s.change(ctx, func(d *draft) error {
+		for _, t := range d.tables() {
+			t.eraseAll()
+		}
+		return nil
+	})
+}
