@@ -44,6 +44,11 @@ file is never overwritten.`,
 			if manifest.Has(datadir.Rescue) {
 				fmt.Fprintln(e.stderr, "The backup holds the rescue program's private key and phone numbers, and retention does not reach it: keep it safe, and delete it in time.")
 			}
+			if manifest.Has(datadir.HouseholdSlots) && manifest.Has(datadir.HouseholdKey) {
+				fmt.Fprintln(e.stderr, "The backup holds the household's records and their master key, and a later erasure does not reach it: keep it safe, and delete it in time.")
+			} else if manifest.Has(datadir.HouseholdSlots) {
+				fmt.Fprintf(e.stderr, "The backup holds the household's records, and a later erasure does not reach it. It has no %s: keep a copy of the master key somewhere else.\n", datadir.HouseholdKey)
+			}
 			if f.asJSON {
 				return e.printJSON(manifest)
 			}

@@ -9,19 +9,22 @@ import (
 )
 
 func newDoctorCommand(e *env) *cobra.Command {
-	var f folderFlags
+	var (
+		f            folderFlags
+		householdKey string
+	)
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check a data folder and every record in it, changing nothing",
 		Long: `Check a data folder and every record in it, changing nothing. Its hub may be running.
 
 It looks at permissions, free space, the hub's key, the trust list, the database,
-the tokens, and each execution against its signed ledger. It holds a food rescue
-program's records against their audit log. The exit code is 1 if it finds a
-failure, and 0 if it has only warnings.`,
+the tokens, the household's records, and each execution against its signed ledger.
+It holds a food rescue program's records against their audit log. The exit code is
+1 if it finds a failure, and 0 if it has only warnings.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			report, err := upkeep.Examine(cmd.Context(), f.dir, f.now.Time())
+			report, err := upkeep.Examine(cmd.Context(), f.dir, householdKey, f.now.Time())
 			if err != nil {
 				return err
 			}
@@ -37,6 +40,7 @@ failure, and 0 if it has only warnings.`,
 		},
 	}
 	f.register(cmd, "{ok, hubRunning, findings: [{check, level, message, remedy}]}")
+	householdKeyFlag(cmd, &householdKey)
 	return cmd
 }
 

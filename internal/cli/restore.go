@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,8 +15,8 @@ import (
 
 func newRestoreCommand(e *env) *cobra.Command {
 	var (
-		f     folderFlags
-		force bool
+		f folderFlags
+		o upkeep.RestoreOptions
 	)
 	cmd := &cobra.Command{
 		Use:   "restore FILE",
@@ -24,12 +25,16 @@ func newRestoreCommand(e *env) *cobra.Command {
 
 The whole backup is checked before anything changes. A folder that has data needs
 --force, which moves that into a subfolder and carries over its revocations and
-recalls. All else that happened after the backup is forgotten.`,
+recalls. It keeps the household's records as they now are, so that nothing erased
+or withdrawn comes back. All else that happened after the backup is forgotten.`,
 		Example: `  cookwala restore kitchen.zip --data /tmp/trial
   cookwala restore kitchen.zip --force`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := upkeep.Restore(cmd.Context(), args[0], f.dir, force, f.now.Time())
+			if !slices.Contains([]upkeep.HouseholdSource{"", upkeep.FromFolder, upkeep.FromBackup, upkeep.FromUnchanged}, o.Household) {
+				return usageErrorf("--household takes folder, backup or unchanged")
+			}
+			r, err := upkeep.Restore(cmd.Context(), args[0], f.dir, o, f.now.Time())
 			if err != nil {
 				return err
 			}
@@ -42,6 +47,7 @@ recalls. All else that happened after the backup is forgotten.`,
 			if r.Backup.Has(datadir.Rescue) {
 				e.warnOfPastRescue(r)
 			}
+			e.warnOfPastHousehold(r)
 			if r.NoLiveToken {
 				e.warnf("the folder has tokens but none is live, so a hub will not start on it without --token; make one with: %s", tokenCommand(f.dir))
 			}
@@ -56,12 +62,20 @@ recalls. All else that happened after the backup is forgotten.`,
 			if c := r.Rescue; c != nil {
 				text += fmt.Sprintf("For food rescue: changed credentials %d, recalls %d, removed webhooks %d.\n", c.Organizations, c.Recalls, c.Webhooks)
 			}
+			if h := r.Household; h != nil && h.From == upkeep.FromFolder {
+				text += fmt.Sprintf("The household's records (%d) were kept as they now are; --household backup takes the backup's.\n", h.Records)
+			} else if h != nil {
+				text += fmt.Sprintf("The household's records (%d) are the backup's.\n", h.Records)
+			}
 			_, err = fmt.Fprint(e.stdout, text)
 			return err
 		},
 	}
-	f.register(cmd, "{backup, movedTo, carriedOver, tokenless, noLiveToken, ...}")
-	cmd.Flags().BoolVar(&force, "force", false, "move aside the data that the folder has")
+	f.register(cmd, "{backup, movedTo, carriedOver, household, tokenless, noLiveToken, ...}")
+	cmd.Flags().BoolVar(&o.Force, "force", false, "move aside the data that the folder has")
+	cmd.Flags().StringVar((*string)(&o.Household), "household", "",
+		"`which` household records to have: folder (the present ones; the default, if there are any), backup, or unchanged (the backup's, less those erased or changed since)")
+	householdKeyFlag(cmd, &o.HouseholdKey)
 	return cmd
 }
 
@@ -75,6 +89,31 @@ func (e *env) warnOfThePast(r *upkeep.Restored) {
 	e.warnf("tokens made after the backup are gone, and keys untrusted after it are trusted again; see 'cookwala token list' and 'cookwala key list'")
 	if r.Tokenless {
 		e.warnf("the folder has no token, so a hub on this machine's own address asks for none")
+	}
+}
+
+func (e *env) warnOfPastHousehold(r *upkeep.Restored) {
+	if r.HouseholdAside {
+		e.warnf("the earlier household records are in %s until the household's next change destroys their keys; to keep them, move that folder elsewhere", document.Printable(r.Aside))
+	}
+	h := r.Household
+	if r.HouseholdAside && h == nil || h != nil && h.From != upkeep.FromFolder {
+		e.warnf("allergies and other household facts entered after the backup are missing; enter them again before cooking")
+	}
+	if h == nil {
+		return
+	}
+	if h.MayRevive {
+		e.warnf("household facts erased and consents withdrawn after the backup are back; erase and withdraw them again")
+	}
+	if h.LeftOut > 0 {
+		e.warnf("household records left out, as they were erased or changed after the backup: %d; an allergy may be among them, so check each person's", h.LeftOut)
+	}
+	if h.KeyRestored && r.Aside != "" {
+		e.warnf("the backup's %s is now in the folder; if you keep the master key elsewhere, move it out again", datadir.HouseholdKey)
+	}
+	if h.Locked {
+		e.warnf("the household's master key was not found, so its records were not opened; a hub needs it, by --household-key or COOKWALA_HOUSEHOLD_KEY")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"net/url"
 
 	"github.com/cookwala/cookwala/internal/household/vault"
 )
@@ -69,6 +70,15 @@ func (s *Store) ReplaceHousehold(ctx context.Context, t vault.Table) error {
 		}
 		return addToHousehold(ctx, tx, t.Rows, t.Tally)
 	})
+}
+
+// SetHousehold is [Store.ReplaceHousehold] for a copy of a database, which it does not migrate.
+func SetHousehold(ctx context.Context, path string, t vault.Table) (err error) {
+	s := new(Store)
+	if s.writer, err = connect(path, 1, url.Values{"mode": {"rw"}, "_pragma": {"secure_delete(1)"}}); err != nil {
+		return err
+	}
+	return errors.Join(s.ReplaceHousehold(ctx, t), s.writer.Close())
 }
 
 func addToHousehold(ctx context.Context, tx *sql.Tx, rows []vault.Row, t vault.Tally) error {

@@ -2,6 +2,7 @@ package upkeep
 
 import (
 	"archive/zip"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -35,11 +36,12 @@ func Backup(ctx context.Context, dir, path string, now time.Time) (*Manifest, er
 
 	m := &Manifest{Kind: backupKind, Format: backupFormat, CreatedAt: now.UTC().Truncate(time.Second)}
 	packed := filepath.Join(work, "backup.zip")
+	copied := &copies{work: work}
 	for i := 0; i < len(found) && err == nil; i++ {
-		err = m.copyDatabase(ctx, dir, work, found[i])
+		err = m.copyDatabase(ctx, dir, copied, found[i])
 	}
 	if err == nil {
-		err = createFile(packed, func(w io.Writer) error { return m.pack(ctx, w, dir, work) })
+		err = createFile(packed, func(w io.Writer) error { return m.pack(ctx, w, dir, copied) })
 	}
 	if err != nil {
 		return nil, fmt.Errorf("no backup of %s was made: %w", dir, err)
@@ -47,20 +49,30 @@ func Backup(ctx context.Context, dir, path string, now time.Time) (*Manifest, er
 	return m, publish(packed, path)
 }
 
-func (m *Manifest) copyDatabase(ctx context.Context, dir, work, name string) error {
+// copies stand in for the files that a hub changes in place.
+type copies struct {
+	// work is the folder with the databases.
+	work string
+	// slots are the household's keys, which are written nowhere but into the backup.
+	slots []byte
+}
+
+func (m *Manifest) copyDatabase(ctx context.Context, dir string, c *copies, name string) error {
 	view, err := inspectKnown(ctx, dir, name)
 	if err != nil {
 		return err
 	}
 	defer view.Close()
-	if err := view.CopyTo(ctx, filepath.Join(work, name)); err != nil {
+	if err := view.CopyTo(ctx, filepath.Join(c.work, name)); err != nil {
 		return err
 	}
 	format := &m.DatabaseFormat
 	if name == datadir.Rescue {
 		format = &m.RescueFormat
+	} else if c.slots, err = copyHousehold(ctx, dir, c.work, view); err != nil {
+		return err
 	}
-	*format, err = checkCopy(ctx, work, name)
+	*format, err = checkCopy(ctx, c.work, name)
 	return err
 }
 
@@ -87,8 +99,8 @@ func within(dir, inner string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
-// pack writes the files of dir, with the copies in work in place of its databases, and lists them in m.
-func (m *Manifest) pack(ctx context.Context, w io.Writer, dir, work string) error {
+// pack writes the files of dir, or their copies, and lists them in m.
+func (m *Manifest) pack(ctx context.Context, w io.Writer, dir string, c *copies) error {
 	z := zip.NewWriter(w)
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -97,7 +109,11 @@ func (m *Manifest) pack(ctx context.Context, w io.Writer, dir, work string) erro
 		case err != nil || entry.IsDir() || !isData(name):
 			return err
 		case isDatabase(name):
-			return m.add(ctx, z, name, filepath.Join(work, name))
+			return m.add(ctx, z, name, filepath.Join(c.work, name))
+		case name == datadir.HouseholdSlots && c.slots == nil:
+			return nil // it was made after the database was copied
+		case name == datadir.HouseholdSlots:
+			return m.addFrom(ctx, z, name, bytes.NewReader(c.slots))
 		}
 		return m.add(ctx, z, name, filepath.Join(dir, filepath.FromSlash(name)))
 	})
@@ -131,6 +147,10 @@ func (m *Manifest) add(ctx context.Context, z *zip.Writer, name, path string) er
 		return err
 	}
 	defer r.Close()
+	return m.addFrom(ctx, z, name, r)
+}
+
+func (m *Manifest) addFrom(ctx context.Context, z *zip.Writer, name string, r io.Reader) error {
 	w, err := m.entry(z, dataPrefix+name)
 	if err != nil {
 		return err

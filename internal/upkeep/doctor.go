@@ -48,16 +48,16 @@ const restoreRemedy = "stop the server and run 'cookwala restore --force' with a
 // An exam is a report in the making.
 type exam struct {
 	Report
-	dir string
-	now time.Time
+	dir, masterKey string
+	now            time.Time
 	// hubKey and trusted are empty if they cannot be read.
 	hubKey, trusted trust.Keyring
 }
 
 // Examine checks a data folder, on which a hub may be running, and changes
 // nothing. Its error is that of ctx; all else is a finding.
-func Examine(ctx context.Context, dir string, now time.Time) (*Report, error) {
-	x := &exam{dir: dir, now: now}
+func Examine(ctx context.Context, dir, householdKey string, now time.Time) (*Report, error) {
+	x := &exam{dir: dir, masterKey: datadir.MasterKey(dir, householdKey), now: now}
 	if x.folder() {
 		x.hub() // before the database is opened here, which would look like a hub's doing
 		x.disk(freeSpace(dir))
@@ -104,7 +104,7 @@ func (x *exam) folder() bool {
 	}
 	for _, name := range names {
 		path, forbidden := filepath.Join(x.dir, name), os.FileMode(0o022)
-		if isDatabase(name) || slices.Contains(sideFiles, name) {
+		if isDatabase(name) || slices.Contains(sideFiles, name) || name == datadir.HouseholdSlots || name == datadir.HouseholdKey {
 			forbidden = 0o077
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&forbidden != 0 {
@@ -189,7 +189,7 @@ func (x *exam) database(ctx context.Context) {
 		return
 	}
 	x.pass(check, "every page and index is sound")
-	if err := cmp.Or(x.records(ctx, view), x.witnessing(ctx, view), x.tokens(ctx, view)); err != nil {
+	if err := cmp.Or(x.records(ctx, view), x.witnessing(ctx, view), x.tokens(ctx, view), x.household(ctx, view)); err != nil {
 		x.find(check, Failure, restoreRemedy, "the records cannot be read: %v", err)
 	}
 }

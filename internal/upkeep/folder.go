@@ -1,6 +1,6 @@
 // Package upkeep looks after a data folder: it backs one up, restores one and
 // examines one. Backups take whatever files and tables they find, so nothing
-// here has to learn of a new one.
+// here has to learn of a new one, unless it is changed in place.
 package upkeep
 
 import (

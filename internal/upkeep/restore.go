@@ -24,6 +24,10 @@ type Restored struct {
 	Carried Carried `json:"carriedOver"`
 	// Rescue is set if those files were of the same rescue program.
 	Rescue *CarriedRescue `json:"rescueCarriedOver,omitzero"`
+	// Household is set if the folder now has a household's records, or had them and erased them.
+	Household *RestoredHousehold `json:"household,omitzero"`
+	// HouseholdAside tells that Aside has household records with their keys, until the next change.
+	HouseholdAside bool `json:"householdAside,omitzero"`
 	// NotCarried says why some of that could not be read.
 	NotCarried string `json:"notCarriedOver,omitzero"`
 	// Tokenless tells that the folder has no token, so a hub on loopback asks for none.
@@ -40,10 +44,19 @@ type Carried struct {
 	Recalls  int `json:"recalls"`
 }
 
+// RestoreOptions are a person's choices.
+type RestoreOptions struct {
+	Force bool
+	// Household, if not set, is FromFolder, except that a doubtful case is refused.
+	Household HouseholdSource
+	// HouseholdKey is the master key's file, as [datadir.MasterKey] takes it.
+	HouseholdKey string
+}
+
 // Restore puts a backup into a data folder, which it makes if need be. Nothing
 // that is there changes until the whole backup has been checked, and then only
 // by force.
-func Restore(ctx context.Context, path, dir string, force bool, now time.Time) (_ *Restored, err error) {
+func Restore(ctx context.Context, path, dir string, o RestoreOptions, now time.Time) (_ *Restored, err error) {
 	a, err := openArchive(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -61,14 +74,14 @@ func Restore(ctx context.Context, path, dir string, force bool, now time.Time) (
 	}
 	stage := filepath.Join(dir, datadir.Stage)
 	defer func() {
-		os.RemoveAll(stage)
+		_ = clearStage(stage) // a hub destroys any keys that stay
 		if err != nil && isNew {
 			os.Remove(filepath.Join(dir, datadir.Lock))
 			os.Remove(dir)
 		}
 		err = errors.Join(err, release())
 	}()
-	occupied, err := mayReplace(dir, force)
+	occupied, err := mayReplace(dir, o.Force)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +90,8 @@ func Restore(ctx context.Context, path, dir string, force bool, now time.Time) (
 	}
 
 	r := &Restored{Backup: a.Manifest}
-	if err := r.prepare(ctx, dir, stage, occupied, now); err != nil {
+	stay, err := r.prepare(ctx, dir, stage, occupied, o, now)
+	if err != nil {
 		return nil, err
 	}
 	if occupied {
@@ -85,7 +99,7 @@ func Restore(ctx context.Context, path, dir string, force bool, now time.Time) (
 			return nil, err
 		}
 	}
-	steps, err := swap(dir, stage, r.Aside)
+	steps, err := swap(dir, stage, r.Aside, stay)
 	if err != nil {
 		return nil, err
 	}
@@ -94,13 +108,14 @@ func Restore(ctx context.Context, path, dir string, force bool, now time.Time) (
 			return nil, fmt.Errorf("the restore did not finish: %w; nothing was deleted, so mend that and repeat it with --force", err)
 		}
 	}
+	r.HouseholdAside = occupied && exists(filepath.Join(r.Aside, datadir.HouseholdSlots))
 	return r, nil
 }
 
 // mayReplace reports whether there is anything in dir to be replaced.
 func mayReplace(dir string, force bool) (bool, error) {
 	names, err := contents(dir)
-	ours := slices.Concat(sideFiles, databases, []string{datadir.HubKey, datadir.RescueKey, datadir.TrustList})
+	ours := slices.Concat(sideFiles, databases, []string{datadir.HubKey, datadir.RescueKey, datadir.TrustList, datadir.HouseholdSlots, datadir.HouseholdKey})
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
@@ -115,7 +130,7 @@ func mayReplace(dir string, force bool) (bool, error) {
 }
 
 func (a *archive) stage(ctx context.Context, dir, stage string) error {
-	if err := os.RemoveAll(stage); err != nil { // left by a restore that was killed
+	if err := clearStage(stage); err != nil { // left by a restore that was killed
 		return err
 	}
 	if free, err := freeSpace(dir); err == nil && a.Size() > free {
@@ -132,8 +147,9 @@ func (a *archive) stage(ctx context.Context, dir, stage string) error {
 	return nil
 }
 
-// prepare makes the staged files ready for use in place of those in dir.
-func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool, now time.Time) error {
+// prepare makes the staged files ready for use in place of those in dir, and
+// returns those of dir that stay.
+func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool, o RestoreOptions, now time.Time) (stay []string, err error) {
 	// Damage is the usual reason for a restore, so it cannot be one to refuse.
 	var unread error
 	defer func() {
@@ -144,16 +160,19 @@ func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool
 	if occupied {
 		unread = errors.Join(r.carryKeys(dir, stage), r.carryRescue(ctx, dir, stage, now))
 		if err := settleRescue(ctx, dir); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if !r.Backup.Has(datadir.Database) {
 		_ = store.Settle(ctx, databaseIn(dir)) // there may be none, and the swap moves any log that is left
-		return nil
+		return nil, nil
 	}
 	db, err := store.Open(ctx, databaseIn(stage))
 	if err != nil {
-		return err
+		return nil, err
+	}
+	if stay, err = r.restoreHousehold(ctx, dir, stage, db, o); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	if occupied {
 		unread = errors.Join(r.carryRecords(ctx, dir, db), unread)
@@ -161,7 +180,7 @@ func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool
 	tokens, err := db.Tokens(ctx)
 	r.Tokenless = len(tokens) == 0
 	r.NoLiveToken = !r.Tokenless && countLive(tokens, now) == 0
-	return errors.Join(err, db.Close())
+	return stay, errors.Join(err, db.Close())
 }
 
 func (r *Restored) carryRecords(ctx context.Context, dir string, db *store.Store) error {

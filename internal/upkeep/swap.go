@@ -16,18 +16,19 @@ import (
 const placeholder = "A restore of this folder did not finish. Repeat it with --force.\n"
 
 // swap returns the steps that replace the contents of dir with those of stage,
-// and leave the old ones in aside. If the power fails after any of them, each
-// database is as it was, or is restored, or does not open.
-func swap(dir, stage, aside string) ([]func() error, error) {
+// and leave the old ones in aside, but for those that stay. If the power fails
+// after any of them, each database is as it was, or is restored, or does not open.
+func swap(dir, stage, aside string, stay []string) ([]func() error, error) {
 	old, err := contents(dir)
 	if err != nil {
 		return nil, err
 	}
+	old = slices.DeleteFunc(old, func(name string) bool { return slices.Contains(stay, name) })
 	staged, err := contents(stage)
 	if err != nil {
 		return nil, err
 	}
-	if aside == "" && old != nil {
+	if aside == "" && len(old) > 0 {
 		return nil, errors.New(dir + " was written to during the restore, which has changed nothing; repeat it")
 	}
 

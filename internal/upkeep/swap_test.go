@@ -63,7 +63,7 @@ func TestARestoreCutOffAtEachStep(t *testing.T) {
 		dir, aside := markedFolder(t, "old"), t.TempDir()
 		stage := filepath.Join(dir, datadir.Stage)
 		must(t, os.Rename(markedFolder(t, "new"), stage))
-		steps, err := swap(dir, stage, aside)
+		steps, err := swap(dir, stage, aside, nil)
 		must(t, err)
 		for _, step := range steps[:done] {
 			must(t, step())
@@ -72,7 +72,7 @@ func TestARestoreCutOffAtEachStep(t *testing.T) {
 
 		mark := markOf(t, dir)
 		if seen = append(seen, mark); mark == "" {
-			report, err := Examine(t.Context(), dir, time.Unix(1e9, 0))
+			report, err := Examine(t.Context(), dir, "", time.Unix(1e9, 0))
 			if must(t, err); !slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Message == "a restore did not finish" }) {
 				t.Errorf("after %d steps the doctor finds %v", done, report.Findings)
 			}
@@ -80,7 +80,7 @@ func TestARestoreCutOffAtEachStep(t *testing.T) {
 		if finished && markOf(t, aside) != "old" {
 			t.Error("the old files are not whole")
 		}
-		_, err = Restore(t.Context(), backup, dir, true, time.Unix(2e9, 0))
+		_, err = Restore(t.Context(), backup, dir, RestoreOptions{Force: true}, time.Unix(2e9, 0))
 		if must(t, err); markOf(t, dir) != "new" {
 			t.Errorf("after %d steps, repeating the restore does not finish it", done)
 		}

@@ -3,7 +3,6 @@ package vault
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -161,7 +160,7 @@ func (v *Vault) destroyKeys() error {
 			return err
 		}
 	}
-	_, err := v.file.WriteAt(binary.BigEndian.AppendUint64(nil, uint64(v.tally.Changes)), changesAt)
+	_, err := v.file.WriteAt(changesField(v.tally.Changes), changesAt)
 	if err != nil || len(v.doomed) == 0 {
 		return err
 	}

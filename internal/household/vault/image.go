@@ -42,7 +42,7 @@ type Image struct {
 	slots slots
 }
 
-// mostReadings is far more than a hub that does nothing but write has been seen to force.
+// mostReadings bounds the wait for a moment at which no new row has just been committed.
 const mostReadings = 100
 
 // Capture reads a vault that a hub may be changing, and checks that no row is

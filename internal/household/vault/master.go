@@ -21,6 +21,8 @@ const keySize = 32
 // unreadable or another vault's. The records themselves may be sound.
 var ErrLocked = errors.New("the household's records are locked")
 
+var errNoKey = errors.New("not a master key, which is 64 hexadecimal digits")
+
 // A master is the key that wraps all the others.
 type master []byte
 
@@ -50,7 +52,7 @@ func readMaster(path string) (master, error) {
 	digits := bytes.Join(bytes.Fields(bytes.TrimPrefix(text, []byte("\ufeff"))), nil)
 	key, err := hex.AppendDecode(nil, digits)
 	if err != nil || len(key) != keySize {
-		return nil, fmt.Errorf("%s is not a master key, which is %d hexadecimal digits", path, 2*keySize)
+		return nil, fmt.Errorf("%s is %w", path, errNoKey)
 	}
 	return key, nil
 }

@@ -76,6 +76,8 @@ func (s slots) changes() int64 {
 	return int64(binary.BigEndian.Uint64(s[changesAt:]))
 }
 
+func changesField(n int64) []byte { return binary.BigEndian.AppendUint64(nil, uint64(n)) }
+
 func (s slots) hasKeyOf(row Row) bool {
 	if row.Slot < 1 || row.Slot > s.count() {
 		return false
