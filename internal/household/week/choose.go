@@ -127,8 +127,8 @@ func excess(figure, target float64) float64 {
 	return (figure - target) / (figure + 1)
 }
 
-// A table is what the rest of the week means for one slot.
-type table struct {
+// surroundings are what the rest of the week means for one slot.
+type surroundings struct {
 	day eaten
 	// today has the day's other dishes, and staleness the points against each of the week's.
 	today     []string
@@ -136,14 +136,17 @@ type table struct {
 	cuisines  []string
 }
 
-func (c *chooser) tableFor(picks []Pick, at int) *table {
-	t := &table{staleness: map[string]float64{}}
+func (c *chooser) around(picks []Pick, at int) *surroundings {
+	t, perRepeat := &surroundings{staleness: map[string]float64{}}, repeatPoints
+	if c.Tastes.Routine {
+		perRepeat = routinePoints
+	}
 	for i, p := range picks {
 		other := c.byName[p.Recipe]
 		if other == nil || i == at {
 			continue
 		}
-		t.staleness[p.Recipe] += repeatPoints
+		t.staleness[p.Recipe] += perRepeat
 		switch daysFrom(p.Day, picks[at].Day) {
 		case 0:
 			t.today, t.day = append(t.today, p.Recipe), t.day.plus(p.Meal, other.dish)
@@ -158,7 +161,7 @@ func (c *chooser) tableFor(picks []Pick, at int) *table {
 }
 
 func (c *chooser) fill(picks []Pick, at int, stock pantry.Stock, w weights, isFirst bool) {
-	p, t := &picks[at], c.tableFor(picks, at)
+	p, t := &picks[at], c.around(picks, at)
 	on, left := p.cookedAt(c.Now), map[string]float64{}
 	for _, item := range stock.Usable(on) {
 		left[item.ID] = item.Qty.Value

@@ -57,6 +57,10 @@ type kitchen struct {
 }
 
 func newKitchen(in *Input) *kitchen {
+	if in.Unfit != nil {
+		fit := *in
+		fit.Stock, in = in.Stock.Without(in.Unfit), &fit
+	}
 	k := &kitchen{Input: in, judge: newJudge(in.Packs, in.Audiences), till: newTill(in)}
 	for _, name := range in.Tastes.Dislikes {
 		english, _ := ingredient.English(name)

@@ -48,7 +48,7 @@ func CookNow(in *Input) *Ideas {
 	all, _ := k.candidates(dishes)
 	today, soon := Slot{Day: pantry.DateOf(in.Now)}.at(0, time.UTC), Slot{Day: last}.at(0, time.UTC)
 	for _, c := range all {
-		if c.latest = newDraw(c.dish, in.Stock, in.Now); c.latest.Used != nil {
+		if c.latest = newDraw(c.dish, k.Stock, in.Now); c.latest.Used != nil {
 			options = append(options, option{c, len(foodsOf(c.latest.Short)), c.latest.rescue(today, soon)})
 		}
 	}

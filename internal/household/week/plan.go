@@ -13,6 +13,8 @@ import (
 // A Plan is a week's picks as they stand now.
 type Plan struct {
 	Days []Day `json:"days"`
+	// Over says that its last meal has passed.
+	Over bool `json:"over,omitzero"`
 	// Portions is left out if nobody has said how many eat.
 	Portions float64 `json:"portions,omitzero"`
 	// Unfilled counts the meals still to come that have no dish.
@@ -81,7 +83,8 @@ func Review(in *Input, picks []Pick, reorders []pantry.Shortage) (*Plan, *List) 
 	for _, r := range in.Recipes {
 		recipes[r.Name] = r
 	}
-	r := &review{kitchen: k, recipes: recipes, stock: in.Stock, plan: &Plan{Portions: in.Portions, Days: []Day{}, Spending: &Spending{}}}
+	r := &review{kitchen: k, recipes: recipes, stock: k.Stock, plan: &Plan{Portions: in.Portions, Days: []Day{}, Spending: &Spending{}}}
+	r.plan.Over = len(picks) == 0 || picks[len(picks)-1].over(in.Now)
 	for len(picks) > 0 {
 		n := slices.IndexFunc(picks, func(p Pick) bool { return p.Day != picks[0].Day })
 		if n < 0 {
@@ -117,7 +120,7 @@ func (r *review) dayOf(picks []Pick) Day {
 		serving := Serving{Meal: p.Meal, Over: p.over(r.Now), Gap: p.Gap}
 		if p.Recipe != "" {
 			if d := r.admit(p, food); d.gap == "" {
-				food, serving.Dish, serving.Reasons = food.plus(p.Meal, d), r.serve(p, d), p.Reasons
+				food, serving.Dish, serving.Reasons = food.plus(p.Meal, d), r.serve(p, d), r.withTastes(p.Reasons, d)
 			} else {
 				serving.Gap, serving.Removed = d.gap, true
 			}

@@ -1,6 +1,10 @@
 package week
 
-import "github.com/cookwala/cookwala/document"
+import (
+	"slices"
+
+	"github.com/cookwala/cookwala/document"
+)
 
 // A Reason is one thing that spoke for a dish when it was chosen, or against it.
 type Reason struct {
@@ -31,10 +35,12 @@ func (ReasonKind) Values() []ReasonKind {
 	return []ReasonKind{Chosen, UsesUp, InStock, UsesStock, Lifted, Liked, Cheaper, PassesPacks, Variety, Repeat, Disliked}
 }
 
-// forAdults is true of a reason that tells of packs or money.
-func (r Reason) forAdults() bool { return r.Kind == Cheaper || r.Kind == PassesPacks }
+// forAdults is true of a reason that tells of packs, money or the household's facts.
+func (r Reason) forAdults() bool {
+	return slices.Contains([]ReasonKind{Cheaper, PassesPacks, Liked, Disliked}, r.Kind)
+}
 
-func (c *chooser) reasons(best *candidate, t *table) (reasons []Reason) {
+func (c *chooser) reasons(best *candidate, t *surroundings) (reasons []Reason) {
 	note := func(kind ReasonKind, holds bool) {
 		if holds {
 			reasons = append(reasons, Reason{Kind: kind})
@@ -50,11 +56,21 @@ func (c *chooser) reasons(best *candidate, t *table) (reasons []Reason) {
 	note(InStock, taking.Short == nil)
 	note(UsesStock, reasons == nil && best.latest.lacking <= 0.5)
 	name(Lifted, foodsOf(c.lifted(best.dish)))
-	note(Liked, c.likes(best.dish))
 	note(Cheaper, best.cost.unpriced == nil && best.guess < c.usualCost)
 	note(PassesPacks, c.judge.perMeal != nil && best.health.Findings == nil && best.health.Unchecked == nil)
 	note(Variety, t.staleness[best.Name] == 0)
 	note(Repeat, t.staleness[best.Name] > 0)
-	name(Disliked, foodsOf(c.disliked(best.dish)))
+	return reasons
+}
+
+// withTastes adds the reasons that are never stored, so that erasing a taste leaves no trace of it.
+func (k *kitchen) withTastes(reasons []Reason, d *dish) []Reason {
+	reasons = slices.Clone(reasons)
+	if k.likes(d) {
+		reasons = append(reasons, Reason{Kind: Liked})
+	}
+	if foods := foodsOf(k.disliked(d)); foods != nil {
+		reasons = append(reasons, Reason{Disliked, foods})
+	}
 	return reasons
 }

@@ -20,6 +20,7 @@ const (
 	uncheckedPoints, uncheckedBlockPoints = 1, 5
 	overCapPoints                         = 8 // and as much again at twice the cap
 	repeatPoints                          = 2.5
+	routinePoints                         = 0.5 // in the place of repeatPoints
 	nextDayPoints                         = 4
 	sameCuisinePoints                     = 0.4
 )

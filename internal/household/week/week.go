@@ -49,6 +49,8 @@ type Recipe struct {
 type Household struct {
 	// Allowed is never traded against anything. Nil allows every recipe.
 	Allowed func(*recipe.Recipe) bool
+	// Unfit, if set, marks the stock that must not be cooked with, such as for its label.
+	Unfit func(pantry.Item) bool
 	// Portions is 0 if nobody has said, and then each recipe makes what it makes.
 	Portions float64
 	Budget   Budget
@@ -69,6 +71,8 @@ type Budget struct {
 type Tastes struct {
 	// Cuisines are countries' codes, and Dislikes foods' names.
 	Cuisines, Dislikes []string
+	// Routine minds a repeat less.
+	Routine bool
 }
 
 // A Meal is one of a day's.

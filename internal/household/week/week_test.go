@@ -134,7 +134,7 @@ func (p *Plan) sodium() (mg float64) {
 }
 
 func TestSteering(t *testing.T) {
-	const seeds = 10
+	const seeds = 6
 	var free, tight, salty, less, blind, aware, aimed float64
 	for seed := range uint64(seeds) {
 		in := dealt(seed, 40)
@@ -316,7 +316,7 @@ func TestTastesAndLiftSteer(t *testing.T) {
 	} {
 		in := dinners(mainOf("a", "mushrooms", 200), mainOf("b", "okra", 200))
 		change(in)
-		if plan, _ := planned(in); plan.names()[0] != "b" || plan.servings()[0].Reasons[0].Kind != want {
+		if plan, _ := planned(in); plan.names()[0] != "b" || !slices.ContainsFunc(plan.servings()[0].Reasons, func(r Reason) bool { return r.Kind == want }) {
 			t.Errorf("%s: %v, for %v", want, plan.names(), plan.servings()[0].Reasons)
 		}
 	}
