@@ -26,6 +26,15 @@ type Disclosure struct {
 // saltSize is in bytes. It keeps a value with few possibilities from being guessed.
 const saltSize = 16
 
+// NewDisclosure wraps a JSON value, with a new salt.
+func NewDisclosure(value document.Raw) (d Disclosure, err error) {
+	salt := make([]byte, saltSize)
+	_, _ = rand.Read(salt) // never fails
+	d.Salt, d.Value = encode(salt), value
+	d.Digest, err = d.digest()
+	return d, err
+}
+
 // Verify reports whether d has a salt of at least 128 bits and a value, and
 // they give its digest.
 func (d Disclosure) Verify() bool {
@@ -55,11 +64,9 @@ func Conceal(doc *document.Document, pointers ...string) (*document.Document, er
 			a, b := jsontext.Pointer(pointer), jsontext.Pointer(other)
 			return b != "" && (a.Contains(b) || b.Contains(a))
 		}
-		salt := make([]byte, saltSize)
-		_, _ = rand.Read(salt) // never fails
-		d := Disclosure{Salt: encode(salt), Value: doc.At(pointer)}
+		value := doc.At(pointer)
 		switch {
-		case d.Value == nil || pointer == "":
+		case value == nil || pointer == "":
 			p := doc.Problem(pointer, "there is no such value to conceal")
 			p.Suggestion = "give a JSON pointer such as /detail or /targets/0"
 			return nil, &p
@@ -68,8 +75,8 @@ func Conceal(doc *document.Document, pointers ...string) (*document.Document, er
 		case slices.ContainsFunc(taken, overlaps):
 			return nil, new(doc.Problem(pointer, "this overlaps another concealed value"))
 		}
-		var err error
-		if d.Digest, err = d.digest(); err != nil {
+		d, err := NewDisclosure(value)
+		if err != nil {
 			return nil, err
 		}
 		wrapped[pointer] = raw(d)

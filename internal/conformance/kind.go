@@ -44,6 +44,8 @@ const (
 	KindKitchen        Kind = "kitchen"
 	KindRun            Kind = "production-run"
 	KindLease          Kind = "station-lease"
+	KindHousehold      Kind = "household-context"
+	KindConstraint     Kind = "derived-constraint"
 )
 
 // definitions has a line for each kind. After adding one, run go generate.
@@ -71,6 +73,8 @@ var definitions = []*definition{
 	define(KindKitchen, "stations capacityMealsPerHour", checkKitchen),
 	define(KindRun, "kitchen serveWindow", checkRun),
 	define(KindLease, "station holder", checkLease),
+	define(KindHousehold, "facets consents retention", checkHousehold),
+	define(KindConstraint, "recipientRole derivedFrom", checkConstraint),
 }
 
 // A definition says how to recognise and check one kind of document.

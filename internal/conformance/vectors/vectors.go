@@ -19,6 +19,7 @@ var kinds = map[string]judge{
 	"certification":        takes(certification),
 	"certification_set":    takes(certificationSet),
 	"disclosure":           takes(disclosure),
+	"disclosure_policy":    takes(disclosurePolicy),
 	"dryrun":               takes(dryRun),
 	"envelope":             ifMember("/sensors", takes(ladder), takes(trace)),
 	"execution_transition": takes(executionTransition),

@@ -1,7 +1,10 @@
 package facet
 
 import (
+	"slices"
+
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/recipe"
 	"github.com/cookwala/cookwala/trust"
 )
 
@@ -111,6 +114,14 @@ type Incident struct {
 	EscalatedTo string              `json:"escalatedTo,omitzero" enum:"none,household,maker_support,emergency_services"`
 	Resolved    bool                `json:"resolved"`
 	Extensions  document.Extensions `json:",embed"`
+}
+
+// Check holds the category to the standard's list.
+func (i *Incident) Check() *Flaw {
+	if known := recipe.IncidentTypes(); !slices.Contains(known, i.Category) {
+		return flaw("/category", "there is no incident %.80q", i.Category).near(i.Category, known)
+	}
+	return nil
 }
 
 // A Constraint is what an outsider is told in place of the facts.

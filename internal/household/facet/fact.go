@@ -11,9 +11,11 @@ import (
 type Fact struct {
 	Facet
 	Of *Type
-	// Says is a pointer to the type's shape. It is nil if the type has none, or
-	// the value has no member of it.
+	// Says is a pointer to the type's shape, or nil if it has none.
 	Says any
+	// Unread marks a value with no member of its shape. Says is then nil, or
+	// what it is safest to assume.
+	Unread bool
 	// Observed is in the offset that it was written with.
 	Observed time.Time
 	// Expires is zero for a fact that stays fresh.
@@ -47,10 +49,14 @@ func Read(f Facet) (*Fact, *Flaw) {
 	} else if f.ValidFor != "" {
 		return nil, flaw("/validFor", "%v", err)
 	}
-	var wrong *Flaw
-	if fact.Says, wrong = t.read(f.Value); wrong != nil {
+	if t.shape == nil {
+		return fact, nil
+	}
+	says, understood, wrong := t.read(f.Value)
+	if wrong != nil {
 		return nil, wrong.Under("value")
 	}
+	fact.Says, fact.Unread = says, !understood
 	return fact, nil
 }
 

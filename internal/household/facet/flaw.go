@@ -2,13 +2,15 @@ package facet
 
 import (
 	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/cookwala/cookwala/document"
 )
 
-// A Flaw is what is wrong with a facet or a grant that has the right shape.
+// A Flaw is what is wrong with a facet, a grant or an incident, and where in it.
 type Flaw struct {
-	// Pointer is from the facet or the grant itself.
 	Pointer, Message, Advice string
 }
 
@@ -33,6 +35,9 @@ func (f *Flaw) near(name string, known []string) *Flaw {
 func (f *Flaw) Under(path ...any) *Flaw {
 	return &Flaw{document.Pointer(path...) + f.Pointer, f.Message, f.Advice}
 }
+
+// Path is the pointer, token by token.
+func (f *Flaw) Path() []string { return slices.Collect(jsontext.Pointer(f.Pointer).Tokens()) }
 
 // In places the flaw in the document that its pointer is from.
 func (f *Flaw) In(doc *document.Document) *document.Problem {

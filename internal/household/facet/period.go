@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	_ "time/tzdata" // Windows and small images have no zones of their own
 )
 
 // A Clock is a time of day, from 00:00 to 24:00.
@@ -69,4 +70,16 @@ func (p Period) Next(after time.Time) (from, to time.Time) {
 func (p Period) Meets(from, to time.Time) bool {
 	begins, _ := p.Next(from)
 	return begins.Before(to) || !begins.After(from)
+}
+
+// ParseTimeZone reads the one of a context. With no name, it is nil.
+func ParseTimeZone(name string) (*time.Location, *Flaw) {
+	if name == "" {
+		return nil, nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return nil, flaw("/x-hub-time-zone", "there is no time zone %.64q", name).advise("give a name such as Africa/Cairo")
+	}
+	return zone, nil
 }

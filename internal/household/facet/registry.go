@@ -227,11 +227,13 @@ var registry = slices.Concat(
 	),
 )
 
-// The types that share a shape with others, and are told apart by those who read them.
+// The types that rules single out.
 const (
+	TypeBudgetPosture  = prefix + "household.economics.budget_posture"
 	TypeComposition    = prefix + "household.people.composition"
 	TypeDiners         = prefix + "service.diners"
 	TypeDislikes       = prefix + "household.tastes.dislikes"
+	TypeIncidents      = prefix + "history.incidents"
 	TypeKitchenSharing = prefix + "resources.kitchen_sharing"
 	TypeNoiseLimits    = prefix + "space.environment.noise_limits"
 	TypeOffensive      = prefix + "household.culture.offensive_items"

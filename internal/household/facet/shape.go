@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
@@ -34,70 +33,52 @@ func (t *Type) Members() (names []string) {
 	return names
 }
 
-var validators sync.Map // of reflect.Type to *schema.Validator
-
-func (t *Type) validator() *schema.Validator {
-	if v, ok := validators.Load(t.shape); ok {
-		return v.(*schema.Validator) //nolint:errcheck // nothing else is stored
-	}
-	s := t.Shape()
-	s.AdditionalProperties = true
-	v, err := schema.Compile(s.JSON())
-	if err != nil {
-		panic(err) // a test compiles every shape
-	}
-	validators.Store(t.shape, v)
-	return v
-}
-
 // A checked value has rules that a schema cannot state.
 type checked interface{ check() *Flaw }
 
-// read is strict with a type that restricts: a rule that was not understood
-// would otherwise be taken for no rule.
-func (t *Type) read(value document.Raw) (any, *Flaw) {
-	if t.shape == nil {
-		return nil, nil
-	}
+// An assumed value is of a type that calls for care by being there at all.
+type assumed interface{ assume() }
+
+// read reports whether it understood any member. With a type that restricts it
+// refuses a misspelt one, which would otherwise be taken for no rule.
+func (t *Type) read(value document.Raw) (says any, understood bool, wrong *Flaw) {
 	var given map[string]any
 	doc, err := document.Parse("value", value)
 	if err == nil {
 		given, _ = doc.Value().(map[string]any)
 	}
-	members, understood := t.Members(), false
+	members := t.Members()
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if slices.Contains(members, name) {
 			understood = true
 		} else if near, ok := document.Nearest(name, members); ok && t.Restricts && given[near] == nil {
-			return nil, flaw(document.Pointer(name), "this member would not be read").near(name, members)
+			return nil, false, flaw(document.Pointer(name), "this member would not be read").near(name, members)
 		}
 	}
-	switch {
-	case !understood && t.Restricts:
-		return nil, flaw("", "nothing in this value can be read, so it would protect nobody").advise("give an object with " + strings.Join(members, " or "))
-	case !understood:
-		return nil, nil
-	}
 
-	if violations := t.validator().Check(given); len(violations) > 0 {
-		v := violations[0]
-		return nil, flaw(pointerOf(v.Path), "%s", v.Message).advise(v.Advice).near(v.Name, v.Known)
+	says = reflect.New(t.shape).Interface()
+	if !understood {
+		switch v := says.(type) {
+		case *Allergies:
+			return nil, false, flaw("", "this allergy cannot be read, so it would protect nobody").advise(`write it as {"allergens": ["peanuts"]}`)
+		case assumed:
+			v.assume()
+			return v, false, nil
+		}
+		return nil, false, nil
 	}
-	says := reflect.New(t.shape).Interface()
+	if wrong := conform(given, t.validator()); wrong != nil {
+		return nil, false, wrong
+	}
 	if err := doc.Decode(says); err != nil {
-		return nil, flaw("", "%v", err)
+		return nil, false, flaw("", "%v", err)
 	}
 	if c, ok := says.(checked); ok {
-		if wrong := c.check(); wrong != nil {
-			return nil, wrong
-		}
+		wrong = c.check()
 	}
-	return says, nil
+	return says, true, wrong
 }
 
-func pointerOf(path []string) (pointer string) {
-	for _, token := range path {
-		pointer += document.Pointer(token)
-	}
-	return pointer
+func (t *Type) validator() *schema.Validator {
+	return validatorOf(t.shape, func(s *schema.Schema) { s.AdditionalProperties = true })
 }

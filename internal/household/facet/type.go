@@ -22,7 +22,7 @@ type Type struct {
 	// DerivesTo is in the order in which the constraints are listed.
 	DerivesTo []ConstraintType
 	// Restricts marks a type that forbids something. Lifting that unasked could
-	// do harm, so such a fact holds when it is stale or past its retention.
+	// do harm, so such a fact holds even when it is stale.
 	Restricts bool
 
 	shape reflect.Type

@@ -43,9 +43,9 @@ func AllergenNamed(name string) recipe.AllergenSet {
 func (a *Allergies) check() *Flaw {
 	for i, name := range a.Allergens {
 		if AllergenNamed(name) == 0 {
+			all := recipe.AllergenSet(1<<14 - 1).String()
 			return flaw(document.Pointer("allergens", i), "%q is not an allergen that recipes declare", name).
-				advise("name one of "+recipe.AllergenSet(1<<14-1).String()+", or put it in otherFoods").
-				near(name, strings.Split(recipe.AllergenSet(1<<14-1).String(), ", "))
+				advise("name one of "+all+", or put it in otherFoods").near(name, strings.Split(all, ", "))
 		}
 	}
 	if len(a.Allergens)+len(a.OtherFoods) == 0 {
@@ -112,6 +112,8 @@ func (v *Medications) check() *Flaw { return checkFoods("avoidWithFood", v.Avoid
 type Pregnancy struct {
 	Pregnant bool `json:"pregnant"`
 }
+
+func (p *Pregnancy) assume() { p.Pregnant = true }
 
 // Avoid lists the foods that health services commonly advise against.
 func (p *Pregnancy) Avoid() []string {

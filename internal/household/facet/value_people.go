@@ -23,6 +23,8 @@ type Children struct {
 	AgeBands []string `json:"ageBands" maxItems:"20" enum:"infant,toddler,school_age,teen"`
 }
 
+func (c *Children) assume() { c.AgeBands = []string{"toddler"} }
+
 // UnderFive reports whether any is an infant or a toddler.
 func (c *Children) UnderFive() bool {
 	return slices.Contains(c.AgeBands, "infant") || slices.Contains(c.AgeBands, "toddler")
@@ -37,6 +39,8 @@ type Care struct {
 	IDDSI int      `json:"iddsi,omitzero" minimum:"3" maximum:"7"`
 	Needs []string `json:"needs,omitzero" maxItems:"10" enum:"cut_small,easy_grip,brought_to_seat"`
 }
+
+func (c *Care) assume() { c.Count = new(1) }
 
 // Guests eat as well as the household.
 type Guests struct {
@@ -67,6 +71,8 @@ type Animals struct {
 	Rabbits int `json:"rabbits,omitzero" minimum:"0" maximum:"1000"`
 	Others  int `json:"others,omitzero" minimum:"0" maximum:"1000"`
 }
+
+func (a *Animals) assume() { a.Others = 1 }
 
 // Toxic lists foods that vets commonly warn of. It is one list for all species,
 // which errs on the safe side and does not tell them apart.
