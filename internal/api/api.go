@@ -26,6 +26,8 @@ type Config struct {
 	Hub    *hub.Hub
 	Gate   *access.Gate
 	Rescue *app.Rescue
+	// Household, if set, is Hub with the home that it serves.
+	Household *app.Hub
 	// Address is the URL that others know the server by, if the operator gave one.
 	Address string
 	// Origin is the one other origin whose pages may call, if any.
@@ -148,6 +150,7 @@ func (s *Server) hubRoutes() []route {
 		s.toolRoutes(),
 		s.shelfRoutes(),
 		s.mealRoutes(),
+		s.householdRoutes(),
 		s.indexRoutes(),
 		s.aboutRoutes(),
 	)

@@ -22,7 +22,7 @@ var mayCall = map[string]string{
 		reportIncident listKeys getRoot getIndex getOpenAPI getConformance getHealth`,
 	"viewer cook agent device operator": `listExecutions getExecution getExecutionLog getTrace getLedger streamEvents listDevices getDevice getMetrics
 		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool envelopeTool ladderTool convertTool
-		humanitarianTool smsTool planTool getMeal`,
+		humanitarianTool constraintsTool smsTool planTool getMeal`,
 	"cook agent operator": "startExecution startMeal checkMandate chargeMandate",
 	"cook operator":       "resumeExecution pauseExecution injectFault addRecall revokeMandate getPresence checkIn checkOut",
 	"device operator":     "registerDevice",

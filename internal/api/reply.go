@@ -31,6 +31,8 @@ const (
 	wrongMethod  hub.Code = "method-not-allowed"
 	tooSlow      hub.Code = "request-timeout"
 	tooLarge     hub.Code = "too-large"
+	overBudget   hub.Code = "budget-spent"
+	unacceptable hub.Code = "unacceptable"
 	needsIfMatch hub.Code = "if-match-required"
 	rateLimited  hub.Code = "rate-limited"
 )
@@ -49,7 +51,9 @@ var statusOf = map[hub.Code]int{
 	hub.Stale:              http.StatusPreconditionFailed,
 	tooLarge:               http.StatusRequestEntityTooLarge,
 	hub.KeyReused:          http.StatusUnprocessableEntity,
+	unacceptable:           http.StatusUnprocessableEntity,
 	needsIfMatch:           http.StatusPreconditionRequired,
+	overBudget:             http.StatusTooManyRequests,
 	rateLimited:            http.StatusTooManyRequests,
 	hub.Unavailable:        http.StatusServiceUnavailable,
 }

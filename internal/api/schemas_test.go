@@ -55,7 +55,7 @@ func loadSchemas(t *testing.T) {
 		gate, err := access.NewGate(t.Context(), h.Store, "", true, h.Now)
 		k.must(err)
 		w := httptest.NewRecorder()
-		api.New(api.Config{Hub: h.Hub, Gate: gate, Log: h.Log}).ServeHTTP(w, k.request("GET /v1/openapi.json", nil))
+		api.New(api.Config{Hub: h.Hub, Household: h, Gate: gate, Log: h.Log}).ServeHTTP(w, k.request("GET /v1/openapi.json", nil))
 
 		tree, err := jsonschema.UnmarshalJSON(bytes.NewReader(w.Body.Bytes()))
 		own.AssertFormat()

@@ -23,6 +23,7 @@ func (s *Server) toolRoutes() []route {
 		tool(s, "envelope", "Judge a temperature trace against an operation's band.", envelopeTool),
 		tool(s, "ladder", "Find the rung that would verify an operation; null if none would.", ladderTool),
 		tool(s, "convert", "Convert an amount to another unit.", convertTool),
+		tool(s, "constraints", "Work out what a role would be told of the facets given. The hub's own household is not looked at.", s.constraintsTool),
 		tool(s, "humanitarian", "Check food rescue documents against the bundled rule packs.", humanitarianTool),
 		tool(s, "sms", "Parse a food rescue text message, and run the gateway checks that need no records.", smsTool),
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook/structure"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/guided"
+	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/keylist"
@@ -63,12 +64,15 @@ type Hub struct {
 	*hub.Hub
 	Store   *store.Store
 	Vault   *vault.Vault
+	Home    *household.Home
 	Guided  *guided.Service
 	Alerts  *alert.Service
 	Reviews *structure.Desk
 	unlock  func() error
 	// endAnnouncing is set by Announce.
 	endAnnouncing func()
+	// endSweeping is set by keepSweeping.
+	endSweeping func()
 	// cried is closed when the last event has become an alert.
 	cried chan struct{}
 }
@@ -98,6 +102,9 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 		return nil, err
 	}
 	if h.Vault, err = vault.Open(ctx, vault.Config{Dir: c.Data, KeyFile: c.HouseholdKey, Store: h.Store}); err != nil {
+		return nil, err
+	}
+	if err := h.openHome(ctx, signer.Record().Owner(), c.Now); err != nil {
 		return nil, err
 	}
 	keys := func() (trust.Keyring, error) { return keylist.Load(c.Data) }
@@ -142,6 +149,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 		return nil, errors.Join(err, h.Hub.Close(ctx))
 	}
 	h.raiseAlerts(ctx, before)
+	h.keepSweeping(ctx)
 	return h, nil
 }
 
@@ -158,6 +166,7 @@ func (h *Hub) attendedDryRun(recipe *document.Document, skip []string) (*executi
 // Close stops any run and lets go of the data folder.
 func (h *Hub) Close(ctx context.Context) error {
 	defer h.closeMQTT()
+	h.endSweeping()
 	return errors.Join(h.Hub.Close(ctx), h.closeAlerts(ctx), h.release())
 }
 

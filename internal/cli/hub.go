@@ -155,7 +155,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		defer cancel()
 		err = cmp.Or(err, h.Close(ctx))
 	}()
-	config.Hub, config.Log = h.Hub, f.Log
+	config.Hub, config.Household, config.Log = h.Hub, h, f.Log
 	secret := cmp.Or(f.token, os.Getenv("COOKWALA_HUB_TOKEN"))
 	if secret != "" && len(secret) < 20 {
 		f.Log.Warn("the token is short enough to be guessed; cookwala token create makes a strong one")

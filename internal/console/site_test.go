@@ -55,7 +55,7 @@ func newSite(t *testing.T, options ...func(*site)) *site {
 	s.must(err)
 	gate, err := access.NewGate(t.Context(), s.hub.Store, s.secret, true, s.hub.Now)
 	s.must(err)
-	handler := api.New(api.Config{Hub: s.hub.Hub, Gate: gate, Log: s.hub.Log, Pages: console.New(console.Config{Hub: s.hub, Gate: gate})})
+	handler := api.New(api.Config{Hub: s.hub.Hub, Household: s.hub, Gate: gate, Log: s.hub.Log, Pages: console.New(console.Config{Hub: s.hub, Gate: gate})})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.down.Load() {
 			panic(http.ErrAbortHandler)

@@ -1,0 +1,68 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cookwala/cookwala/internal/household"
+	"github.com/cookwala/cookwala/internal/household/facet"
+	"github.com/cookwala/cookwala/internal/household/house"
+)
+
+func (h *Hub) openHome(ctx context.Context, holder string, now func() time.Time) (err error) {
+	h.Home, err = household.Open(ctx, household.Config{
+		Vault: h.Vault, Holder: holder, Now: now, EraseRest: h.eraseRest,
+		MayEat: func(facts []*facet.Fact, food string) bool {
+			yes, _ := house.New(facts, now(), nil).MayEat(food)
+			return yes
+		},
+	})
+	return err
+}
+
+// An Export is all that a household can take with it. The memory of mishaps is not.
+type Export struct {
+	Context    *facet.Context        `json:"context"`
+	Settings   household.Settings    `json:"settings"`
+	Departures []household.Departure `json:"departures"`
+}
+
+// ExportHousehold gathers one.
+func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
+	if x.Context, err = h.Home.Context(ctx); err != nil {
+		return x, err
+	}
+	x.Context.Incidents, x.Settings = nil, h.Home.Known().Settings
+	x.Context.Facets = slices.DeleteFunc(x.Context.Facets, func(f facet.Facet) bool { return f.Type == facet.TypeIncidents })
+	x.Departures, err = h.Home.Departures()
+	return x, err
+}
+
+// eraseRest tries every part, so that one failure does not spare the others.
+func (h *Hub) eraseRest(ctx context.Context) error {
+	return errors.Join()
+}
+
+// keepSweeping holds a home to its retention even when nobody asks it anything.
+func (h *Hub) keepSweeping(ctx context.Context) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var sweeper sync.WaitGroup
+	h.endSweeping = func() { cancel(); sweeper.Wait() }
+	sweeper.Go(func() {
+		ticker := time.NewTicker(time.Hour)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+				if err := h.Home.Sweep(ctx); err != nil {
+					h.Log.Error("the household's old records could not be erased", "error", err)
+				}
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+}

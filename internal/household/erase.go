@@ -1,0 +1,144 @@
+package household
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/household/facet"
+	"github.com/cookwala/cookwala/internal/household/vault"
+)
+
+// mostErasures is how long their log may get, before the oldest go.
+const mostErasures = 1000
+
+// Erase destroys the keys of what is in a scope before it returns, whatever
+// window the home allows. The target of the scope facet is a fact's id or a type's.
+func (h *Home) Erase(ctx context.Context, scope facet.Scope, target string) error {
+	if wrong := checkScope(scope, target); wrong != nil {
+		return wrong
+	}
+	asked := h.Now()
+	if scope == facet.ScopeAll {
+		if err := h.EraseRest(ctx); err != nil {
+			return err
+		}
+	}
+	defer h.once.forgetReplies()
+	return h.change(ctx, func(d *draft) error {
+		if scope == facet.ScopeFacet && d.Fact(target) == nil && facet.Lookup(target) == nil {
+			return errNoFact
+		}
+		switch scope {
+		case facet.ScopeAll:
+			d.dropAll(kindFacet, kindGrant, kindIncident, kindDeparture, kindSettings)
+		case facet.ScopeIncidents:
+			d.dropAll(kindIncident)
+			d.forget(func(f *facet.Fact) bool { return f.Type == facet.TypeIncidents })
+		default:
+			d.forget(func(f *facet.Fact) bool {
+				return scope == facet.ScopeFacets || scope == facet.ScopeFamily && string(f.Of.Family) == target ||
+					scope == facet.ScopeFacet && (f.ID == target || f.Type == target)
+			})
+		}
+		d.blankReceipts()
+		d.logErasure(facet.Erasure{RequestedAt: document.TimestampOf(asked), Scope: scope, Target: target, CompletedAt: document.TimestampOf(d.now)})
+		return nil
+	})
+}
+
+func checkScope(scope facet.Scope, target string) *facet.Flaw {
+	switch narrow := scope == facet.ScopeFacet || scope == facet.ScopeFamily; {
+	case !slices.Contains(scope.Values(), scope):
+		return &facet.Flaw{Pointer: "/scope", Message: "this is not a scope", Advice: "give all, facets, incidents, family or facet"}
+	case narrow && target == "":
+		return &facet.Flaw{Pointer: "/target", Message: "this scope needs a target"}
+	case !narrow && target != "":
+		return &facet.Flaw{Pointer: "/target", Message: "this scope takes no target, and would erase more than that", Advice: "use the scope family or facet"}
+	case scope == facet.ScopeFamily && !slices.Contains(facet.Families(), facet.Family(target)):
+		return &facet.Flaw{Pointer: "/target", Message: "there is no such family", Advice: "give one such as household.health"}
+	}
+	return nil
+}
+
+func (d *draft) dropAll(kinds ...string) {
+	for _, kind := range kinds {
+		for _, r := range d.home.Vault.Records(kind) {
+			d.drop(kind, r.ID)
+		}
+	}
+}
+
+// forget drops some facts, and the traces of them in other records.
+func (d *draft) forget(chosen func(*facet.Fact) bool) {
+	touched, left := map[string]bool{}, map[string]bool{}
+	for _, f := range d.Facts {
+		if chosen(f) {
+			touched[f.Type] = true
+			d.drop(kindFacet, f.ID)
+		} else {
+			left[f.Type] = true
+		}
+	}
+	if len(touched) == 0 {
+		return
+	}
+	d.scrubDepartures(touched)
+	s := d.Settings
+	s.Accepted = slices.DeleteFunc(slices.Clone(s.Accepted), func(a Acceptance) bool { return touched[a.Type] && !left[a.Type] })
+	if len(s.Accepted) < len(d.Settings.Accepted) {
+		d.put(kindSettings, "", s)
+	}
+}
+
+// logErasure blanks the earlier targets if everything has gone, since an id can be telling.
+func (d *draft) logErasure(e facet.Erasure) {
+	log := d.home.Vault.Records(kindErasure)
+	for i, r := range log {
+		var earlier facet.Erasure
+		if i <= len(log)-mostErasures {
+			d.drop(kindErasure, r.ID)
+		} else if e.Scope == facet.ScopeAll && json.Unmarshal(r.Data, &earlier) == nil && earlier.Target != "" {
+			earlier.Target = ""
+			d.put(kindErasure, r.ID, earlier)
+		}
+	}
+	d.put(kindErasure, newID("e"), e)
+}
+
+// Forget erases the memory of one mishap.
+func (h *Home) Forget(ctx context.Context, incidentID string) error {
+	defer h.once.forgetReplies()
+	return h.change(ctx, func(d *draft) error {
+		if !slices.ContainsFunc(h.Vault.Records(kindIncident), func(r vault.Record) bool { return r.ID == incidentID }) {
+			return refuse(ErrNotFound, "there is no incident with this id")
+		}
+		now := document.TimestampOf(d.now)
+		d.drop(kindIncident, incidentID)
+		d.blankReceipts()
+		d.logErasure(facet.Erasure{RequestedAt: now, Scope: facet.ScopeIncidents, Target: incidentID, CompletedAt: now})
+		return nil
+	})
+}
+
+// Sweep erases what has been kept for as long as the home allows.
+func (h *Home) Sweep(ctx context.Context) error {
+	return h.change(ctx, func(d *draft) error {
+		keep, ago := d.Settings.Retention, func(days int) time.Time { return d.Local(d.now).AddDate(0, 0, -days) }
+		d.dropOldDepartures(ago(DepartureDays))
+		d.dropOldReceipts(ago(receiptDays))
+		d.forget(func(f *facet.Fact) bool {
+			return keep.FacetsDays > 0 && f.Source.Kind == facet.Observed && f.Observed.Before(ago(keep.FacetsDays))
+		})
+		incidents, err := h.Incidents()
+		for _, incident := range incidents {
+			if keep.IncidentsDays > 0 && incident.Date < ago(keep.IncidentsDays).Format(time.DateOnly) {
+				d.drop(kindIncident, incident.ID)
+			}
+		}
+		return err
+	})
+}
