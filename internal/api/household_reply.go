@@ -43,15 +43,16 @@ func householdError(err error, forFlaws hub.Code) error {
 // If work gives nil, or the first reply is no longer held, there is no body.
 func onceAtHome[In any](s *Server, status int, limit int64, work func(*call, *In) (any, error)) func(http.ResponseWriter, *call) error {
 	return func(w http.ResponseWriter, c *call) error {
-		body, err := c.body(limit)
+		doc, err := c.document(limit)
 		if err != nil {
 			return err
 		}
 		in := new(In)
-		if err := decode(body, in); err != nil {
-			return err
+		if err := doc.Decode(in); err != nil {
+			return invalid(err)
 		}
-		data, err := s.Household.Home.Once(c.Context(), c.Caller.ID, c.Key, append([]byte(c.Method+" "+c.URL.Path+" "), body...), func() ([]byte, error) {
+		asked := append([]byte(c.Method+" "+c.URL.Path+" "), doc.Canonical()...)
+		data, err := s.Household.Home.Once(c.Context(), c.Caller.ID, c.Key, asked, func() ([]byte, error) {
 			out, err := work(c, in)
 			if err != nil || out == nil {
 				return nil, err

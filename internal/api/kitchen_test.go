@@ -83,7 +83,7 @@ func (k *kitchen) open() {
 	k.hub, err = app.OpenHub(k.Context(), config)
 	k.must(err)
 	served := k.apiConfig
-	served.Hub, served.Log = k.hub.Hub, log
+	served.Hub, served.Household, served.Log = k.hub.Hub, k.hub, log
 	served.Gate, err = access.NewGate(k.Context(), k.hub.Store, k.secret, true, time.Now)
 	k.must(err)
 
