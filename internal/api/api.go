@@ -151,6 +151,7 @@ func (s *Server) hubRoutes() []route {
 		s.shelfRoutes(),
 		s.mealRoutes(),
 		s.householdRoutes(),
+		s.pantryRoutes(),
 		s.indexRoutes(),
 		s.aboutRoutes(),
 	)

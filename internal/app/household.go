@@ -10,6 +10,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/household/house"
+	"github.com/cookwala/cookwala/internal/household/pantry"
 )
 
 func (h *Hub) openHome(ctx context.Context, holder string, now func() time.Time) (err error) {
@@ -28,6 +29,7 @@ type Export struct {
 	Context    *facet.Context        `json:"context"`
 	Settings   household.Settings    `json:"settings"`
 	Departures []household.Departure `json:"departures"`
+	Pantry     pantry.Archive        `json:"pantry"`
 }
 
 // ExportHousehold gathers one.
@@ -37,13 +39,14 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 	}
 	x.Context.Incidents, x.Settings = nil, h.Home.Known().Settings
 	x.Context.Facets = slices.DeleteFunc(x.Context.Facets, func(f facet.Facet) bool { return f.Type == facet.TypeIncidents })
+	x.Pantry = h.Pantry.Archive()
 	x.Departures, err = h.Home.Departures()
 	return x, err
 }
 
 // eraseRest tries every part, so that one failure does not spare the others.
 func (h *Hub) eraseRest(ctx context.Context) error {
-	return errors.Join()
+	return errors.Join(h.Pantry.Erase(ctx))
 }
 
 // keepSweeping holds a home to its retention even when nobody asks it anything.

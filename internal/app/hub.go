@@ -23,6 +23,7 @@ import (
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/guided"
 	"github.com/cookwala/cookwala/internal/household"
+	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/keylist"
@@ -65,6 +66,7 @@ type Hub struct {
 	Store   *store.Store
 	Vault   *vault.Vault
 	Home    *household.Home
+	Pantry  *pantry.Service
 	Guided  *guided.Service
 	Alerts  *alert.Service
 	Reviews *structure.Desk
@@ -105,6 +107,9 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 		return nil, err
 	}
 	if err := h.openHome(ctx, signer.Record().Owner(), c.Now); err != nil {
+		return nil, err
+	}
+	if err := h.openPantry(c.Now); err != nil {
 		return nil, err
 	}
 	keys := func() (trust.Keyring, error) { return keylist.Load(c.Data) }

@@ -100,6 +100,7 @@ func (c *Console) hubPages() []page {
 
 		c.recipesPages(),
 		c.structurePages(),
+		c.pantryPages(),
 	)
 }
 

@@ -28,8 +28,12 @@ type pantryMatch struct {
 	Lacks []string
 }
 
-// showPantry works from the form alone: the hub keeps nothing of it.
+// showPantry shows the household its stock. For other visitors, and for a list
+// of foods in the address, it works from the form alone: the hub keeps nothing of it.
 func (f *finder) showPantry(v *visit) error {
+	if v.isAtHome(everyoneAtHome) && v.URL.RawQuery == "" {
+		return f.showStock(v, stockView{})
+	}
 	shelf, err := f.prepare(v)
 	if err != nil {
 		return err

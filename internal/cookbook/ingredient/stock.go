@@ -2,6 +2,7 @@ package ingredient
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/recipe"
@@ -39,4 +40,17 @@ func stockNamed(name string) (Stock, bool) {
 		f = foods()[keyOf(f.stockedAs)]
 	}
 	return Stock{keyOf(f.english[0]), document.LangMap{"en": f.english[0], "ar": f.arabic[0]}}, true
+}
+
+// Foods lists what our table calls each food, in Arabic or else in English.
+func Foods(lang string) (names []string) {
+	for _, f := range foods() {
+		if sameLanguage(lang, "ar") {
+			names = append(names, f.arabic[0])
+		} else {
+			names = append(names, f.english[0])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
