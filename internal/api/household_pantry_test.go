@@ -26,7 +26,7 @@ func TestTheInventoryRoutes(t *testing.T) {
 		k.do("POST"+item+"/use", object{"qty": object{"value": 0.1, "unit": "kg"}}, owner, k.key()).is(204)
 		k.do("POST"+path+"/items/none/use", object{}, owner, k.key()).is(404)
 		k.do("PUT /cookwala/household/facets", []object{{
-			"id": "pets", "subject": "household", "facet": "cw.facet.household.pets.animals", "source": object{"kind": "declared"}, "observedAt": time.Now().Format(time.RFC3339),
+			"id": "pets", "subject": "household", "privacy": "household", "facet": "cw.facet.household.pets.animals", "source": object{"kind": "declared"}, "observedAt": time.Now().Format(time.RFC3339),
 			"value": object{"dogs": 1},
 		}}, owner, k.key()).is(204)
 
