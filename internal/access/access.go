@@ -48,7 +48,7 @@ type Token struct {
 	ID        string            `json:"id"`
 	Name      string            `json:"name,omitzero"`
 	Role      Role              `json:"role"`
-	Member    Member            `json:"household,omitzero"`
+	Member    Member            `json:"member,omitzero"`
 	Actor     string            `json:"actor,omitzero"`
 	Hash      [sha256.Size]byte `json:"-"`
 	CreatedAt time.Time         `json:"createdAt"`

@@ -22,6 +22,9 @@ const (
 // Members lists the household roles.
 func Members() []Member { return []Member{Owner, Adult, Guardian, Worker, Guest, Child} }
 
+// Values is [Members], for schemas.
+func (Member) Values() []Member { return Members() }
+
 // Authority ranks a member against others where the household has not: the
 // higher decides. A token with no household role counts as an adult's.
 func (m Member) Authority() int {
@@ -44,6 +47,15 @@ func (m Member) UsualRole() Role {
 		return Operator
 	}
 	return Cook
+}
+
+// ActsAs is the role that a caller counts as unless children are provided for. A
+// child's is a viewer's, so that a route or page added later is closed to them.
+func (c Caller) ActsAs() Role {
+	if c.Member == Child {
+		return Viewer
+	}
+	return c.Role
 }
 
 // memberFor returns the household role of a token that is asked for with these.

@@ -112,16 +112,20 @@ func (g *Gate) Pair(ctx context.Context, typed, name string) (secret string, err
 		return "", ErrWrongCode
 	}
 
-	name = strings.Join(strings.Fields(strings.ToValidUTF8(name, "")), " ")
-	token := Token{Name: document.Clip(name, LongestName), Role: g.codes.live[i].Role, Member: g.codes.live[i].Member, CreatedAt: g.now()}
-	if secret, err = Mint(&token); err != nil {
-		return "", err
-	}
-	if err := g.store.AddToken(ctx, token); err != nil {
+	if secret, err = g.issue(ctx, name, g.codes.live[i].Role, g.codes.live[i].Member); err != nil {
 		return "", err
 	}
 	g.codes.live = slices.Delete(g.codes.live, i, i+1)
 	return secret, g.reread(ctx)
+}
+
+func (g *Gate) issue(ctx context.Context, name string, role Role, member Member) (secret string, err error) {
+	name = strings.Join(strings.Fields(strings.ToValidUTF8(name, "")), " ")
+	token := Token{Name: document.Clip(name, LongestName), Role: role, Member: member, CreatedAt: g.now()}
+	if secret, err = Mint(&token); err != nil {
+		return "", err
+	}
+	return secret, g.store.AddToken(ctx, token)
 }
 
 // Tokens lists the stored ones that are live, oldest first.

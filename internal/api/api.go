@@ -69,6 +69,8 @@ type route struct {
 	name, summary string
 	// who may call it; nil is anyone.
 	who []access.Role
+	// children lets in a child's token by its role. Elsewhere that counts as a viewer's.
+	children bool
 	// home is who in the household may, beside any of who. With it, a route needs
 	// a token even on an open hub, and answers only on the home network.
 	home []access.Member
@@ -149,6 +151,7 @@ func (s *Server) hubRoutes() []route {
 		s.deviceRoutes(), s.presenceRoutes(),
 		s.toolRoutes(),
 		s.shelfRoutes(),
+		s.pairingRoutes(),
 		s.mealRoutes(),
 		s.householdRoutes(),
 		s.pantryRoutes(),

@@ -18,7 +18,7 @@ import (
 func (s *Server) executionRoutes() []route {
 	return []route{{
 		method: "POST", path: "/v1/executions", name: "startExecution", summary: "Ask for a recipe to be cooked. A refusal is a status too.",
-		who: starters, keyed: true, takes: execution.Request{}, gives: hub.Status{}, status: http.StatusAccepted, serve: s.start,
+		who: starters, children: true, keyed: true, takes: execution.Request{}, gives: hub.Status{}, status: http.StatusAccepted, serve: s.start,
 	}, {
 		method: "GET", path: "/v1/executions", name: "listExecutions", summary: "List executions, newest first.",
 		who: readers, gives: executionPage[hub.Status]{}, serve: s.list,
@@ -38,7 +38,7 @@ func (s *Server) executionRoutes() []route {
 		params: []param{{in: "header", name: "If-Match", meaning: "The seq of the status that is being answered, quoted or bare.", required: true}},
 	}, {
 		method: "POST", path: "/v1/executions/{id}/pause", name: "pauseExecution", summary: "Put a running step in its safe state until it is resumed.",
-		who: people, keyed: true, gives: hub.Status{}, status: http.StatusAccepted, serve: s.pause,
+		who: people, children: true, keyed: true, gives: hub.Status{}, status: http.StatusAccepted, serve: s.pause,
 	}, {
 		method: "GET", path: "/v1/executions/{id}/log", name: "getExecutionLog", summary: "Read the signed log of a run that has ended.",
 		who: readers, gives: execution.Log{}, serve: s.log,

@@ -46,6 +46,8 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 		return hub.Errorf(unauthorized, "send a live token as Authorization: Bearer; the operator makes one with cookwala token create")
 	case !slices.Contains(rt.who, c.Role):
 		return hub.Errorf(hub.Forbidden, "this needs one of the roles %v, and the token has the role %s", rt.who, c.Role)
+	case !rt.children && !slices.Contains(rt.who, c.ActsAs()):
+		return hub.ErrChild
 	}
 	c.Key = c.Header.Get("Idempotency-Key")
 	if n := utf8.RuneCountInString(c.Key); rt.keyed && (n < 8 || n > 128) {

@@ -41,7 +41,7 @@ func admitAtHome(w http.ResponseWriter, c *call, rt *route) error {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala"`)
 		return hub.Errorf(unauthorized, "household data always needs a live token, as Authorization: Bearer; "+
 			"make one with cookwala token create --household ROLE, or trade a pairing code at POST /cookwala/household/pair")
-	case slices.Contains(rt.home, c.Member), slices.Contains(rt.who, c.Role):
+	case slices.Contains(rt.home, c.Member), slices.Contains(rt.who, c.ActsAs()):
 	case c.Member == "":
 		return hub.Errorf(hub.Forbidden, "this is for %s, and the token has the role %s and no household role", rt.audienceAtHome(), c.Role)
 	default:

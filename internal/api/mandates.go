@@ -16,7 +16,7 @@ import (
 func (s *Server) mandateRoutes() []route {
 	return []route{{
 		method: "POST", path: "/v1/mandates/check", name: "checkMandate", summary: "Find out whether a mandate allows an action. Nothing is charged.",
-		who: starters, takes: mandateAsk{}, gives: trust.Decision{}, serve: s.checkMandate,
+		who: starters, children: true, takes: mandateAsk{}, gives: trust.Decision{}, serve: s.checkMandate,
 	}, {
 		method: "POST", path: "/v1/mandates/charges", name: "chargeMandate", summary: "Check an order and count it against the caps, in one step. This always needs a token.",
 		who: starters, keyed: true, takes: mandateOrder{}, gives: mandate.Receipt{}, serve: s.chargeMandate,

@@ -10,7 +10,7 @@ import (
 func (s *Server) mealRoutes() []route {
 	return []route{tool(s, "plan", "Schedule several dishes over this hub's devices. It starts nothing.", s.Hub.PlanMeal), {
 		method: "POST", path: "/v1/meals", name: "startMeal", summary: "Ask for several dishes to be cooked together. Each is an execution, and stopping one stops them all.",
-		who: starters, keyed: true, takes: hub.MealRequest{}, gives: hub.Meal{}, status: http.StatusAccepted, serve: s.startMeal,
+		who: starters, children: true, keyed: true, takes: hub.MealRequest{}, gives: hub.Meal{}, status: http.StatusAccepted, serve: s.startMeal,
 	}, {
 		method: "GET", path: "/v1/meals/{id}", name: "getMeal", summary: "Read a meal's schedule, and where each dish stands.",
 		who: readers, gives: hub.Meal{}, serve: s.meal,

@@ -6,10 +6,12 @@ import (
 	"net/http"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
 	"github.com/cookwala/cookwala/internal/rescue"
 )
@@ -121,6 +123,9 @@ func (rt *route) operation(components schema.Components) operation {
 	}
 	if rt.who != nil || rt.home != nil {
 		op.Security, op.Description = []map[string][]string{{"token": {}}}, fmt.Sprintf("For the roles %v.", rt.who)
+	}
+	if slices.Contains(rt.who, access.Cook) && !slices.Contains(rt.who, access.Viewer) && !rt.children {
+		op.Description += " Not for a child's token."
 	}
 	if rt.staysHome(rt.path) {
 		op.Description = rt.describeAtHome()

@@ -42,7 +42,7 @@ func (h *wiredHouse) plugIn(example string, firmware plugtest.Firmware, oldNew .
 	h.config.Devices = []hub.Device{d}
 	h.open()
 	time.Sleep(2 * time.Second)
-	h.CheckIn()
+	h.CheckIn(access.Local)
 	return plug
 }
 
@@ -73,7 +73,7 @@ func (h *wiredHouse) attend(watch func(hub.Status) []hub.Reading) hub.Status {
 		if s.State.Final() {
 			break
 		}
-		h.CheckIn()
+		h.CheckIn(access.Local)
 		if readings := watch(s); s.State == execution.NeedsHuman {
 			_, err := h.Resume(h.Context(), hub.Call{Caller: access.Local, Key: fmt.Sprint("resume-0", s.Seq)}, "run", s.Seq, true, readings...)
 			h.must(err)

@@ -53,7 +53,7 @@ func newTokenCreateCommand(e *env) *cobra.Command {
 		expires string
 	)
 	cmd := &cobra.Command{
-		Use:   "create --role ROLE",
+		Use:   "create (--role ROLE | --household ROLE)",
 		Short: "Make a token and print its secret, once",
 		Long: `Make a token and print its secret, once. Only a hash of it is kept.
 
@@ -63,11 +63,21 @@ A running hub accepts it by the time this command ends.
   cook      also starts, pauses and resumes runs, and sends recalls
   agent     reads, and starts runs as its --actor under a mandate
   device    reads, and registers the manifest of its --actor
-  operator  is a cook who also manages devices, reads incidents and erases payloads`,
+  operator  is a cook who also manages devices, reads incidents and erases payloads
+
+Household data needs a token with a household role. An operator is always the
+owner. A cook or a viewer may be an adult_member, guardian, worker, guest or
+child; in the kitchen a child can only watch, pause and stop. With --household
+alone, the role is operator for the owner and cook for the others.`,
 		Example: `  export COOKWALA_HUB_TOKEN=$(cookwala token create --role operator)
-  cookwala token create --role agent --actor agent:planner --expires 30d`,
+  cookwala token create --role agent --actor agent:planner --expires 30d
+  cookwala token create --household child --name tablet`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if token.Role == "" && token.Member == "" {
+				return usageErrorf("say what the token is for, with --role, --household or both")
+			}
+			token.Role = cmp.Or(token.Role, token.Member.UsualRole())
 			token.CreatedAt = f.now.Time().UTC().Truncate(time.Millisecond)
 			if cmd.Flags().Changed("expires") {
 				at, ok := expiry(expires, token.CreatedAt)
@@ -97,12 +107,12 @@ A running hub accepts it by the time this command ends.
 			return err
 		},
 	}
-	f.register(cmd, "{id, role, createdAt, secret, ...}")
+	f.register(cmd, "{id, role, member, createdAt, secret, ...}")
 	cmd.Flags().StringVar((*string)(&token.Role), "role", "", "the `role`: viewer, cook, agent, device or operator")
+	cmd.Flags().StringVar((*string)(&token.Member), "household", "", "the household `role`: owner, adult_member, guardian, worker, guest or child")
 	cmd.Flags().StringVar(&token.Actor, "actor", "", "the only `id` that an agent or a device may act under")
 	cmd.Flags().StringVar(&token.Name, "name", "", "a `label` to know it by in the list")
 	cmd.Flags().StringVar(&expires, "expires", "", "`when` it ends: a duration such as 12h or 30d, or a time (default: never)")
-	requireFlags(cmd, "role")
 	return cmd
 }
 
@@ -189,19 +199,19 @@ func newTokenListCommand(e *env) *cobra.Command {
 				return e.printJSON(map[string][]listedToken{"tokens": listed})
 			}
 			var rows table
-			rows.row("ID\tROLE\tSTATE\tCREATED\tEXPIRES\tACTOR\tNAME")
+			rows.row("ID\tROLE\tHOUSEHOLD\tSTATE\tCREATED\tEXPIRES\tACTOR\tNAME")
 			for _, t := range listed {
 				expires := "never"
 				if !t.ExpiresAt.IsZero() {
 					expires = t.ExpiresAt.Format(time.RFC3339)
 				}
-				rows.printableRow(t.ID, string(t.Role), t.State, t.CreatedAt.Format(time.RFC3339), expires, cmp.Or(t.Actor, "-"), t.Name)
+				rows.printableRow(t.ID, string(t.Role), cmp.Or(string(t.Member), "-"), t.State, t.CreatedAt.Format(time.RFC3339), expires, cmp.Or(t.Actor, "-"), t.Name)
 			}
 			_, err = fmt.Fprint(e.stdout, rows)
 			return err
 		},
 	}
-	f.register(cmd, "{tokens: [{id, role, state, createdAt, ...}]}")
+	f.register(cmd, "{tokens: [{id, role, member, state, createdAt, ...}]}")
 	return cmd
 }
 

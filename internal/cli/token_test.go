@@ -69,7 +69,7 @@ func TestTokensBesideARunningHub(t *testing.T) {
 	r.run(0, "token revoke "+viewerID, "^Revoked "+viewerID)
 	r.run(1, "status --token "+viewer, "unauthorized")
 	r.run(0, "status --token "+cook)
-	shown := r.run(0, "token list", ` cook +live .* never +- +phone`, viewerID+` +viewer +revoked`, ` expired .* 2020-01-01T01:00:00Z`)
+	shown := r.run(0, "token list", ` cook +- +live .* never +- +phone`, viewerID+` +viewer +- +revoked`, ` expired .* 2020-01-01T01:00:00Z`)
 	if strings.Contains(shown, "\x1b") {
 		t.Error("a name reached the terminal as it was")
 	}
@@ -90,6 +90,13 @@ func TestTokensBesideARunningHub(t *testing.T) {
 	}
 }
 
+func TestTokensHaveHouseholdRoles(t *testing.T) {
+	r := newFolderRig(t)
+	r.run(0, "token create --json --household owner", `"role": "operator",\s+"member": "owner"`)
+	r.run(0, "token create --household child")
+	r.run(0, "token list", ` operator +owner +live`, ` cook +child +live`)
+}
+
 func TestTokenMistakesMakeNothing(t *testing.T) {
 	r := newFolderRig(t)
 	r.run(1, "token list", "not a hub's data folder")
@@ -103,6 +110,10 @@ func TestTokenMistakesMakeNothing(t *testing.T) {
 	for _, when := range []string{"", "soon", "0s", "-1h", "2001-01-01T00:00:00Z"} {
 		r.run(2, "token create --role cook --expires="+when, "--expires takes")
 	}
+	r.run(2, "token create --household Child", "not a household role")
+	r.run(2, "token create --household child --role operator", "always the owner's")
+	r.run(2, "token create --household owner --role viewer", "always an operator's")
+	r.run(2, "token create --household guest --role agent --actor agent:a", "only a person")
 	r.wantAbsent("data")
 
 	r.run(0, "token create --role agent --actor agent:a --expires 30d --now 2026-01-01T00:00:00Z --json", "No hub has run on data", `"expiresAt": "2026-01-31T00:00:00Z"`)

@@ -44,6 +44,8 @@ type page struct {
 	pattern string
 	// who may ask for it; nil is anyone.
 	who []access.Role
+	// children lets in a child's token by its role. Elsewhere that counts as a viewer's.
+	children bool
 	// home is who in the household may, beside any of who. With it, a page needs
 	// a token even on an open hub, and answers only on the home network.
 	home []access.Member
@@ -85,6 +87,7 @@ func (c *Console) hubPages() []page {
 		c.homePages(),
 		c.sessionPages(),
 		c.pairingPages(),
+		c.firstTokenPages(),
 		c.operatorPages(),
 		c.alertPages(),
 
@@ -160,8 +163,10 @@ func (c *Console) guard(v *visit, p page) error {
 	case p.who == nil:
 	case v.Role == "":
 		return errSignIn
-	case !v.is(p.who):
+	case !slices.Contains(p.who, v.Role):
 		return errNotAllowed
+	case !p.children && !v.is(p.who):
+		return errChild
 	}
 	return v.readForm(max(p.limit, usualLimit))
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // openToAll is written out apart from the pages, so that one more is noticed.
-var openToAll = []string{"GET /now", "GET /pair", "POST /pair", "POST /display", "POST /kitchen/stop", "POST /sign-in", "POST /sign-out"}
+var openToAll = []string{"GET /now", "GET /pair", "POST /pair", "POST /display", "POST /kitchen/stop", "POST /sign-in", "POST /sign-out", "POST /household/first-token"}
 
 func eachPage(do func(pattern, method, path string)) {
 	wildcards := regexp.MustCompile(`\{\w+\}`)

@@ -20,6 +20,8 @@ var (
 
 var (
 	errAway       = &trouble{http.StatusForbidden, msg("The household's pages open only on the home network."), ""}
+	errChild      = &trouble{http.StatusForbidden, msg("That takes an adult. You can always pause or stop the kitchen."), ""}
+	errOutranked  = &trouble{http.StatusForbidden, msg("Someone with more say in the household paused this. Ask them to go on, or stop it."), ""}
 	errNoTokenYet = errors.New("the hub has no token yet")
 )
 
@@ -45,9 +47,4 @@ func (v *visit) admitAtHome(p page) error {
 		return &trouble{http.StatusForbidden, msg("This device's household role does not allow that. The owner can pair it again with another."), ""}
 	}
 	return nil
-}
-
-// firstTokenPage stands in for any household page of a hub that asks for no token.
-func (*Console) firstTokenPage(v *visit) error {
-	return v.show("first-token", v.T("Sign in for the household"), nil)
 }

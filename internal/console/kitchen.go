@@ -18,10 +18,10 @@ func (c *Console) kitchenPages() []page {
 	return []page{
 		{pattern: "GET /kitchen", who: viewers, serve: c.kitchen},
 		{pattern: "GET /kitchen/new/{recipe}", who: viewers, serve: c.newRun},
-		{pattern: "POST /kitchen/new/{recipe}", who: cooks, serve: c.startRun},
+		{pattern: "POST /kitchen/new/{recipe}", who: cooks, children: true, serve: c.startRun},
 		{pattern: "GET /kitchen/runs/{id}", who: viewers, serve: c.run},
 		{pattern: "POST /kitchen/runs/{id}/answer", who: cooks, serve: c.answer},
-		{pattern: "POST /kitchen/runs/{id}/pause", who: cooks, serve: c.pause},
+		{pattern: "POST /kitchen/runs/{id}/pause", who: cooks, children: true, serve: c.pause},
 		{pattern: "POST /kitchen/runs/{id}/fault", who: cooks, serve: c.injectFault},
 		{pattern: "POST /kitchen/presence", who: cooks, serve: c.checkIn},
 		{pattern: "POST /kitchen/stop", isStop: true, serve: c.stop},
@@ -125,7 +125,7 @@ func (c *Console) startRun(v *visit) error {
 		return err
 	}
 	if f.Present && !on.Kitchen.Simulated() {
-		c.Hub.CheckIn()
+		c.Hub.CheckIn(v.Caller)
 	}
 	call := v.call()
 	device, _ := json.Marshal(f.Device) // it is empty, or a device's id
@@ -170,6 +170,9 @@ func (c *Console) answer(v *visit) error {
 	readings, numbers := v.readings()
 	if numbers || said == "no" {
 		_, err = c.Hub.Resume(v.Context(), hub.Call{Caller: v.Caller, Key: "answer " + id + " " + strconv.Itoa(seq)}, id, seq, said == "yes", readings...)
+	}
+	if hub.Is(err, hub.Forbidden) {
+		return errOutranked
 	}
 	if !numbers && said == "yes" || hub.Is(err, hub.Invalid) {
 		return v.goTo(runPath(id) + "?bad-reading=" + strconv.Itoa(seq))

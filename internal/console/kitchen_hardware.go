@@ -36,7 +36,7 @@ func (c *Console) realDevice(id string) *realDevice {
 
 func (c *Console) checkIn(v *visit) error {
 	if v.FormValue("here") == "yes" {
-		c.Hub.CheckIn()
+		c.Hub.CheckIn(v.Caller)
 	} else {
 		c.Hub.CheckOut()
 	}

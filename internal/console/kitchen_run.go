@@ -102,6 +102,8 @@ type runView struct {
 	Signed  bool
 	Faults  []hub.Fault
 	MayCook bool
+	// MayPause is true of a child too.
+	MayPause bool
 
 	// These are for a real device.
 	Real       *realDevice
@@ -115,7 +117,7 @@ func (c *Console) run(v *visit) error {
 	if err != nil {
 		return err
 	}
-	view := runView{MayCook: v.is(cooks)}
+	view := runView{MayCook: v.is(cooks), MayPause: slices.Contains(cooks, v.Role)}
 	if view.Status, err = snapshot.Decode(); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 func (c *Console) mealPages() []page {
 	return []page{
 		{pattern: "GET /kitchen/meal", who: viewers, serve: c.newMeal},
-		{pattern: "POST /kitchen/meal", who: cooks, serve: c.startMeal},
+		{pattern: "POST /kitchen/meal", who: cooks, children: true, serve: c.startMeal},
 		{pattern: "GET /kitchen/meals/{id}", who: viewers, serve: c.meal},
 	}
 }
@@ -149,7 +149,7 @@ func (c *Console) startMeal(v *visit) error {
 		}
 	}
 	if v.Form.Has("present") && !c.Hub.Simulated() {
-		c.Hub.CheckIn()
+		c.Hub.CheckIn(v.Caller)
 	}
 	call := v.call()
 	id := "meal-" + call.Key

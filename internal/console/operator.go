@@ -28,6 +28,14 @@ var roleNames = map[string]string{
 // RoleName names a token's.
 func (l *locale) RoleName(role access.Role) string { return l.named(roleNames, string(role)) }
 
+var memberNames = map[string]string{
+	"owner": msg("Owner"), "adult_member": msg("Adult member"), "guardian": msg("Guardian"),
+	"worker": msg("Household worker"), "guest": msg("Guest"), "child": msg("Child"),
+}
+
+// MemberName names a household role.
+func (l *locale) MemberName(m access.Member) string { return l.named(memberNames, string(m)) }
+
 type operatorView struct {
 	Health    hub.Health
 	Notifiers []alert.Health
@@ -41,6 +49,8 @@ type operatorView struct {
 	Tokens []access.Token
 	// Self is the id of the token in use.
 	Self string
+	// Members are those that a cook or a viewer can be.
+	Members []access.Member
 }
 
 func (c *Console) operator(v *visit) (err error) {
@@ -48,6 +58,7 @@ func (c *Console) operator(v *visit) (err error) {
 	view := operatorView{
 		Health: c.Hub.Health(), Notifiers: c.Hub.Alerts.Notifiers(), Life: access.CodeLife, Self: v.ID,
 		Open: c.Gate.Open(v.Context()), Local: access.IsLoopback(address.Host), Address: address.String(),
+		Members: slices.DeleteFunc(access.Members(), func(m access.Member) bool { return m == access.Owner }),
 	}
 	if view.Tokens, err = c.Gate.Tokens(v.Context()); err != nil {
 		return err
@@ -74,9 +85,12 @@ func (c *Console) addressFor(v *visit) *url.URL {
 }
 
 func (c *Console) invite(v *visit) error {
-	switch _, err := c.Gate.Invite(v.Context(), v.Caller, access.Role(v.PostFormValue("role")), access.Member(v.PostFormValue("member"))); {
+	role, member := access.Role(v.PostFormValue("role")), access.Member(v.PostFormValue("member"))
+	switch _, err := c.Gate.Invite(v.Context(), v.Caller, role, member); {
 	case errors.Is(err, access.ErrOpen):
 		return &trouble{http.StatusConflict, msg("This hub answers only as localhost. Start it with --lan to use it from other devices."), ""}
+	case err != nil && role == access.Operator:
+		return &trouble{http.StatusBadRequest, msg("An operator is always the owner. For another household role, go back and choose a home cook or a viewer."), ""}
 	case err != nil:
 		return &trouble{http.StatusBadRequest, msg("The hub turned that down."), err.Error()}
 	}

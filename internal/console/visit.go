@@ -27,7 +27,7 @@ type visit struct {
 	rescueVisit
 }
 
-func (v *visit) is(who []access.Role) bool { return slices.Contains(who, v.Role) }
+func (v *visit) is(who []access.Role) bool { return slices.Contains(who, v.ActsAs()) }
 
 func (v *visit) cookie(name string) string { return cookie(v.Request, name) }
 

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/hardware"
@@ -40,6 +41,9 @@ type Config struct {
 	// Keys returns the trust list as it is now.
 	Keys     func() (trust.Keyring, error)
 	Mandates *mandate.Office
+	// Authority ranks the household's members, the higher deciding; nil is
+	// [access.Member.Authority]. It is called at the desk, and must not call the hub.
+	Authority func(access.Member) int
 	// Witness, if set, countersigns the last checkpoint of a ledger.
 	Witness func(context.Context, *ledger.Bundle) ([]byte, error)
 	Now     func() time.Time

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/hardware"
 )
 
@@ -29,9 +30,13 @@ func (h *Hub) Presence() (p Presence) {
 	return p
 }
 
-// CheckIn takes a person's word that they are in the kitchen. The doors see to
-// it that the caller is one.
-func (h *Hub) CheckIn() { h.checkIn.Renew(h.Now()) }
+// CheckIn takes a person's word that they are in the kitchen, where a child
+// alone counts as nobody. The doors see to it that the caller is a person.
+func (h *Hub) CheckIn(by access.Caller) {
+	if by.Member != access.Child {
+		h.checkIn.Renew(h.Now())
+	}
+}
 
 // CheckOut ends any check-in.
 func (h *Hub) CheckOut() { h.checkIn.End() }

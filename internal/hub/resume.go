@@ -9,6 +9,7 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -40,6 +41,9 @@ func (q *Question) samples(readings []Reading) ([]device.Sample, error) {
 // Resume ends a pause or answers a question, for a caller who last saw the
 // status with this seq. A repeated call gets the first result.
 func (h *Hub) Resume(ctx context.Context, call Call, id string, seq int, yes bool, readings ...Reading) (s Snapshot, err error) {
+	if call.Member == access.Child {
+		return s, ErrChild
+	}
 	err = h.atDesk(ctx, func() error {
 		said := strconv.FormatBool(yes)
 		if len(readings) > 0 {
@@ -52,14 +56,14 @@ func (h *Hub) Resume(ctx context.Context, call Call, id string, seq int, yes boo
 			s.State, s.Seq = first.State, first.Seq
 			return err
 		} else if err == nil {
-			s, err = h.resume(ctx, receipt, id, seq, yes, readings)
+			s, err = h.resume(ctx, call.Member, receipt, id, seq, yes, readings)
 		}
 		return err
 	})
 	return s, err
 }
 
-func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, yes bool, readings []Reading) (Snapshot, error) {
+func (h *Hub) resume(ctx context.Context, by access.Member, receipt *Receipt, id string, seq int, yes bool, readings []Reading) (Snapshot, error) {
 	now, err := h.Execution(ctx, id)
 	r := h.runs.find(id)
 	switch {
@@ -71,6 +75,11 @@ func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, 
 		return Snapshot{}, Errorf(Conflict, "the run is %s, and is not waiting for anyone", now.State)
 	case now.State == execution.Paused && !yes:
 		return Snapshot{}, Errorf(Conflict, "the run is paused and has asked nothing; resume it or stop it")
+	}
+	if now.State == execution.Paused {
+		if err := h.mayEndPause(r, by); err != nil {
+			return Snapshot{}, err
+		}
 	}
 	switch status := &r.view.Load().status; {
 	case status.HeatUnknown:
@@ -98,7 +107,10 @@ func (h *Hub) resume(ctx context.Context, receipt *Receipt, id string, seq int, 
 	}
 	r.show(d.record)
 	if !r.station.Kitchen.Simulated() {
-		h.CheckIn()
+		h.checkIn.Renew(h.Now())
+	}
+	if now.State == execution.Paused {
+		r.pausedBy = nil
 	}
 	switch {
 	case r.station.executor() != nil:
@@ -133,6 +145,7 @@ func (h *Hub) Pause(ctx context.Context, call Call, id string) (Snapshot, error)
 			return err
 		}
 		paused = r
+		h.notePause(r, call.Member)
 		r.pause.CompareAndSwap(0, r.pauses.Add(1))
 		return nil
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -26,6 +27,9 @@ type run struct {
 	stoppedAt atomic.Pointer[time.Time]
 	// stopOverdue is set once a stop has been answered that the disk has not taken.
 	stopOverdue atomic.Bool
+
+	// pausedBy is who asked for the pause, if anyone did. The desk guards it.
+	pausedBy *access.Member
 
 	// From callers to the loop. Each pause has a number of its own; 0 is none.
 	answer        atomic.Pointer[answer]

@@ -88,7 +88,7 @@ func TestOnlyWhatThisHubBelievesIsPassedOn(t *testing.T) {
 		if body := *sent.Load(); strings.Contains(body, "present") || strings.Contains(body, "primary") || !strings.Contains(body, `"servings":2`) || !strings.Contains(body, "peanuts") {
 			p.Errorf("the request was %s", body)
 		}
-		p.near.CheckIn()
+		p.near.CheckIn(access.Local)
 		p.start("attended", "beef-stir-fry")
 		p.reaches("attended", execution.Running)
 	})
@@ -100,7 +100,7 @@ func TestQuestionsAndPausesAreRelayed(t *testing.T) {
 			_, err := p.near.Resume(p.Context(), hub.Call{Caller: access.Local, Key: key}, "soup", p.status("soup").Seq, yes)
 			return err
 		}
-		p.near.CheckIn()
+		p.near.CheckIn(access.Local)
 		p.start("soup", "tomato-soup")
 		ours, theirs := p.reaches("soup", execution.NeedsHuman), p.theirs("soup")
 		if ours.HumanNeeded.Why != theirs.HumanNeeded.Why || ours.Question.Kind != hub.DoStep {
@@ -134,7 +134,7 @@ func TestQuestionsAndPausesAreRelayed(t *testing.T) {
 func TestADeviceThatKnowsOnlyCoreIsNeverSentANo(t *testing.T) {
 	inPair(t, bundled("plain-hob"), func(p *pair) {
 		p.with(rewriting("", `"x-hub-`, `"x-acme-`))
-		p.near.CheckIn()
+		p.near.CheckIn(access.Local)
 		p.start("soup", "tomato-soup")
 		asked := p.reaches("soup", execution.NeedsHuman)
 		if _, err := p.near.Resume(p.Context(), hub.Call{Caller: access.Local, Key: "no"}, "soup", asked.Seq, false); !hub.Is(err, hub.Conflict) || asked.Question.Kind != hub.GoOn {
@@ -260,7 +260,7 @@ func TestADeviceThatDisownsARunHasNotSaidThatItIsOff(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	inPair(t, bundled("kitchen-robot", `"id": "hob",`, `"id": "hob", "remoteStartAllowed": false,`), func(p *pair) {
-		p.near.CheckIn()
+		p.near.CheckIn(access.Local)
 		p.start("soup", "tomato-soup")
 		if p.refused("soup", execution.NotAuthorized, "hob to be started remotely"); p.starts.Load() != 0 {
 			p.Error("the start was sent")

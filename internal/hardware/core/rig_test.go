@@ -134,7 +134,7 @@ func (p *pair) start(id, recipe string, members ...string) {
 // heat starts the run "soup", and returns when the far hub has a heater on.
 func (p *pair) heat() {
 	p.Helper()
-	p.near.CheckIn()
+	p.near.CheckIn(access.Local)
 	p.start("soup", "tomato-soup")
 	p.until("heat", func() bool { return p.far.Health().Heat == "on" && p.status("soup").State == execution.Running })
 }
