@@ -186,7 +186,7 @@ func entriesText(entries []pantry.Entry) string {
 		}
 		rows.printableRow(e.Item.ID, inEnglish(e.Names), amount, e.Item.Storage, string(e.UseBy), strings.Join(notes, "; "))
 		for _, r := range e.Recalls {
-			notices.printableRow(e.Item.ID+":", fmt.Sprintf("recall %s by %s. %s Codes: %s", r.ID, r.Issuer, r.Reason, cmp.Or(r.Codes, "none given")))
+			notices.printableRow(e.Item.ID+":", fmt.Sprintf("recall %s by %s [%s] %s", r.ID, r.Issuer, cmp.Or(r.Codes, "no codes given"), r.Reason))
 		}
 	}
 	if notices == nil {

@@ -93,9 +93,9 @@ func unzip(data []byte) ([]byte, error) {
 	return data, errors.Join(err, file.Close())
 }
 
-// recall reports false for a result that is not about a food.
+// recall reports false for a result that is about a drug, a device or nothing.
 func (e *enforcement) recall() (recall, bool) {
-	if strings.TrimSpace(e.Description) == "" || e.Type != "" && !strings.EqualFold(e.Type, "food") {
+	if kind := strings.ToLower(e.Type); strings.TrimSpace(e.Description+e.Codes) == "" || strings.Contains(kind, "drug") || strings.Contains(kind, "device") {
 		return recall{}, false
 	}
 	// more_code_info carries on where code_info was cut, which may be inside a code.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/internal/cookbook/spelling"
 )
 
@@ -112,9 +113,6 @@ func spellings(gtin string) []string {
 
 // withWords returns the recalls that have all of some words.
 func (x *recallIndex) withWords(words []string) []int32 {
-	if len(words) == 0 {
-		return nil
-	}
 	return slices.DeleteFunc(slices.Clone(x.byWord[words[0]]), func(n int32) bool {
 		return slices.ContainsFunc(words[1:], func(word string) bool {
 			_, has := slices.BinarySearch(x.byWord[word], n)
@@ -151,20 +149,32 @@ func (x *recallIndex) matches(item Item) (found []Match) {
 	for _, n := range slices.Compact(byCode) {
 		consider(n, true)
 	}
-	name := spelling.Stems(foodWords(item.IngredientID))
-	if item.IngredientID == unlisted {
-		name = spelling.Stems(item.Label)
-	}
 	lot := plainLot(lotPrefix.ReplaceAllString(item.Lot, ""))
-	if len(name) > 0 && (item.Brand != "" || len(lot) >= tellingLot) {
-		for _, n := range x.withWords(append(spelling.Stems(item.Brand), name...)) {
-			// Another maker's range of lots may well take in this one: with no brand, the lot has to be spelt out.
-			if r := &x.all[n]; (item.GTIN == "" || len(r.Barcodes) == 0) && (item.Brand != "" || strings.Contains(plainLot(r.Codes), lot)) {
-				consider(n, item.Brand != "")
-			}
+	if item.Brand == "" && len(lot) < tellingLot {
+		return found
+	}
+	for _, n := range x.naming(item) {
+		// Another maker's range of lots may well take in this one: with no brand, the lot has to be spelt out.
+		if r := &x.all[n]; (item.GTIN == "" || len(r.Barcodes) == 0) && (item.Brand != "" || strings.Contains(plainLot(r.Codes), lot)) {
+			consider(n, item.Brand != "")
 		}
 	}
 	return found
+}
+
+// naming returns the recalls that have an item's brand, and any name of its food.
+func (x *recallIndex) naming(item Item) (found []int32) {
+	names := []string{item.Label}
+	if item.IngredientID != unlisted {
+		names = append(ingredient.Synonyms(item.asIngredient()), item.Label, item.Food().Names["en"])
+	}
+	for _, name := range names {
+		if words := spelling.Stems(name); len(words) > 0 {
+			found = append(found, x.withWords(append(spelling.Stems(item.Brand), words...))...)
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
 }
 
 var (

@@ -72,7 +72,7 @@ const fdaFeed = `{"meta": {"last_updated": "2026-03-04", "results": {"skip": 0, 
   "product_description": "Nutley Creamy Peanut Butter, 16 oz plastic jar, UPC 0 12345-67890 5. Ingredients: peanuts, sugar, salt",
   "code_info": "Lot codes: 1234, 55501; Best By 03/12/2027", "more_code_info": "Lot 77123"},
  {"status": "Terminated", "product_type": "Food", "recall_number": "F-0007-2015", "recalling_firm": "Old Mill",
-  "product_description": "Old Mill flour, 5 lb", "code_info": "Lot 15001"},
+  "product_description": "Old Mill flour and cornstarch, 5 lb", "code_info": "Lot 15001"},
  {"status": "Ongoing", "product_type": "Food", "recall_number": "", "event_id": "90002", "recalling_firm": "Sunny Farm",
   "product_description": "Baby spinach, UPC 36000 29145", "code_info": "All lots", "more_code_info": null},
  {"product_type": "Drugs", "recall_number": "D-1", "product_description": "Tablets"}]}`
@@ -105,6 +105,7 @@ func TestRecallsMatchByProductAndLot(t *testing.T) {
 		{"sugar", "Nutley", "", "", ""},
 		{"flour", "Old Mill", "", "15001", "recalled"},
 		{"flour", "Old Mill", "", "", ""},
+		{"نشا", "Old Mill", "", "15001", "recalled"},
 		{"spinach", "", "036000291452", "", "recalled"},
 	} {
 		id := k.add(tc.name, 100, "g", Change{Brand: &tc.brand, GTIN: &tc.gtin, Lot: &tc.lot})
