@@ -85,29 +85,27 @@ func (e *env) constraints(doc *document.Document, f *constraintsFlags) error {
 		}
 		return e.printJSON(view.Release())
 	}
-	return e.printView(view, f.asJSON)
-}
-
-func (e *env) printView(view *constraint.View, asJSON bool) error {
-	if asJSON || !e.stdoutIsTerminal() {
+	if f.asJSON || !e.stdoutIsTerminal() {
 		return e.printJSON(view)
 	}
+	_, err = io.WriteString(e.stdout, viewText(view))
+	return err
+}
+
+func viewText(view *constraint.View) string {
 	var told, kept table
 	told.row("TOLD\tVALUE")
 	for _, c := range view.Constraints {
-		_ = c.Value.Compact() // it is JSON
-		told.printableRow(string(c.Type), string(c.Value))
+		told.printableRow(string(c.Type), oneLine(c.Value))
 	}
 	for _, d := range view.Disclosures {
-		_ = d.Disclosure.Value.Compact()
-		told.printableRow(d.Type, string(d.Disclosure.Value))
+		told.printableRow(d.Type, oneLine(d.Disclosure.Value))
 	}
 	kept.row("KEPT AT HOME\tWHY")
 	for _, w := range view.Withheld {
 		kept.printableRow(w.Type, cmp.Or(string(w.Detail), string(w.Reason)))
 	}
-	_, err := io.WriteString(e.stdout, told.String()+"\n"+kept.String()+"\n"+secretsText(view))
-	return err
+	return told.String() + "\n" + kept.String() + "\n" + secretsText(view)
 }
 
 func secretsText(view *constraint.View) (text string) {

@@ -34,9 +34,9 @@ func (h *Home) Erase(ctx context.Context, scope facet.Scope, target string) erro
 		}
 		switch scope {
 		case facet.ScopeAll:
-			d.dropAll(kindFacet, kindGrant, kindIncident, kindDeparture, kindSettings)
+			d.dropAll(func(kind string) bool { return kind != kindErasure && kind != kindReceipt })
 		case facet.ScopeIncidents:
-			d.dropAll(kindIncident)
+			d.dropAll(func(kind string) bool { return kind == kindIncident })
 			d.forget(func(f *facet.Fact) bool { return f.Type == facet.TypeIncidents })
 		default:
 			d.forget(func(f *facet.Fact) bool {
@@ -64,10 +64,10 @@ func checkScope(scope facet.Scope, target string) *facet.Flaw {
 	return nil
 }
 
-func (d *draft) dropAll(kinds ...string) {
-	for _, kind := range kinds {
-		for _, r := range d.home.Vault.Records(kind) {
-			d.drop(kind, r.ID)
+func (d *draft) dropAll(of func(kind string) bool) {
+	for _, r := range d.home.Vault.All() {
+		if of(r.Kind) {
+			d.drop(r.Kind, r.ID)
 		}
 	}
 }

@@ -40,6 +40,7 @@ type Records interface {
 // A Vault keeps records. A change is all or nothing, and durable on return.
 type Vault interface {
 	Records
+	All() []vault.Record
 	Apply(ctx context.Context, changes ...vault.Record) error
 }
 
@@ -63,7 +64,7 @@ type Config struct {
 	Now func() time.Time
 	// MayEat answers a question about one food from some of the facts.
 	MayEat func(facts []*facet.Fact, food string) bool
-	// EraseRest erases what others keep in the vault, when everything is to go.
+	// EraseRest has the others who use the vault forget, when everything is to go.
 	EraseRest func(context.Context) error
 }
 

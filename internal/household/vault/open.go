@@ -140,6 +140,17 @@ func (v *Vault) Records(kind string) []Record {
 	return records
 }
 
+// All is like Records, for every kind.
+func (v *Vault) All() (records []Record) {
+	v.showing.RLock()
+	kinds := slices.Sorted(maps.Keys(v.kinds))
+	v.showing.RUnlock()
+	for _, kind := range kinds {
+		records = append(records, v.Records(kind)...)
+	}
+	return records
+}
+
 // Empty reports whether there is no record of any kind.
 func (v *Vault) Empty() bool {
 	v.showing.RLock()
