@@ -26,7 +26,7 @@ func (s *site) pairedAs(role access.Role, member access.Member) *site {
 func TestTheFirstTokenIsMadeOnceInABrowser(t *testing.T) {
 	s := newSite(t)
 	s.postForm("/household/first-token", nil, "X-Forwarded-For: 192.0.2.7").is(403).says("only on the home network")
-	secret := regexp.MustCompile(`cw_\w+`).FindString(s.post("/household/first-token").is(200).says("shown only this once", "asks every browser").text)
+	secret := regexp.MustCompile(`cw_\w+`).FindString(s.get("/pantry/stock").is(401).press("Sign this browser in").is(200).says("shown only this once", "asks every browser").text)
 	s.get("/operator").is(200).says("Operator Owner", "This device").lacks(secret)
 	other := s.another()
 	other.post("/household/first-token").is(409).says("cookwala token create")
@@ -47,6 +47,21 @@ func TestTheFirstTokenIsMadeOnceInABrowser(t *testing.T) {
 	s.must(s.hub.Vault.Apply(t.Context(), vault.Record{Kind: "test", ID: "a", Data: []byte("{}")}))
 	s.post("/household/first-token").is(401).says("cookwala token create --household owner").lacks("Sign this browser in")
 	s.get("/more").is(200)
+}
+
+func TestHouseholdPagesNeedTheirMemberAtHome(t *testing.T) {
+	s := operated(t)
+	s.get("/pantry/stock", "X-Forwarded-For: 192.0.2.7").is(403).says("only on the home network")
+	s.pairedAs(access.Cook, "").get("/pantry/stock").is(403).says("household role")
+	guest, viewer := s.pairedAs(access.Cook, access.Guest), s.pairedAs(access.Viewer, access.Adult)
+	guest.get("/pantry/stock").is(200)
+	guest.get("/pantry/export").is(403)
+	viewer.get("/pantry/export").is(200)
+	eachPage(func(pattern, method, path string) {
+		if method == "POST" && !slices.Contains(openToAll, pattern) && strings.Contains(guest.post(path).text, "household role does not") {
+			viewer.post(path).is(403)
+		}
+	})
 }
 
 func TestAChildUsesNoFormOfACooksButThese(t *testing.T) {
