@@ -145,7 +145,7 @@ func (c *Console) changePantry(v *visit, change func() error, showFault func(*tr
 	if v.PostFormValue("key") == "" {
 		err = change()
 	} else {
-		_, err = c.Hub.Home.Once(v.Context(), v.Caller.ID, v.URL.Path+"?"+v.PostForm.Encode(), nil, func() ([]byte, error) { return nil, change() })
+		_, err = c.Hub.Home.Once(v.Context(), v.ID, v.URL.Path+"?"+v.PostForm.Encode(), nil, func() ([]byte, error) { return nil, change() })
 	}
 	switch fault := v.pantryFault(err); {
 	case err == nil:
