@@ -18,7 +18,7 @@ func BenchmarkDryRunProcess(b *testing.B) {
 	}
 	measure := func(b *testing.B, recipe, device string) {
 		for b.Loop() {
-			out, err := exec.Command(program, "dryrun", recipe, "--device", device, "--human-present", "--now", "2026-10-05T00:00:00Z").CombinedOutput()
+			out, err := exec.Command(program, "dryrun", recipe, "--device", device, "--human-present", "--data", filepath.Dir(program), "--now", "2026-10-05T00:00:00Z").CombinedOutput()
 			if err != nil || !bytes.Contains(out, []byte(`"accepted"`)) {
 				b.Fatalf("%v: %s", err, out)
 			}

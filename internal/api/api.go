@@ -152,7 +152,7 @@ func (s *Server) hubRoutes() []route {
 		s.toolRoutes(),
 		s.shelfRoutes(),
 		s.pairingRoutes(),
-		s.mealRoutes(),
+		s.mealRoutes(), s.houseRoutes(),
 		s.householdRoutes(),
 		s.pantryRoutes(),
 		s.indexRoutes(),

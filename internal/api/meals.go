@@ -4,17 +4,22 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/cookwala/cookwala/internal/cook/meal"
 	"github.com/cookwala/cookwala/internal/hub"
 )
 
 func (s *Server) mealRoutes() []route {
-	return []route{tool(s, "plan", "Schedule several dishes over this hub's devices. It starts nothing.", s.Hub.PlanMeal), {
+	return []route{toolFor(s, "plan", "Schedule several dishes over this hub's devices. It starts nothing.", s.planMeal), {
 		method: "POST", path: "/v1/meals", name: "startMeal", summary: "Ask for several dishes to be cooked together. Each is an execution, and stopping one stops them all.",
 		who: starters, children: true, keyed: true, takes: hub.MealRequest{}, gives: hub.Meal{}, status: http.StatusAccepted, serve: s.startMeal,
 	}, {
 		method: "GET", path: "/v1/meals/{id}", name: "getMeal", summary: "Read a meal's schedule, and where each dish stands.",
 		who: readers, gives: hub.Meal{}, serve: s.meal,
 	}}
+}
+
+func (s *Server) planMeal(c *call, menu *hub.Menu) (*meal.Schedule, error) {
+	return s.Hub.PlanMeal(c.Context(), s.Hub.House.Hear(c.Member), menu)
 }
 
 func (s *Server) startMeal(w http.ResponseWriter, c *call) error {

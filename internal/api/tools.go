@@ -8,6 +8,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/recipe"
 	"github.com/cookwala/cookwala/trust"
@@ -19,7 +20,7 @@ func (s *Server) toolRoutes() []route {
 		tool(s, "hash", "Hash a document.", hashTool),
 		tool(s, "verify", "Verify a document's signature with the keys given.", verifyTool),
 		tool(s, "validate", "Check a document against its schema.", validateTool),
-		tool(s, "dryrun", "Ask whether a device could cook a recipe under this hub's limits and recalls.", s.dryRunTool),
+		toolFor(s, "dryrun", "Ask whether a device could cook a recipe under this hub's limits, recalls and house rules.", s.dryRunTool),
 		tool(s, "envelope", "Judge a temperature trace against an operation's band.", envelopeTool),
 		tool(s, "ladder", "Find the rung that would verify an operation; null if none would.", ladderTool),
 		tool(s, "convert", "Convert an amount to another unit.", convertTool),
@@ -32,6 +33,11 @@ func (s *Server) toolRoutes() []route {
 // tool makes a route of a function. Tools work one at a time, so that however
 // many are asked for, the control loop still gets a processor.
 func tool[In, Out any](s *Server, name, summary string, work func(context.Context, *In) (Out, error)) route {
+	return toolFor(s, name, summary, func(c *call, in *In) (Out, error) { return work(c.Context(), in) })
+}
+
+// toolFor is tool for a function whose answer depends on who asks.
+func toolFor[In, Out any](s *Server, name, summary string, work func(*call, *In) (Out, error)) route {
 	var (
 		in  In
 		out Out
@@ -52,7 +58,7 @@ func tool[In, Out any](s *Server, name, summary string, work func(context.Contex
 			if err := decode(data, in); err != nil {
 				return none, err
 			}
-			return work(c.Context(), in)
+			return work(c, in)
 		}()
 		if err != nil {
 			return err
@@ -170,7 +176,8 @@ type dryRunCall struct {
 
 func given(raw document.Raw) bool { return raw != nil && raw.Kind() != 'n' }
 
-func (s *Server) dryRunTool(ctx context.Context, in *dryRunCall) (_ *execution.Plan, err error) {
+func (s *Server) dryRunTool(c *call, in *dryRunCall) (_ *execution.Plan, err error) {
+	ctx := c.Context()
 	order := s.Hub.Order(nil, s.Hub.Default().Manifest)
 	switch {
 	case given(in.Recipe):
@@ -194,9 +201,21 @@ func (s *Server) dryRunTool(ctx context.Context, in *dryRunCall) (_ *execution.P
 	}
 	order.HumanPresent, order.NoModel = in.HumanPresent, in.AllowModel != nil && !*in.AllowModel
 	order.Servings, order.AllergenBlocks = in.Servings, in.AllergenBlocks
-	job, err := s.Hub.Admit(order)
+	// With documents of their own, a stranger could ask the household anything, any number of times.
+	admit, unbound := s.Hub.House.Hear(c.Member).Admit, ""
+	switch {
+	case c.Member != "":
+	case given(in.Recipe):
+		admit, unbound = cook.Admit, "no household's rules were applied, since the recipe came with the call; a start would apply any"
+	case given(in.Device):
+		admit, unbound = s.Hub.House.Hear("").AdmitByHand, "no household's rules on machines were applied, since the manifest came with the call; a start would apply any"
+	}
+	job, err := s.Hub.AdmitBy(admit, order)
 	if err != nil {
 		return nil, invalid(err)
+	}
+	if unbound != "" {
+		job.Plan.Warnings = append(job.Plan.Warnings, execution.Warning{Message: unbound})
 	}
 	return job.Plan, nil
 }

@@ -1,11 +1,16 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"slices"
+	"strconv"
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -13,8 +18,9 @@ import (
 // shelfRoutes name documents by their files' stems, as existing clients do.
 func (s *Server) shelfRoutes() []route {
 	return []route{{
-		method: "GET", path: "/v1/tools/recipes", name: "listRecipes", summary: "List the recipes that this hub holds, by name.",
+		method: "GET", path: "/v1/tools/recipes", name: "listRecipes", summary: "List the recipes that this hub holds, by name, but for any that its household may not eat.",
 		who: readers, gives: recipeList{}, serve: s.recipes,
+		params: []param{{in: "query", name: "all", meaning: "true to list those too. It is not for an agent or a device."}},
 	}, {
 		method: "GET", path: "/v1/tools/recipes/{id}", name: "getRecipe", summary: "Read a recipe by its name or its id.",
 		who: readers, gives: recipe.Recipe{}, serve: s.recipe,
@@ -29,6 +35,8 @@ func (s *Server) shelfRoutes() []route {
 
 type recipeList struct {
 	Recipes []string `json:"recipes"`
+	// LeftOut is how many more there are, which the household may not eat.
+	LeftOut int `json:"leftOut,omitzero"`
 }
 
 func (s *Server) recipes(w http.ResponseWriter, c *call) error {
@@ -36,16 +44,38 @@ func (s *Server) recipes(w http.ResponseWriter, c *call) error {
 	if err != nil {
 		return err
 	}
-	return reply(w, http.StatusOK, cookwalaJSON, recipeList{shelf.Names()})
+	list := recipeList{Recipes: shelf.Names()}
+	switch all, err := strconv.ParseBool(cmp.Or(c.URL.Query().Get("all"), "false")); {
+	case err != nil:
+		return hub.Errorf(hub.Invalid, "all has to be true or false")
+	case all && (c.Role == access.Agent || c.Role == access.Device):
+		return hub.Errorf(hub.Forbidden, "only a person may list what a household does not eat; leave all out")
+	case !all:
+		hearing, held := s.Hub.House.Hear(c.Member), len(list.Recipes)
+		list.Recipes = slices.DeleteFunc(slices.Clone(list.Recipes), func(name string) bool {
+			entry, _ := shelf.Find(name)
+			return !hearing.Allows(entry.Recipe())
+		})
+		list.LeftOut = held - len(list.Recipes)
+	}
+	return reply(w, http.StatusOK, cookwalaJSON, list)
 }
 
 func (s *Server) heldRecipe(ctx context.Context, name string) (*document.Document, error) {
+	entry, err := s.heldEntry(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return entry.Doc, nil
+}
+
+func (s *Server) heldEntry(ctx context.Context, name string) (*cookbook.Entry, error) {
 	shelf, err := s.Hub.Recipes.Shelf(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if entry, ok := shelf.Find(name); ok {
-		return entry.Doc, nil
+		return entry, nil
 	}
 	return nil, hub.Errorf(hub.NotFound, "this hub holds no recipe %.200q; /v1/tools/recipes lists those that it does", name)
 }

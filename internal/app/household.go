@@ -30,6 +30,8 @@ type Export struct {
 	Settings   household.Settings    `json:"settings"`
 	Departures []household.Departure `json:"departures"`
 	Pantry     pantry.Archive        `json:"pantry"`
+	// Energy is what machines have used, by day.
+	Energy map[string]house.Use `json:"energy"`
 }
 
 // ExportHousehold gathers one.
@@ -40,13 +42,14 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 	x.Context.Incidents, x.Settings = nil, h.Home.Known().Settings
 	x.Context.Facets = slices.DeleteFunc(x.Context.Facets, func(f facet.Facet) bool { return f.Type == facet.TypeIncidents })
 	x.Pantry = h.Pantry.Archive()
+	x.Energy = h.Meter.Days()
 	x.Departures, err = h.Home.Departures()
 	return x, err
 }
 
 // eraseRest tries every part, so that one failure does not spare the others.
 func (h *Hub) eraseRest(ctx context.Context) error {
-	return errors.Join(h.Pantry.Erase(ctx))
+	return errors.Join(h.Pantry.Erase(ctx), h.Meter.Erase(ctx))
 }
 
 // keepSweeping holds a home to its retention even when nobody asks it anything.

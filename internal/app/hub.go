@@ -23,6 +23,7 @@ import (
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/guided"
 	"github.com/cookwala/cookwala/internal/household"
+	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/hub"
@@ -67,6 +68,7 @@ type Hub struct {
 	Vault   *vault.Vault
 	Home    *household.Home
 	Pantry  *pantry.Service
+	Meter   *house.Meter
 	Guided  *guided.Service
 	Alerts  *alert.Service
 	Reviews *structure.Desk
@@ -112,6 +114,9 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if err := h.openPantry(c.Now); err != nil {
 		return nil, err
 	}
+	if h.Meter, err = house.OpenMeter(h.Vault); err != nil {
+		return nil, err
+	}
 	keys := func() (trust.Keyring, error) { return keylist.Load(c.Data) }
 	if _, err := keys(); err != nil {
 		return nil, err
@@ -129,7 +134,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 			all, err := keys()
 			return all.For(trust.ForMandates), err
 		}},
-		Now: c.Now, Log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
+		House: hubHouse{h}, Now: c.Now, Log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
 	}
 	if c.Witness != "" {
 		config.Witness = witnessAt(c.Witness, keys)
@@ -149,7 +154,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if h.Hub, err = hub.Open(ctx, config); err != nil {
 		return nil, err
 	}
-	h.Guided, err = guided.Open(ctx, guided.Config{Store: h.Store, Hub: h.Hub, Alerts: h.Alerts, Signer: signer, Now: config.Now})
+	h.Guided, err = guided.Open(ctx, guided.Config{Store: h.Store, Hub: h.Hub, Alerts: h.Alerts, Signer: signer, Now: config.Now, Over: hubHouse{h}.guidedOver})
 	if err != nil {
 		return nil, errors.Join(err, h.Hub.Close(ctx))
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -139,18 +140,18 @@ func (e *env) admit(cmd *cobra.Command, recipeArg string, flags *cookFlags, faul
 		return nil, err
 	}
 	order.ID = app.RunID(order, flags.seed, faults)
-	return e.admitValid(order)
+	return e.admitValid(cmd.Context(), order, &flags.house)
 }
 
 // admitValid returns a job that is refused, or whose documents are valid too. A
 // refusal comes first because it has a log, and says more about what to do.
-func (e *env) admitValid(order cook.Order) (*cook.Job, error) {
+func (e *env) admitValid(ctx context.Context, order cook.Order, home *houseFlags) (*cook.Job, error) {
 	problems := slices.Concat(
 		conformance.ValidateAs(conformance.KindRecipe, order.Recipe).Problems,
 		conformance.ValidateAs(conformance.KindCapabilities, order.Device).Problems,
 	)
 	invalid := e.reportErrors(problems)
-	job, err := cook.Admit(order)
+	job, err := e.admitAtHome(ctx, order, home)
 	if invalid != nil && (err != nil || job.Plan.State != execution.Refused || job.Recipe.ID == "") {
 		return nil, invalid
 	}

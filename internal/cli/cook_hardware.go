@@ -64,7 +64,7 @@ func (e *env) cookOnHardware(cmd *cobra.Command, recipeArg string, flags *cookFl
 	}
 	defer appliance.Close()
 	order.ID, order.HumanPresent = "log-"+strings.ToLower(rand.Text()), true
-	job, err := e.admitValid(order)
+	job, err := e.admitValid(ctx, order, &flags.house)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
-	"github.com/cookwala/cookwala/internal/cook"
 )
 
 func newDryRunCommand(e *env) *cobra.Command {
@@ -30,7 +29,8 @@ The answer says who does each step and how it is verified, or why the recipe is
 refused and what would make it pass. It is a table on a terminal and JSON
 elsewhere. The exit code is 1 for a refusal.
 
-The recipe and the manifest may be fragments. Use validate to check them whole.`,
+The recipe and the manifest may be fragments. Use validate to check them whole.
+The rules of any household in the data folder apply.`,
 		Example: `  cookwala dryrun roast-chicken --device probe-oven --human-present
   cookwala dryrun soup.cookwala.json --device robot.json --altitude 2400`,
 		Args: cobra.ExactArgs(1),
@@ -44,7 +44,7 @@ The recipe and the manifest may be fragments. Use validate to check them whole.`
 					return err
 				}
 			}
-			job, err := cook.Admit(order)
+			job, err := e.admitAtHome(cmd.Context(), order, &flags.house)
 			if err != nil {
 				return err
 			}

@@ -27,6 +27,7 @@ type orderFlags struct {
 	humanPresent, noModel, vulnerable bool
 	servings, altitude                floatFlag
 	now                               nowFlag
+	house                             houseFlags
 }
 
 // Kitchens lie between the shore of the Dead Sea and the highest camps.
@@ -47,6 +48,7 @@ func (f *orderFlags) registerConditions(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.limits, "limits", nil, "a SafetyLimits `file` to enforce as well as the default pack; can be repeated")
 	flags.Var(&f.altitude, "altitude", "the kitchen's height above sea level, in metres")
 	flags.Var(&f.now, "now", nowUsage)
+	f.house.register(cmd)
 }
 
 func (f *orderFlags) check(cmd *cobra.Command) error {

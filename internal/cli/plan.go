@@ -64,10 +64,15 @@ func (e *env) plan(cmd *cobra.Command, recipeArgs []string, f *planFlags) error 
 	if err != nil {
 		return err
 	}
-	schedule, err := meal.Plan(request)
+	hearing, err := f.house.hear(cmd.Context(), f.now.Time())
 	if err != nil {
 		return err
 	}
+	schedule, err := hearing.Plan(request)
+	if err != nil {
+		return err
+	}
+	e.explain(hearing)
 	if f.people == 0 {
 		schedule.Remedy = strings.ReplaceAll(schedule.Remedy, "(--human-present)", "(--people 1)")
 	}

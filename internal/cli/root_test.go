@@ -11,15 +11,25 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/cookwala/cookwala/internal/datadir/datadirtest"
 	"github.com/cookwala/cookwala/internal/standardtest"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){
+	testscript.Main(awayFromHome{m}, map[string]func(){
 		"cookwala": func() {
 			os.Exit(Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 		},
 	})
+}
+
+// awayFromHome keeps the developer's own data folder, whose household would bind
+// the commands, from any test. A script has an environment of its own.
+type awayFromHome struct{ *testing.M }
+
+func (m awayFromHome) Run() int {
+	defer datadirtest.Hide()()
+	return m.M.Run()
 }
 
 // TestScripts runs testdata/script, which has one script for each command.

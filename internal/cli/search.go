@@ -12,9 +12,11 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
+	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/recipe"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -23,7 +25,8 @@ type searchFlags struct {
 	cuisine, course, level, lang, device, recipes string
 	tags, freeOf, certs                           []string
 	limit                                         int
-	humanPresent, certified, asJSON               bool
+	householdKey                                  string
+	humanPresent, certified, all, asJSON          bool
 	source                                        keySource
 	now                                           nowFlag
 }
@@ -39,7 +42,8 @@ func newSearchCommand(e *env) *cobra.Command {
 
 Every word has to occur in a recipe's names, tags, cuisine or ingredients. Case,
 accents and Arabic spelling variants do not matter. A recipe whose allergens are
-unlisted or unreviewed is never free of one. The exit code is 1 if nothing is found.`,
+unlisted or unreviewed is never free of one. What the household in the data folder
+may not eat is left out. The exit code is 1 if nothing is found.`,
 		Example: `  cookwala search chicken --free-of milk
   cookwala search طماطم --lang ar
   cookwala search --device plain-hob --human-present`,
@@ -52,6 +56,10 @@ unlisted or unreviewed is never free of one. The exit code is 1 if nothing is fo
 			if err != nil {
 				return err
 			}
+			hearing, err := app.ReadHouse(cmd.Context(), f.source.dir, f.householdKey, f.now.Time())
+			if err != nil {
+				return err
+			}
 			hits, err := e.keepCertified(cookbook.NewIndex(shelf).Search(query), &f)
 			if err == nil {
 				hits, err = e.keepCookable(hits, &f)
@@ -59,7 +67,7 @@ unlisted or unreviewed is never free of one. The exit code is 1 if nothing is fo
 			if err != nil {
 				return err
 			}
-			return e.printHits(hits, &f)
+			return e.printHits(e.keepEdible(hits, hearing.Rules, f.all), &f)
 		},
 	}
 	flags := cmd.Flags()
@@ -77,7 +85,9 @@ unlisted or unreviewed is never free of one. The exit code is 1 if nothing is fo
 	flags.StringVar(&f.recipes, "recipes", "", recipesUsage)
 	flags.BoolVar(&f.asJSON, "json", false, "print an array of {id, name, names, hash, cuisine, course, tags, servings, level, allergens, allergensReviewed, own}")
 	flags.Var(&f.now, "now", nowUsage)
+	flags.BoolVar(&f.all, "all", false, "show what the household may not eat too, and say why")
 	f.source.register(cmd)
+	householdKeyFlag(cmd, &f.householdKey)
 	return cmd
 }
 
@@ -169,6 +179,22 @@ func (e *env) keepCookable(hits []*cookbook.Entry, f *searchFlags) (kept []*cook
 		e.warnf("most recipes need a person within reach; say that there is one with --human-present")
 	}
 	return kept, nil
+}
+
+func (e *env) keepEdible(hits []*cookbook.Entry, rules *house.Rules, all bool) (kept []*cookbook.Entry) {
+	for _, hit := range hits {
+		o := rules.Objection(hit.Recipe())
+		if o != nil && all {
+			fmt.Fprintf(e.stderr, "House rule: %s.\n", document.Printable(hit.Recipe().ID+": "+o.String()))
+		}
+		if o == nil || all {
+			kept = append(kept, hit)
+		}
+	}
+	if n := len(hits) - len(kept); n > 0 {
+		fmt.Fprintf(e.stderr, "Left out, as the household may not eat them: %d. --all shows them, and why.\n", n)
+	}
+	return kept
 }
 
 type searchHit struct {

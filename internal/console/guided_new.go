@@ -27,6 +27,7 @@ type guidedChoices struct {
 	// Full is the limit on cooks, once it has been reached.
 	Full    int
 	MayCook bool
+	House   houseView
 }
 
 // newGuided is one form, so that what starts is always what is ticked.
@@ -63,7 +64,7 @@ func (c *Console) readGuidedChoices(v *visit) (*guidedChoices, error) {
 		Entry: entry, Typed: cmp.Or(v.FormValue("servings"), strconv.FormatFloat(r.Yield.Servings, 'f', -1, 64)),
 		Recalls: c.Hub.Recalled(r.ID, entry.Doc.Hash()), MayCook: v.is(cooks),
 		Choices: guided.Choices{
-			Servings: r.Yield.Servings, AllergenBlocks: v.Form["without"],
+			By: v.Member, Servings: r.Yield.Servings, AllergenBlocks: v.Form["without"],
 			Vulnerable: v.FormValue("vulnerable") != "", Thermometer: v.FormValue("thermometer") != "no",
 		},
 	}
@@ -85,6 +86,9 @@ func (c *Console) readGuidedChoices(v *visit) (*guidedChoices, error) {
 	if f.Ingredients, outOfRange = v.Ingredients(r, f.Servings); outOfRange != nil {
 		v.status, f.BadServings, f.Detail = http.StatusBadRequest, v.T("This recipe cannot be made for that many."), outOfRange.Error()
 	} else if f.Plan, err = c.Hub.Guided.Plan(entry.Doc, f.Choices); err == nil {
+		hearing := v.hear()
+		hearing.ByHand(r, f.Servings)
+		f.House = v.houseView(hearing)
 		for i := range f.Plan.Checks {
 			f.Checks = append(f.Checks, v.checkWords(r, &f.Plan.Checks[i]))
 		}

@@ -94,22 +94,25 @@ func (c *Console) newRun(v *visit) error {
 	}
 	order := c.Hub.Order(f.Entry.Doc, nil)
 	order.Servings, order.AllergenBlocks, order.Vulnerable = f.Servings, f.Blocks, f.Vulnerable
-	_, alone, err := c.Hub.Preview(order, f.Device)
+	_, alone, err := c.Hub.Preview(v.hear(), order, f.Device)
 	if err != nil {
 		return err
 	}
 	order.HumanPresent = true
-	on, attended, err := c.Hub.Preview(order, f.Device)
+	hearing := v.hear()
+	on, attended, err := c.Hub.Preview(hearing, order, f.Device)
 	if err != nil {
 		return err
 	}
+	hearing.Close(attended.Refusal, f.Entry.Recipe())
 	f.Plan, f.Simulated, f.MayCook = attended, on.LooksSimulated(), v.is(cooks)
 	f.Real, f.On = c.realDevice(on.ID), c.deviceName(on.ID)
 	return v.show("kitchen-new", v.DishName(f.Entry.Recipe()).Text, struct {
 		*runForm
 		NeedsPerson bool
 		Steps       []stepView
-	}{f, alone.Refusal != nil, v.stepsOf(f.Entry.Recipe(), f.Plan.Steps)})
+		House       houseView
+	}{f, alone.Refusal != nil, v.stepsOf(f.Entry.Recipe(), f.Plan.Steps), v.houseView(hearing)})
 }
 
 func (c *Console) startRun(v *visit) error {

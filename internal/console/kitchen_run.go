@@ -10,6 +10,7 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/console/chart"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -110,6 +111,8 @@ type runView struct {
 	Pot        []potLine
 	Fields     []readingField
 	BadReading bool
+	// MayAskWhy is set for an adult, if a rule of the house refused the run.
+	MayAskWhy bool
 }
 
 func (c *Console) run(v *visit) error {
@@ -121,6 +124,7 @@ func (c *Console) run(v *visit) error {
 	if view.Status, err = snapshot.Decode(); err != nil {
 		return err
 	}
+	view.MayAskWhy = house.Refused(view.Status.Refusal) && v.isAtHome(adults)
 	trace, err := c.Hub.Trace(v.Context(), snapshot.ID)
 	if err != nil {
 		return err

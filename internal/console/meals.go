@@ -120,13 +120,15 @@ func (c *Console) newMeal(v *visit) error {
 		// Hindrance is why a schedule that is shown cannot be started.
 		Hindrance          string
 		Simulated, MayCook bool
+		House              houseView
 	}{mealForm: f, Simulated: c.Hub.Default().Kitchen.Simulated(), MayCook: v.is(cooks)}
 	if f.Mistake == "" && f.Menu.Dishes != nil {
-		schedule, err := c.Hub.PlanMeal(v.Context(), &f.Menu)
+		hearing := v.hear()
+		schedule, err := c.Hub.PlanMeal(v.Context(), hearing, &f.Menu)
 		if err != nil {
 			return err
 		}
-		view.Schedule = c.scheduleView(v, schedule, f.Menu.Dishes)
+		view.Schedule, view.House = c.scheduleView(v, schedule, f.Menu.Dishes), v.houseView(hearing)
 		if schedule.Start.Sub(c.Hub.Now()) > hub.FurthestStart {
 			view.Hindrance = v.T("That is too far ahead to start now. Come back nearer the time.")
 		}

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/collate"
 
+	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -79,7 +80,7 @@ func (f *finder) cookable() func(*cookbook.Entry) bool {
 	verdicts := f.verdicts
 	return func(e *cookbook.Entry) bool {
 		verdict, _ := verdicts.LoadOrStore(e.Doc.Hash(), sync.OnceValue(func() bool {
-			plan, err := f.attendedPlan(e, 0)
+			plan, err := f.attendedPlan(cook.Admit, e, 0)
 			return err == nil && plan != nil && plan.Refusal == nil
 		}))
 		return verdict.(func() bool)()
@@ -96,6 +97,10 @@ type searchView struct {
 	Filtered, Avoiding bool
 	Error              string
 
+	// RuledOut is how many match that the household may not eat. They are left out unless All is set.
+	RuledOut int
+	All      bool
+
 	Hits               []recipeCard
 	Found, Page, Pages int
 	Previous, Next     string
@@ -108,6 +113,8 @@ type recipeCard struct {
 	Facts     []string
 	Allergens allergens
 	Recalled  bool
+	// RuledOut is set only in a search.
+	RuledOut bool
 }
 
 func (f *finder) search(v *visit) error {
@@ -133,8 +140,15 @@ func (f *finder) search(v *visit) error {
 		return v.show("recipes", v.T("Recipes"), view)
 	}
 	recalls := f.recalls()
-	for _, e := range view.turnTo(v, shelf.index().Search(q)) {
-		view.Hits = append(view.Hits, v.cardOf(e, recalls))
+	hearing, hits := v.hear(), shelf.index().Search(q)
+	allowed := slices.DeleteFunc(slices.Clone(hits), func(e *cookbook.Entry) bool { return !hearing.Allows(e.Recipe()) })
+	if view.RuledOut, view.All = len(hits)-len(allowed), v.FormValue("all") != ""; !view.All {
+		hits = allowed
+	}
+	for _, e := range view.turnTo(v, hits) {
+		card := v.cardOf(e, recalls)
+		card.RuledOut = view.All && !slices.Contains(allowed, e)
+		view.Hits = append(view.Hits, card)
 	}
 	return v.show("recipes", v.T("Recipes"), view)
 }

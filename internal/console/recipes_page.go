@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -35,6 +36,7 @@ type recipeView struct {
 	// Plan is nil for a V0 recipe.
 	Plan    *execution.Plan
 	MayCook bool
+	House   houseView
 }
 
 type recipeStep struct {
@@ -122,9 +124,13 @@ func (c *Console) showRecipe(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if view.Plan, err = c.attendedPlan(view.Entry, view.Servings); err != nil {
+	hearing := v.hear()
+	if view.Plan, err = c.attendedPlan(hearing.Admit, view.Entry, view.Servings); err != nil {
 		return err
+	} else if view.Plan == nil || view.Plan.Refusal != nil {
+		hearing.ByHand(view.Recipe(), view.Servings)
 	}
+	view.House = v.houseView(hearing)
 	view.Graph = v.graphOf(view.Recipe(), view.Steps)
 	return v.show("recipes-one", view.Title.Text, view)
 }
@@ -139,13 +145,13 @@ func (c *Console) printRecipe(v *visit) error {
 
 // attendedPlan is the dry run with someone in the kitchen. A V0 recipe has none,
 // as it would only hand every step back to that person.
-func (c *Console) attendedPlan(e *cookbook.Entry, servings float64) (plan *execution.Plan, err error) {
+func (c *Console) attendedPlan(admit func(cook.Order) (*cook.Job, error), e *cookbook.Entry, servings float64) (plan *execution.Plan, err error) {
 	if e.Recipe().Verification.Level == recipe.V0 {
 		return plan, nil
 	}
 	order := c.Hub.Order(e.Doc, c.Hub.Default().Manifest)
 	order.Servings, order.HumanPresent = servings, true
-	job, err := c.Hub.Admit(order)
+	job, err := c.Hub.AdmitBy(admit, order)
 	if err != nil {
 		return nil, err
 	}

@@ -144,7 +144,7 @@ var refusalWords = map[string]string{
 	"envelope_out_of_range":      msg("A temperature or an amount is out of range."),
 	"safety_limit":               msg("The recipe would break a safety limit."),
 	"allergen_block":             msg("The recipe may hold an allergen that you ruled out."),
-	"not_authorized":             msg("Whoever asked is not allowed to."),
+	"not_authorized":             msg("This is not allowed here, or not to whoever asked."),
 	"mandate_scope":              msg("The agent that asked has no mandate for this."),
 	"needs_human_present":        msg("Someone has to be in the kitchen for this recipe."),
 	"busy":                       msg("The kitchen is already cooking something."),

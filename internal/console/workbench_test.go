@@ -92,6 +92,7 @@ func TestTheManifestPlansAsThePageDoes(t *testing.T) {
 	s := newSite(t, func(s *site) { s.hubConfig.AltitudeM = 300 })
 	published := standardtest.Schema(t, "capabilities.schema.json")
 	t.Chdir(t.TempDir())
+	t.Setenv("COOKWALA_DATA", "data")
 	run := func(command string) (code int, output []byte) {
 		var out bytes.Buffer
 		return cli.Run(t.Context(), strings.Fields(command)[1:], nil, &out, t.Output()), out.Bytes()

@@ -9,6 +9,7 @@ import (
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook/draft"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
@@ -25,6 +26,8 @@ type Choices struct {
 	// Vulnerable says that a diner is very young, old, pregnant or ill.
 	Vulnerable  bool
 	Thermometer bool
+	// By is the household role of whoever would cook, if any.
+	By access.Member
 }
 
 // A Plan is a cook that has not been started, or why it cannot be.
@@ -50,7 +53,7 @@ func (s *Service) Plan(doc *document.Document, choices Choices) (*Plan, error) {
 	order := s.Hub.Order(doc, manifest)
 	order.RecipeHash, order.Servings, order.AllergenBlocks = choices.RecipeHash, choices.Servings, choices.AllergenBlocks
 	order.HumanPresent, order.Vulnerable = true, choices.Vulnerable
-	job, err := s.Hub.Admit(order)
+	job, err := s.Hub.AdmitByHand(order, choices.By)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +80,7 @@ func (s *Service) Plan(doc *document.Document, choices Choices) (*Plan, error) {
 		Dish: r.Dish.Names, Servings: cmp.Or(choices.Servings, c.Recipe.Yield.Servings), Thermometer: choices.Thermometer,
 		Steps: stepsOf(r, dry, device.Enforced(order.Limits...)), Draft: job.NewLog(),
 	}
-	list := checklist{recipe: r, vulnerable: choices.Vulnerable}
+	list := checklist{recipe: r, vulnerable: job.Order.Vulnerable}
 	for i, step := range c.Steps {
 		for _, point := range dry.Steps[step.Node].Method.Points {
 			list.add(i, point, point.Limit != nil && c.Node(i).Op == recipe.OpLegacyStep)

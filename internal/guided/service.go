@@ -18,6 +18,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/trust"
@@ -40,7 +41,8 @@ var (
 // A Hub has the limits and recalls that bind a person as they do the kitchen.
 type Hub interface {
 	Order(recipe, manifest *document.Document) cook.Order
-	Admit(cook.Order) (*cook.Job, error)
+	// AdmitByHand admits under the rules of the house, for someone with a role in it or none.
+	AdmitByHand(order cook.Order, by access.Member) (*cook.Job, error)
 	Recalled(id, hash string) []execution.Recall
 }
 
@@ -69,6 +71,8 @@ type Config struct {
 	Alerts *alert.Service
 	Signer *trust.Signer
 	Now    func() time.Time
+	// Over, if set, is told of each cook once its end is on disk.
+	Over func(context.Context, *Cook)
 }
 
 // A Service holds a hub's guided cooks. It is safe for concurrent use.
@@ -268,7 +272,9 @@ func (s *Service) GiveUp(ctx context.Context, id string) error {
 }
 
 func (s *Service) end(ctx context.Context, id string, decide func(*Cook) (execution.Outcome, error)) error {
-	return s.change(ctx, id, func(c *Cook) (err error) {
+	var ended *Cook
+	err := s.change(ctx, id, func(c *Cook) (err error) {
+		ended = c
 		if c.Outcome, err = decide(c); err != nil {
 			return err
 		}
@@ -280,4 +286,8 @@ func (s *Service) end(ctx context.Context, id string, decide func(*Cook) (execut
 		}
 		return err
 	})
+	if err == nil && s.Over != nil {
+		s.Over(context.WithoutCancel(ctx), ended)
+	}
+	return err
 }

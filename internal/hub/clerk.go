@@ -34,6 +34,7 @@ func (h *Hub) begin(r *run) {
 }
 
 func (h *Hub) keepRecord(r *run) {
+	defer h.leave(r)
 	for !r.state().Final() {
 		select {
 		case <-r.queued:

@@ -44,6 +44,7 @@ type Config struct {
 	// Authority ranks the household's members, the higher deciding; nil is
 	// [access.Member.Authority]. It is called at the desk, and must not call the hub.
 	Authority func(access.Member) int
+	House     House
 	// Witness, if set, countersigns the last checkpoint of a ledger.
 	Witness func(context.Context, *ledger.Bundle) ([]byte, error)
 	Now     func() time.Time

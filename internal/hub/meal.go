@@ -81,6 +81,7 @@ func (h *Hub) startMeal(ctx context.Context, call Call, asked *MealRequest, requ
 		s := newSitting(schedule, stations)
 		for i, a := range admissions {
 			s.seat(newRun(a.station, a.job, drafts[i].record))
+			h.enter(s.runs[i], schedule.Start)
 		}
 		h.runs.add(s.runs...)
 		if slices.ContainsFunc(requests, func(r *request) bool { return r.pending.stopped.Load() }) {
@@ -97,7 +98,7 @@ func (h *Hub) startMeal(ctx context.Context, call Call, asked *MealRequest, requ
 // admitMeal adds to the plan what only a start is refused for. A meal needs all
 // its devices free, since any may have to take over from another.
 func (h *Hub) admitMeal(ctx context.Context, call Call, menu *Menu, requests []*request) (*meal.Schedule, []*station, error) {
-	schedule, stations, err := h.schedule(ctx, call, menu, requests, true)
+	schedule, stations, err := h.schedule(ctx, call, h.House.Hear(call.Member), menu, requests, true)
 	if err != nil || schedule.Refusal != nil {
 		return schedule, nil, err
 	}

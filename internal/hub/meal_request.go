@@ -124,18 +124,18 @@ func (m *MealRequest) requests() (requests []*request, err error) {
 
 // PlanMeal schedules a menu over the hub's devices as if they were free, and
 // starts nothing. Like any dry run, it takes the caller's word for who is there.
-func (h *Hub) PlanMeal(ctx context.Context, menu *Menu) (*meal.Schedule, error) {
+func (h *Hub) PlanMeal(ctx context.Context, hearing Hearing, menu *Menu) (*meal.Schedule, error) {
 	var requests []*request
 	for i := range menu.Dishes {
 		requests = append(requests, &request{Request: menu.request(i), vulnerable: menu.Vulnerable})
 	}
-	schedule, _, err := h.schedule(ctx, Call{}, menu, requests, false)
+	schedule, _, err := h.schedule(ctx, Call{}, hearing, menu, requests, false)
 	return schedule, err
 }
 
 // schedule returns the devices that it is over, unless it is refused. For a start
 // it gives nothing to an appliance that is not ready.
-func (h *Hub) schedule(ctx context.Context, call Call, menu *Menu, requests []*request, starting bool) (*meal.Schedule, []*station, error) {
+func (h *Hub) schedule(ctx context.Context, call Call, hearing Hearing, menu *Menu, requests []*request, starting bool) (*meal.Schedule, []*station, error) {
 	serveBy, err := menu.check()
 	if err != nil {
 		return nil, nil, err
@@ -164,7 +164,7 @@ func (h *Hub) schedule(ctx context.Context, call Call, menu *Menu, requests []*r
 		order.Now = now
 		asked.Dishes = append(asked.Dishes, order)
 	}
-	schedule, err := meal.Plan(asked)
+	schedule, err := hearing.Plan(asked)
 	if err != nil {
 		return nil, nil, Errorf(Invalid, "%v", err)
 	}

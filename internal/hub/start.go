@@ -123,6 +123,7 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 	}
 	if a.plan.Refusal == nil {
 		r := newRun(a.station, a.job, d.record)
+		h.enter(r, a.job.Order.Now)
 		h.runs.add(r)
 		if req.pending.stopped.Load() {
 			r.stop(nil)
@@ -188,16 +189,17 @@ func (h *Hub) admit(ctx context.Context, call Call, req *request) (admission, er
 	if err != nil || refusal != nil {
 		return admission{station: candidates[0], plan: refusal}, err
 	}
-	return h.choose(candidates, func(s *station) (*cook.Job, error) { return h.admitOn(s, order, req.present) })
+	hearing := h.House.Hear(call.Member)
+	return h.choose(candidates, func(s *station) (*cook.Job, error) { return h.admitOn(s, hearing, order, req.present) })
 }
 
 // Preview is the dry run of an order on a device or, for "", on the one that a
 // start would choose. It takes the order's word for who is there.
-func (h *Hub) Preview(order cook.Order, device string) (Device, *execution.Plan, error) {
+func (h *Hub) Preview(hearing Hearing, order cook.Order, device string) (Device, *execution.Plan, error) {
 	if _, err := h.Device(device); err != nil {
 		return Device{}, nil, err
 	}
-	a, err := h.choose(h.candidates(device), func(s *station) (*cook.Job, error) { return h.dryRun(s, order) })
+	a, err := h.choose(h.candidates(device), func(s *station) (*cook.Job, error) { return h.dryRun(s, hearing, order) })
 	if err != nil {
 		return Device{}, nil, err
 	}
@@ -261,23 +263,27 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 }
 
 // admitOn puts an order to one device, whether or not that is free.
-func (h *Hub) admitOn(s *station, order cook.Order, claimsPresence bool) (*cook.Job, error) {
+func (h *Hub) admitOn(s *station, hearing Hearing, order cook.Order, claimsPresence bool) (*cook.Job, error) {
 	// Only in a simulation is a caller's word that someone is there enough.
 	if order.HumanPresent = claimsPresence; !s.Kitchen.Simulated() {
 		order.HumanPresent, order.Rules = h.Attended(s.Device), append(slices.Clip(order.Rules), s.checkReady)
 	}
-	job, err := h.dryRun(s, order)
+	job, err := h.dryRun(s, hearing, order)
 	if err == nil && !s.Kitchen.Simulated() {
 		askForCheckIn(job.Plan)
 	}
 	return job, err
 }
 
-func (h *Hub) dryRun(s *station, order cook.Order) (*cook.Job, error) {
+func (h *Hub) dryRun(s *station, hearing Hearing, order cook.Order) (*cook.Job, error) {
 	order.Device = s.current().Manifest
-	job, err := h.Admit(order)
+	job, err := h.AdmitBy(hearing.Admit, order)
 	if e := s.executor(); e != nil && err == nil && job.Plan.Refusal == nil {
 		job.Plan = cmp.Or(e.Vet(job), job.Plan)
+		// The device's own words would tell of a diner whom the request did not mention.
+		if no := job.Plan.Refusal; no != nil && no.Reason == execution.SafetyLimit && job.Order.Vulnerable && !order.Vulnerable {
+			job.Plan = hearing.Unprotected(s.ID)
+		}
 	}
 	return job, err
 }
@@ -290,10 +296,14 @@ func (h *Hub) Order(recipe, manifest *document.Document) cook.Order {
 	}
 }
 
-// Admit is [cook.Admit], with a warning for each recall that only warns.
-func (h *Hub) Admit(order cook.Order) (*cook.Job, error) {
+// Admit is [cook.Admit], with a warning for each recall that only warns. The
+// household has no say in it, so it is for what will not be cooked.
+func (h *Hub) Admit(order cook.Order) (*cook.Job, error) { return h.AdmitBy(cook.Admit, order) }
+
+// AdmitBy is [Hub.Admit] by way of a [Hearing].
+func (h *Hub) AdmitBy(admit func(cook.Order) (*cook.Job, error), order cook.Order) (*cook.Job, error) {
 	order.Handless = h.isHandless(order.Device)
-	job, err := cook.Admit(order)
+	job, err := admit(order)
 	if err != nil {
 		return nil, err
 	}

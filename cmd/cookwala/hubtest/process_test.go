@@ -18,6 +18,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/cookwala/cookwala/internal/datadir/datadirtest"
 )
 
 var seed = flag.Uint64("seed", 1, "chooses the requests and the moments of kills; the scheduler adds chance of its own")
@@ -36,6 +38,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(buildDir)
+	defer datadirtest.Hide()()
 	m.Run()
 }
 

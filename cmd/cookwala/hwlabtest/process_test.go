@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/cookwala/cookwala/internal/datadir/datadirtest"
 )
 
 // patience only keeps a broken test from hanging. Nothing is judged by it.
@@ -26,6 +28,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(buildDir)
+	defer datadirtest.Hide()()
 	m.Run()
 }
 

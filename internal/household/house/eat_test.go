@@ -8,6 +8,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/household/facet"
+	"github.com/cookwala/cookwala/internal/household/facet/facettest"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -17,8 +18,7 @@ var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
 // fact reads "household.health.diets {…}".
 func fact(t testing.TB, line string, edits ...func(*facet.Facet)) *facet.Fact {
 	t.Helper()
-	name, value, _ := strings.Cut(line, " ")
-	f := facet.Facet{Type: "cw.facet." + name, Value: document.Raw(value), Source: facet.Source{Kind: facet.Declared}, ObservedAt: "2026-03-01T00:00:00Z"}
+	f := facettest.Declared(line)[0]
 	for _, edit := range edits {
 		edit(&f)
 	}

@@ -1,6 +1,7 @@
 package house
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -43,32 +44,51 @@ func duty(m *execution.Method) float64 {
 	return 0.4
 }
 
-// Estimate returns the work of accepted jobs, done one after the other from a time on.
-func (r *Rules) Estimate(from time.Time, jobs ...*cook.Job) Work {
-	w := Work{From: from, To: from}
-	for _, job := range jobs {
-		if slices.ContainsFunc(job.Plan.Steps, func(s execution.Step) bool { return s.By == execution.Device }) {
-			w.Devices = append(w.Devices, job.Device)
-		}
-		for i, length := range meal.Lengths(job) {
-			step := &job.Plan.Steps[i]
-			if step.By == "" {
-				continue
+// Estimate returns the work of an accepted job that begins at its order's time.
+func (r *Rules) Estimate(job *cook.Job) Work {
+	w := Work{Devices: []*device.Capabilities{job.Device}, From: job.Order.Now, To: job.Order.Now}
+	for step, length := range meal.Lengths(job) {
+		w.To = w.To.Add(length)
+		w.add(job, step, r.useOf(job, step, job.Device, length))
+	}
+	return w
+}
+
+// EstimateMeal returns the work of an accepted schedule over some devices.
+func (r *Rules) EstimateMeal(s *meal.Schedule, devices []meal.Device) Work {
+	w := Work{From: s.Start, To: s.End}
+	manifests := map[string]*device.Capabilities{}
+	for _, d := range devices {
+		if slices.ContainsFunc(s.Steps, func(step meal.Step) bool { return step.Device == d.ID }) {
+			if c, err := device.DecodeCapabilities(d.Manifest); err == nil { // planning has read it
+				manifests[d.ID], w.Devices = c, append(w.Devices, c)
 			}
-			w.To, w.Use = w.To.Add(length), w.Use.Plus(r.useOf(job, i, length))
-			if w.Unattended == "" && step.Method.Station.Place.Heated() && !job.Order.HumanPresent {
-				w.Unattended = step.Op
+		}
+	}
+	for dish := range s.Dishes {
+		job := s.Job(dish)
+		for _, step := range s.Steps {
+			if step.Dish == dish {
+				i := slices.IndexFunc(job.Plan.Steps, func(planned execution.Step) bool { return planned.Node == step.Node })
+				w.add(job, i, r.useOf(job, i, cmp.Or(manifests[step.Device], new(device.Capabilities)), step.End.Sub(step.Start)))
 			}
 		}
 	}
 	return w
 }
 
-func (r *Rules) useOf(job *cook.Job, step int, length time.Duration) (u Use) {
+func (w *Work) add(job *cook.Job, step int, u Use) {
+	w.Use = w.Use.Plus(u)
+	if s := &job.Plan.Steps[step]; w.Unattended == "" && s.Method.Station.Place.Heated() && !job.Order.HumanPresent {
+		w.Unattended = s.Op
+	}
+}
+
+func (r *Rules) useOf(job *cook.Job, step int, on *device.Capabilities, length time.Duration) (u Use) {
 	m := &job.Plan.Steps[step].Method
 	if m.Station.Place.Heated() {
 		u = Use{KWh: m.Station.PowerW / 1000 * duty(m) * length.Hours(), PeakW: m.Station.PowerW}
-		if r.burnsGas(job.Device, m.Station) {
+		if r.burnsGas(on, m.Station) {
 			u = Use{GasM3: u.KWh * flameLoss * mjPerKWh / mjPerM3}
 		}
 	}

@@ -18,7 +18,7 @@ var foodTable string
 
 // A row is one food of the table.
 type row struct {
-	name string
+	name, arabic string
 	// is has the name too, and everything that follows from the rest.
 	is, mayBe []string
 }
@@ -45,7 +45,9 @@ var rows = sync.OnceValue(func() map[string]*row {
 				}
 			}
 			for _, name := range names {
-				byKey[keyOf(spelling.Words(name))] = r
+				if byKey[keyOf(spelling.Words(name))] = r; r.arabic == "" && isArabic(name) {
+					r.arabic = name
+				}
 			}
 		}
 	}
@@ -119,6 +121,14 @@ func inEnglish(words []string) []string {
 
 func isArabic(word string) bool {
 	return strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Arabic, r) })
+}
+
+// InArabic returns a food's Arabic name if the table has one, or else the name as it is.
+func InArabic(name string) string {
+	if r := rows()[keyOf(spelling.Words(name))]; r != nil && r.arabic != "" && !isArabic(name) {
+		return r.arabic
+	}
+	return name
 }
 
 // A food is all that its names say of it.

@@ -66,7 +66,7 @@ func (r *Rules) ToWork(w Work, used Use) (all []Objection) {
 			}
 		case *facet.Power:
 			if v.PeakW != nil && w.Use.PeakW > *v.PeakW {
-				object(PeakPower, "%.0f W > %g W", w.Use.PeakW, *v.PeakW)
+				object(PeakPower, "%s", overPeak(w.Use.PeakW, *v.PeakW))
 			}
 			if v.KWhPerDay != nil && w.Use.KWh > 0 && used.KWh+w.Use.KWh > *v.KWhPerDay {
 				object(PowerQuota, "%.2f + %.2f kWh > %g kWh", used.KWh, w.Use.KWh, *v.KWhPerDay)
@@ -91,15 +91,17 @@ func (r *Rules) RestrictsMachines() bool {
 	})
 }
 
-// PeakW is the most that may be drawn at once, if there is a limit.
-func (r *Rules) PeakW() (watts float64, limited bool) {
-	for _, v := range facet.Saying[facet.Power](r.facts) {
-		if v.PeakW != nil && (!limited || *v.PeakW < watts) {
-			watts, limited = *v.PeakW, true
+// peak is the most that may be drawn at once, and the fact that says so, if any does.
+func (r *Rules) peak() (watts float64, limit *facet.Fact) {
+	for f, v := range facet.Saying[facet.Power](r.facts) {
+		if v.PeakW != nil && (limit == nil || *v.PeakW < watts) {
+			watts, limit = *v.PeakW, f
 		}
 	}
-	return watts, limited
+	return watts, limit
 }
+
+func overPeak(watts, limit float64) string { return fmt.Sprintf("%.0f W > %.0f W", watts, limit) }
 
 // Day is the date of an instant in the home, by which quotas are counted.
 func (r *Rules) Day(at time.Time) string {

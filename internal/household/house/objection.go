@@ -53,6 +53,7 @@ const (
 	PowerQuota   Kind = "power_quota"
 	GasQuota     Kind = "gas_quota"
 	Authority    Kind = "authority"
+	Unprotected  Kind = "unprotected"
 )
 
 // The kinds of caution.
@@ -67,11 +68,16 @@ const (
 // Refusal is all that is said to whoever asked. It reaches agents, devices and
 // logs, so there are only two, and neither tells one rule from another.
 func (k Kind) Refusal() *execution.Plan {
-	const remedy = "an adult of the household can see why on the hub's console"
+	const remedy = "an adult of the household can see why, on the console or the command line"
 	if k == Allergy || k == AllergyUnstated || k == AllergyInStock {
 		return cook.Refuse(execution.AllergenBlock, "a standing block in this kitchen rules the recipe out", "choose another recipe; "+remedy)
 	}
 	return cook.Refuse(execution.NotAuthorized, "a rule of the house does not allow this", remedy)
+}
+
+// Refused reports whether a refusal is one of ours. A meal puts its dish's id first.
+func Refused(r *execution.Refusal) bool {
+	return r != nil && (strings.HasSuffix(r.Detail, Allergy.Refusal().Refusal.Detail) || strings.HasSuffix(r.Detail, Diet.Refusal().Refusal.Detail))
 }
 
 var sentences = map[Kind]string{
@@ -91,17 +97,18 @@ var sentences = map[Kind]string{
 	BusyZone:        "the zone %s is in use at that time",
 	QuietHours:      "it would run into the quiet hours, %s",
 	CookingHours:    "it would not fit within the cooking hours, %s",
-	TooLong:         "it would take too long: %s",
+	TooLong:         "it would take too long, by our estimate: %s",
 	Unattended:      "%s would heat with nobody there",
 	PeakPower:       "it would draw too much at once: %s",
-	PowerQuota:      "it would go over the day's electricity: %s",
-	GasQuota:        "it would go over the day's gas: %s",
+	PowerQuota:      "it would go over the day's electricity, by our estimate: %s",
+	GasQuota:        "it would go over the day's gas, by our estimate: %s",
 	Authority:       "the role %s may not start this",
+	Unprotected:     "a diner is vulnerable, and %s cannot be told to cook eggs through",
 	Doubt:           "we cannot tell whether it keeps the rule on %s",
 	Slaughter:       "we cannot tell whether the meat is %s",
 	Pets:            "keep %s away from the pets",
 	Texture:         "we cannot check that it is soft enough for IDDSI level %s",
-	BadStock:        "it would need stock that is %s",
+	BadStock:        "the %s in stock is recalled, spoiled or out of date",
 }
 
 // String gives the objection in English.

@@ -6,9 +6,13 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/household/constraint"
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/recipe"
 )
+
+// Portions is how many adult helpings to cook, or 0 if that is not known.
+func (r *Rules) Portions() int { return constraint.Portions(r.facts) }
 
 // A Cap is the most to spend.
 type Cap struct {

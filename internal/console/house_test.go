@@ -1,0 +1,59 @@
+package console_test
+
+import (
+	"testing"
+
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/household/facet/facettest"
+)
+
+func siteWithRules(t *testing.T, facts ...string) *site {
+	if testing.Short() {
+		t.Skip("it opens a whole hub")
+	}
+	s := newSite(t)
+	s.must(s.hub.Home.Put(t.Context(), access.Caller{Member: access.Owner}, facettest.Declared(facts...)...))
+	return s
+}
+
+func (s *site) becomes(member access.Member) *site {
+	t := access.Token{Role: access.Cook, Member: member, CreatedAt: s.hub.Now()}
+	secret, err := access.Mint(&t)
+	s.must(err)
+	s.must(s.hub.Store.AddToken(s.Context(), t))
+	s.pass(access.Lag)
+	s.post("/sign-in", "secret="+secret)
+	return s
+}
+
+func TestOnlyAdultsAreToldWhichRuleRefuses(t *testing.T) {
+	s := siteWithRules(t, `household.health.medications {"avoidWithFood": ["spinach"]}`, `household.pets.animals {"dogs": 1}`)
+	pages := []string{"/recipes/vegetable-pakora", "/kitchen/new/vegetable-pakora", "/guided/new/vegetable-pakora", "/kitchen/meal?dish=vegetable-pakora"}
+	s.becomes(access.Guest)
+	for _, page := range pages {
+		s.get(page).is(200).says("An adult who is signed in at home can see why").lacks("medicine", "pets", "Start cooking", "Start the meal")
+	}
+	s.post("/guided/new/vegetable-pakora", "key=refusedcook").is(409)
+	s.becomes(access.Adult)
+	for _, page := range pages {
+		s.get(page).is(200).says("A medicine rules out spinach.", "Keep this away from the pets: onion.")
+	}
+	s.get(pages[0], "Accept-Language: ar").says("أحد الأدوية يمنع")
+}
+
+func TestASearchLeavesOutWhatTheHouseholdMayNotEat(t *testing.T) {
+	s := siteWithRules(t, `household.health.diets {"diets": ["vegetarian"]}`)
+	s.get("/recipes").says("5 more are left out").hasLink("/recipes/roast-chicken", false).hasLink("/recipes/flatbread", true)
+	s.get("/recipes?all=on").says("Not for this household").lacks("left out").hasLink("/recipes/roast-chicken", true)
+}
+
+func TestAGuidedCookKeepsTheRulesOnFoodAndPeople(t *testing.T) {
+	s := siteWithRules(t, `mandate.allowed_tasks {"tasks": ["clean"]}`).becomes(access.Adult)
+	s.get("/kitchen/new/poached-eggs").says("not among the jobs").lacks("Start cooking")
+	s.get("/guided/new/poached-eggs").says("Start cooking", "63").lacks("71")
+
+	s.must(s.hub.Home.Put(t.Context(), access.Caller{Member: access.Owner}, facettest.Declared(`household.health.pregnancy {"pregnant": true}`)...))
+	s.get("/guided/new/poached-eggs").says("Start cooking", "71", "any egg is cooked through")
+
+	s.becomes(access.Child).post("/guided/new/poached-eggs", "key=childscook").is(409)
+}

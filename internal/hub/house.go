@@ -1,0 +1,56 @@
+package hub
+
+import (
+	"context"
+	"time"
+
+	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/cook/meal"
+	"github.com/cookwala/cookwala/recipe"
+)
+
+// A House is the household that the hub cooks for. The hub learns nothing of it
+// but what is refused.
+type House interface {
+	// Hear is for one request, from someone with a role in the household or none.
+	Hear(access.Member) Hearing
+	// Begun is told at the desk of a run that will cook from a time on. It must not wait.
+	Begun(run string, job *cook.Job, from time.Time)
+	// Ended is given that run's log once its end is on record. It may wait.
+	Ended(ctx context.Context, run string, job *cook.Job, log []byte)
+}
+
+// A Hearing is admission under the rules of the house, as they were when it began.
+type Hearing interface {
+	Admit(cook.Order) (*cook.Job, error)
+	// AdmitByHand leaves out the rules that bind only machines.
+	AdmitByHand(cook.Order) (*cook.Job, error)
+	Plan(meal.Request) (*meal.Schedule, error)
+	// Allows reports whether the household may eat a dish.
+	Allows(*recipe.Recipe) bool
+	// Unprotected refuses a device that cannot be told of a vulnerable diner.
+	Unprotected(device string) *execution.Plan
+}
+
+// AdmitByHand admits an order that a person will cook.
+func (h *Hub) AdmitByHand(order cook.Order, by access.Member) (*cook.Job, error) {
+	return h.AdmitBy(h.House.Hear(by).AdmitByHand, order)
+}
+
+// enter and leave go round each run that has a job. The hub does not close between them.
+func (h *Hub) enter(r *run, from time.Time) {
+	h.chores.Add(1)
+	h.House.Begun(r.id, r.job, from)
+}
+
+func (h *Hub) leave(r *run) {
+	if r.job == nil {
+		return
+	}
+	defer h.chores.Done()
+	if r.state().Final() {
+		h.House.Ended(context.WithoutCancel(h.life), r.id, r.job, r.view.Load().log)
+	}
+}
