@@ -227,3 +227,17 @@ func TestAMishapIsRemembered(t *testing.T) {
 		}
 	})
 }
+
+func TestCookingUsesTheStockAndHeedsItsLabels(t *testing.T) {
+	inRuledHouse(t, func(h *ruledHouse) {
+		packet := object{"name": "steel-cut oats", "qty": object{"value": 1000, "unit": "g"}, "allergens": []string{"peanuts"}}
+		h.do("POST /cookwala/household/inventory/items", packet, h.owner, h.key()).is(201)
+		h.cooks("steel-cut-oats", h.owner).is(202)
+		h.reaches("run-1", execution.Completed)
+		if left := h.hub.Pantry.Stock().Items()[0].Qty.Value; left >= 1000 {
+			t.Errorf("%g g are left", left)
+		}
+		h.holds(`household.health.allergies {"allergens": ["peanuts"]}`)
+		h.cooks("steel-cut-oats", h.owner).refused(execution.AllergenBlock)
+	})
+}

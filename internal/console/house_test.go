@@ -5,6 +5,8 @@ import (
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/household/facet/facettest"
+	"github.com/cookwala/cookwala/internal/household/pantry"
+	"github.com/cookwala/cookwala/recipe"
 )
 
 func siteWithRules(t *testing.T, facts ...string) *site {
@@ -56,4 +58,19 @@ func TestAGuidedCookKeepsTheRulesOnFoodAndPeople(t *testing.T) {
 	s.get("/guided/new/poached-eggs").says("Start cooking", "71", "any egg is cooked through")
 
 	s.becomes(access.Child).post("/guided/new/poached-eggs", "key=childscook").is(409)
+}
+
+func TestAGuidedCookUsesStockOnceItsFoodIsIn(t *testing.T) {
+	s := siteWithRules(t)
+	_, err := s.hub.Pantry.Add(t.Context(), pantry.Change{Name: new("steel-cut oats"), Qty: &recipe.Quantity{Value: 1000, Unit: recipe.Gram}})
+	s.must(err)
+	for _, tc := range []struct {
+		step int
+		used bool
+	}{{1, false}, {3, true}} {
+		s.guide("steel-cut-oats", tc.step).press("End without serving")
+		if left := s.hub.Pantry.Stock().Items()[0].Qty.Value; left < 1000 != tc.used {
+			t.Errorf("given up at step %d, %g g are left", tc.step, left)
+		}
+	}
 }

@@ -20,7 +20,7 @@ type regimen struct {
 
 var regimens = map[facet.Diet]regimen{
 	facet.Halal:       {forbids: []string{"pork", "alcohol", "blood"}, slaughter: true},
-	facet.Kosher:      {forbids: []string{"pork", "shellfish", "unkosher", "blood"}, vouchedBy: []string{"vegan"}, slaughter: true},
+	facet.Kosher:      {forbids: []string{"pork", "shellfish", "_unkosher", "blood"}, vouchedBy: []string{"vegan"}, slaughter: true},
 	facet.Vegetarian:  {forbids: []string{"meat", "seafood", "gelatin"}, vouchedBy: []string{"vegan"}},
 	facet.Vegan:       {forbids: []string{"meat", "seafood", "gelatin", "dairy", "egg", "honey"}},
 	facet.Pescatarian: {forbids: []string{"meat", "gelatin"}, vouchedBy: []string{"vegetarian", "vegan"}},

@@ -61,7 +61,7 @@ func readDish(of *recipe.Recipe) *dish {
 	d.present, d.unstated = of.Allergens()
 	for i := range of.Ingredients {
 		f := foodOf(&of.Ingredients[i])
-		d.foods, d.present = append(d.foods, f), d.present|f.allergens()
+		d.foods, d.present = append(d.foods, f), d.present|f.allergens
 	}
 	return d
 }
@@ -75,7 +75,7 @@ func (d *dish) first(so func(*food) bool) *recipe.Ingredient {
 }
 
 func (d *dish) holder(of recipe.AllergenSet) *recipe.Ingredient {
-	return d.first(func(f *food) bool { return f.allergens()&of != 0 })
+	return d.first(func(f *food) bool { return f.allergens&of != 0 })
 }
 
 func (d *dish) object(kind Kind, what string, i *recipe.Ingredient, f *facet.Fact) {
@@ -173,7 +173,7 @@ func (b ban) judge(d *dish) {
 	sure := d.first(func(f *food) bool { surely, _ := b.in(f); return surely })
 	unsure := d.first(func(f *food) bool {
 		_, perhaps := b.in(f)
-		return perhaps || b.kind == Allergy && (!f.known || f.is["mixed"])
+		return perhaps || b.kind == Allergy && (!f.known || f.is["_mixed"])
 	})
 	// A trace matters to a body, and not to a conscience.
 	byLabel := b.kind == Intolerance || b.kind == Medication
@@ -195,8 +195,8 @@ func (r *Rules) MayEat(name string) (yes, known bool) {
 	english, _ := ingredient.English(name)
 	f := foodNamed(name, english)
 	f.known = isKnown(name)
-	d := &dish{Recipe: &recipe.Recipe{Ingredients: make([]recipe.Ingredient, 1)}, foods: []*food{f}, present: f.allergens()}
-	if !f.known || f.is["mixed"] || len(f.mayBe) > 0 || f.is["cut"] {
+	d := &dish{Recipe: &recipe.Recipe{Ingredients: make([]recipe.Ingredient, 1)}, foods: []*food{f}, present: f.allergens}
+	if !f.known || f.is["_mixed"] || len(f.mayBe) > 0 || f.is["_cut"] {
 		d.unstated = ^d.present
 	}
 	d.present |= draft.LikelyAllergens(name)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/household/facet/facettest"
 	"github.com/cookwala/cookwala/recipe"
@@ -74,7 +75,7 @@ func TestFoodsByName(t *testing.T) {
 		{"butter", "butter,زبدة", "peanut_butter,butter_beans,butternut"},
 		{"cloves", "cloves_ground", "garlic_cloves,3 cloves garlic"},
 		{"ham", "ham_smoked", "hamburger_bun,graham_flour"},
-		{"alcohol", "wine_white,rum,نبيذ", "ginger,cider_vinegar"},
+		{"alcohol", "wine_white,rum,نبيذ", "ginger,cider_vinegar,mustard made without wine,sauce with no added alcohol,خردل خالٍ من النبيذ,صلصة بلا كحول"},
 		{"red meat", "red_meat", "red_onion"},
 		{"durian", "durian_frozen,2 durians", "onion"},
 		{"lactose", "feta_cheese,cream", "olive_oil"},
@@ -98,7 +99,7 @@ func TestDiets(t *testing.T) {
 	cases := map[facet.Diet][3]string{ // refused, a caution, fine
 		facet.Halal:       {"bacon,lard,pork_belly,wine_red,mirin,لحم خنزير,black_pudding", "chicken,turkey_bacon,gelatin,sausage,wine_vinegar,mystery_sauce", "cod_fillet,egg_chicken_large,shrimp,ginger_ale"},
 		facet.Kosher:      {"ham,prawns,rabbit,catfish,beef+cream,chicken_stock+butter", "beef+coconut_milk", "salmon+cream,egg+milk"},
-		facet.Vegetarian:  {"chicken_stock,anchovies,fish_sauce,gelatine,mince,worcestershire_sauce,مرقة دجاج", "stock,xyzzy", "vegetable_stock,kidney_beans,oyster_mushrooms,goat_cheese,honey,beef_tomato"},
+		facet.Vegetarian:  {"chicken_stock,anchovies,fish_sauce,gelatine,mince,worcestershire_sauce,مرقة دجاج", "stock,xyzzy", "oats_steel_cut,vegetable_stock,kidney_beans,oyster_mushrooms,goat_cheese,honey,beef_tomato"},
 		facet.Vegan:       {"honey,ghee,egg_free_range,mayonnaise,vegetarian_cheese,زيت وزبدة", "chocolate,vegan_butter,egg_free_pasta", "coconut_milk,peanut_butter,eggplant,cream_of_tartar"},
 		facet.Pescatarian: {"lamb,steak", "broth", "tuna_steak,crab_meat"},
 		facet.GlutenFree:  {"wheat_flour,soy_sauce,barley", "", "rice,chickpea_flour"},
@@ -116,6 +117,20 @@ func TestDiets(t *testing.T) {
 				if got := verdict(r, dishOf(foods)); got != want && (foods != "" || i != 1) {
 					t.Errorf("%s, %s: %s, want %s", diet, foods, got, want)
 				}
+			}
+		}
+	}
+}
+
+func TestTheBundledRecipesKeepWhatTheyClaim(t *testing.T) {
+	for _, entry := range cookbook.Recipes().Entries() {
+		diets := []string{"no_pork", "no_alcohol"}
+		for _, c := range entry.Recipe().Safety.Dietary {
+			diets = append(diets, c.Claim)
+		}
+		for _, diet := range diets {
+			if r := rules(t, fmt.Sprintf(`household.health.diets {"diets": [%q]}`, diet)); verdict(r, entry.Recipe()) != "fine" {
+				t.Errorf("%s: %v, %v", entry.Name, r.Objections(entry.Recipe()), r.Cautions(entry.Recipe()))
 			}
 		}
 	}

@@ -31,17 +31,19 @@ const (
 	flameLoss = 2
 )
 
-// duty is the share of a step that its heater is on for.
+// duty is the share of a step that its heater is on for. The figures are round, and err high.
 func duty(m *execution.Method) float64 {
 	switch {
 	case m.Station.Place == device.PlaceGrill:
-		return 0.9
-	case m.Station.Place == device.PlaceOven:
-		return 0.5
-	case m.Medium == recipe.MediumOil, m.Medium == recipe.MediumSteam, m.Medium == recipe.MediumWater && m.AimC >= 98:
 		return 0.7
+	case m.Station.Place == device.PlaceOven:
+		return 0.4
+	case m.Medium == recipe.MediumOil, m.Medium == recipe.MediumSteam, m.Medium == recipe.MediumWater && m.AimC >= 98:
+		return 0.6
+	case m.Medium == recipe.MediumPanSurface:
+		return 0.4
 	}
-	return 0.4
+	return 0.2
 }
 
 // Estimate returns the work of an accepted job that begins at its order's time.

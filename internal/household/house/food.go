@@ -2,6 +2,7 @@ package house
 
 import (
 	_ "embed" // for the table of foods
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -136,11 +137,15 @@ type food struct {
 	is, mayBe map[string]bool
 	// known is set if no word of its name is strange to us.
 	known bool
+	// allergens are those that its names give away.
+	allergens recipe.AllergenSet
 }
 
 var (
-	ofAnimals = []string{"meat", "cut", "seafood", "dairy", "egg", "honey", "gelatin"}
+	ofAnimals = []string{"meat", "_cut", "seafood", "dairy", "egg", "honey", "gelatin"}
 	imitation = []string{"vegan", "meatless", "veggie", "vegetarian", "mock"}
+	// A denial is of the one food that follows it.
+	denials = []string{"no", "no added", "without", "without added", "free from", "free of", "بلا", "بدون", "دون", "خال من", "خالي من", "خاليه من"}
 )
 
 func foodNamed(names ...string) *food {
@@ -150,14 +155,15 @@ func foodNamed(names ...string) *food {
 			f.add(terms(spelling.Words(phrase), true))
 		}
 	}
-	if f.is["cut"] {
-		f.is["meat"] = f.is["animal"] || !f.is["seafood"]
+	if f.is["_cut"] {
+		f.is["meat"] = f.is["_animal"] || !f.is["seafood"]
 	}
-	if f.is["animal"] || f.is["seafood"] {
+	if f.is["_animal"] || f.is["seafood"] {
 		for _, sort := range []string{"meat", "pork", "beef"} {
 			delete(f.mayBe, sort)
 		}
 	}
+	f.allergens = f.named()
 	return f
 }
 
@@ -169,10 +175,11 @@ func (f *food) add(said []*row) {
 		return said[i].name
 	}
 	for i, r := range said {
-		without := at(i+1) == "free" && at(i+2) != "range" && !slices.Contains(r.is, "animal")
+		without := at(i+1) == "free" && at(i+2) != "range" && !slices.Contains(r.is, "_animal")
+		without = without || slices.Contains(denials, at(i-1)) || slices.Contains(denials, at(i-2)+" "+at(i-1))
 		imitated := slices.Contains(imitation, at(i-1)) && slices.ContainsFunc(r.is, func(sort string) bool {
 			// Vegetarian cheese is still cheese.
-			return slices.Contains(ofAnimals, sort) && (at(i-1) == "vegan" || sort == "meat" || sort == "cut")
+			return slices.Contains(ofAnimals, sort) && (at(i-1) == "vegan" || sort == "meat" || sort == "_cut")
 		})
 		if without || imitated {
 			continue
@@ -186,7 +193,33 @@ func (f *food) add(said []*row) {
 	}
 }
 
+// read spares a search from reading every ingredient again at each keystroke.
+// It holds nothing of a household, and no food in it is changed.
+var read struct {
+	sync.Mutex
+	foods map[string]*food
+}
+
+const mostRead = 30_000
+
 func foodOf(i *recipe.Ingredient) *food {
+	key := strings.Join(slices.Concat([]string{i.IngredientID, string(i.Extensions["x-name"])}, slices.Sorted(maps.Values(i.Display)), []string{""}, i.Allergens), "\x00")
+	read.Lock()
+	f := read.foods[key]
+	read.Unlock()
+	if f == nil {
+		f = readFood(i)
+		read.Lock()
+		defer read.Unlock()
+		if read.foods == nil || len(read.foods) >= mostRead {
+			read.foods = map[string]*food{}
+		}
+		read.foods[key] = f
+	}
+	return f
+}
+
+func readFood(i *recipe.Ingredient) *food {
 	// The id is read whole, since a dot may come inside a name: cw.ing.sesame.oil.
 	_, id, _ := strings.Cut(i.IngredientID, ".")
 	id = strings.TrimPrefix(id, "ing.")
@@ -198,6 +231,7 @@ func foodOf(i *recipe.Ingredient) *food {
 	if f.known = isKnown(id); !f.known {
 		f.add(terms(spelling.Words(strings.Join(i.Allergens, " and ")), false))
 	}
+	f.allergens = f.named()
 	return f
 }
 
@@ -221,8 +255,7 @@ func isKnown(name string) bool {
 	})
 }
 
-// allergens are those that the food's names give away.
-func (f *food) allergens() (set recipe.AllergenSet) {
+func (f *food) named() (set recipe.AllergenSet) {
 	for sort := range f.is {
 		// These stand for several groups, and the food is of one.
 		if sort == "seafood" && (f.is["fish"] || f.is["shellfish"]) || sort == "shellfish" && (f.is["crustacean"] || f.is["mollusc"]) {
@@ -268,5 +301,5 @@ func (s sought) in(f *food) (surely, perhaps bool) {
 		surely = surely || !slices.ContainsFunc(reading, func(sort string) bool { return !f.is[sort] })
 		perhaps = perhaps || !slices.ContainsFunc(reading, func(sort string) bool { return !f.is[sort] && !f.mayBe[sort] })
 	}
-	return surely || s.group != 0 && s.group&f.allergens() != 0, perhaps
+	return surely || s.group != 0 && s.group&f.allergens != 0, perhaps
 }

@@ -61,9 +61,9 @@ func TestWorkOverAnHourFromNoon(t *testing.T) {
 	}
 }
 
-func TestAPersonsStepOnAGasOvenCountsAsGas(t *testing.T) {
-	h := Hearing{Rules: rules(t, `space.appliances {"oven": "Gas, 60 cm"}`, `resources.gas_quota {"m3PerDay": 0.01}`)}
-	job, err := h.Admit(bundledOrder("flatbread", "multicooker"))
+func TestAPersonsStepOnAGasHobCountsAsGas(t *testing.T) {
+	h := Hearing{Rules: rules(t, `space.appliances {"hob": "Gas, 4 rings"}`, `resources.gas_quota {"m3PerDay": 0.01}`)}
+	job, err := h.Admit(bundledOrder("steel-cut-oats", "probe-oven"))
 	if err != nil || len(h.Objections) != 1 || h.Objections[0].Kind != GasQuota {
 		t.Errorf("got %v, %v, %+v", h.Objections, err, job.Plan.Refusal)
 	}

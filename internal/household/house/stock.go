@@ -20,7 +20,7 @@ func (r *Rules) onLabel(item pantry.Item) *Objection {
 		return nil
 	}
 	label := foodNamed(item.Allergens...)
-	listed := label.allergens()
+	listed := label.allergens
 	for _, name := range item.Allergens {
 		listed |= facet.AllergenNamed(name)
 	}
