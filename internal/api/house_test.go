@@ -51,15 +51,6 @@ func (h *ruledHouse) cooks(name string, who string, changes ...object) reply {
 	return h.start(order(fmt.Sprint("run-", h.runs), name, changes...), who)
 }
 
-func (h *ruledHouse) asMember(member access.Member) string {
-	t := access.Token{Role: access.Cook, Member: member, CreatedAt: time.Now()}
-	secret, err := access.Mint(&t)
-	h.must(err)
-	h.must(h.hub.Store.AddToken(h.Context(), t))
-	time.Sleep(access.Lag)
-	return "Authorization: Bearer " + secret
-}
-
 type toldWhy struct {
 	Allowed              bool
 	Objections, Cautions []struct{ Kind, Message, FacetID string }
@@ -119,7 +110,7 @@ func TestEachHouseRuleRefusesInFixedWords(t *testing.T) {
 			t.Error("only heat with nobody there should be refused")
 		}
 		h.cooks("steel-cut-oats", h.owner, object{"allergenBlocks": []string{"milk"}}).refused(execution.AllergenBlock)
-		h.do("GET /cookwala/household/objections/flatbread", nil, h.asMember(access.Guest)).is(403)
+		h.do("GET /cookwala/household/objections/flatbread", nil, h.tokenAtHome(access.Cook, access.Guest)).is(403)
 		h.do("GET /cookwala/household/objections/nothing", nil, h.owner).is(404)
 		for _, query := range []string{"servings=NaN", "servings=-1", "servings=", "humanPresent=perhaps"} {
 			h.do("GET /cookwala/household/objections/flatbread?"+query, nil, h.owner).is(400)
@@ -207,17 +198,24 @@ func TestWhoMayStartHeat(t *testing.T) {
 	inRuledHouse(t, func(h *ruledHouse) {
 		h.holds(`mandate.authority {"noHeat": ["guest"]}`)
 		for _, member := range []access.Member{access.Child, access.Guest} {
-			h.cooks("steel-cut-oats", h.asMember(member)).refused(execution.NotAuthorized)
+			h.cooks("steel-cut-oats", h.tokenAtHome(access.Cook, member)).refused(execution.NotAuthorized)
 		}
-		h.cooks("steel-cut-oats", h.asMember(access.Worker)).in(execution.Accepted)
+		h.cooks("steel-cut-oats", h.tokenAtHome(access.Cook, access.Worker)).in(execution.Accepted)
 	})
 }
 
-func TestAMishapIsRemembered(t *testing.T) {
+func TestARunUnderTheHouseholdsRankingEndsInAMishap(t *testing.T) {
 	inRuledHouse(t, func(h *ruledHouse) {
 		h.hubConfig.Speed = 20
 		h.restart()
+		h.holds(`mandate.authority {"ranking": ["worker", "adult_member"]}`)
+		worker, adult := h.tokenAtHome(access.Cook, access.Worker), h.tokenAtHome(access.Cook, access.Adult)
 		h.heat("hot", h.owner)
+		h.do("POST /v1/executions/hot/pause", nil, h.key(), worker).is(202)
+		seq := fmt.Sprint("If-Match: ", h.reaches("hot", execution.Paused).Seq)
+		h.do("POST /v1/executions/hot/resume", nil, h.key(), seq, adult).is(403)
+		h.do("POST /v1/executions/hot/resume", nil, h.key(), seq, worker).in(execution.Running)
+
 		_, err := h.hub.InjectFault(h.Context(), "hot", "relay-welded")
 		h.must(err)
 		h.until("the run's end", func() bool { return into[hub.Status](h.status("hot")).State.Final() })

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/internal/guided"
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/household/house"
@@ -32,6 +34,14 @@ func (h *Hub) Hear(by access.Member) *house.Hearing {
 		hearing.Stock = h.Pantry.Stock()
 	}
 	return hearing
+}
+
+// authority takes a token with no household role for an adult's.
+func (h *Hub) authority(m access.Member) int {
+	if rules := h.Rules(); rules.Ranks() {
+		return rules.Rank(string(cmp.Or(m, access.Adult)))
+	}
+	return m.Authority()
 }
 
 // hubHouse is the household as the hub asks of it.
@@ -83,20 +93,30 @@ func (h hubHouse) useStock(ctx context.Context, run string, scaled *recipe.Recip
 	}
 }
 
-// foodWentIn reports whether anything was heated or mixed. What was only washed
-// or cut can go back. Written steps do not say, so one has to have been finished.
+// foodWentIn reports whether more than water, salt or fat was heated or mixed.
+// What was only washed or cut can go back. Written steps do not say, so one has
+// to have been finished.
 func foodWentIn(r *recipe.Recipe, steps []execution.LogStep) bool {
-	return slices.ContainsFunc(r.Flow(), func(move recipe.Move) bool {
+	isFood := map[string]bool{}
+	for n := range r.Ingredients {
+		i := &r.Ingredients[n]
+		key := ingredient.StockOf(i).Key
+		isFood[i.Ref] = key != "water" && key != "salt" && i.Food().Kind != recipe.KindFat
+	}
+	for _, move := range r.Flow() {
 		node := &r.Process.Nodes[move.Node]
+		takesFood := slices.ContainsFunc(node.Inputs, func(ref string) bool { return isFood[ref] })
+		isFood[node.Output] = takesFood
 		if !slices.ContainsFunc(steps, func(s execution.LogStep) bool { return s.Node == node.ID }) {
-			return false
+			continue
 		}
 		op, known := recipe.LookupOperation(node.Op)
-		if !known || node.Op == recipe.OpLegacyStep {
-			return len(steps) > 1
+		written := !known || node.Op == recipe.OpLegacyStep
+		if written && len(steps) > 1 || !written && takesFood && (op.Family == recipe.FamilyHeat || op.Family == recipe.FamilyCombine) {
+			return true
 		}
-		return len(move.Draws) > 0 && (op.Family == recipe.FamilyHeat || op.Family == recipe.FamilyCombine)
-	})
+	}
+	return false
 }
 
 // mostRemembered keeps one run, or one device's log, from filling the memory.

@@ -134,7 +134,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 			all, err := keys()
 			return all.For(trust.ForMandates), err
 		}},
-		House: hubHouse{h}, Now: c.Now, Log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
+		House: hubHouse{h}, Authority: h.authority, Now: c.Now, Log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
 	}
 	if c.Witness != "" {
 		config.Witness = witnessAt(c.Witness, keys)

@@ -57,7 +57,8 @@ func TestAGuidedCookKeepsTheRulesOnFoodAndPeople(t *testing.T) {
 	s.must(s.hub.Home.Put(t.Context(), access.Caller{Member: access.Owner}, facettest.Declared(`household.health.pregnancy {"pregnant": true}`)...))
 	s.get("/guided/new/poached-eggs").says("Start cooking", "71", "any egg is cooked through")
 
-	s.becomes(access.Child).post("/guided/new/poached-eggs", "key=childscook").is(409)
+	s.must(s.hub.Home.Put(t.Context(), access.Caller{Member: access.Owner}, facettest.Declared(`mandate.authority {"noHeat": ["guest"]}`)...))
+	s.becomes(access.Guest).post("/guided/new/poached-eggs", "key=guestscook").is(409)
 }
 
 func TestAGuidedCookUsesStockOnceItsFoodIsIn(t *testing.T) {

@@ -31,6 +31,9 @@ func (r *Rules) Rank(member string) int {
 	return 0
 }
 
+// Ranks reports whether the household has put its roles in an order of its own.
+func (r *Rules) Ranks() bool { return r.ranking() != nil }
+
 // ranking is the latest that was given.
 func (r *Rules) ranking() (roles []string) {
 	var latest *facet.Fact
