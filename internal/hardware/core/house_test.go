@@ -24,7 +24,7 @@ func TestADeviceIsToldNothingOfTheHousehold(t *testing.T) {
 		p.check(p.near.Home.Put(p.Context(), access.Caller{Member: access.Owner}, facettest.Declared(
 			`household.health.allergies {"allergens": ["sesame"]}`, `household.health.pregnancy {"pregnant": true}`,
 		)...))
-		p.near.CheckIn()
+		p.near.CheckIn(access.Local)
 		p.start("beef", "beef-stir-fry")
 		p.refused("beef", execution.AllergenBlock, "a standing block")
 		p.start("eggs", "poached-eggs")
