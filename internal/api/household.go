@@ -19,6 +19,7 @@ func (s *Server) householdRoutes() []route {
 	return slices.Concat(
 		s.factRoutes(),
 		s.outwardRoutes(),
+		s.weekRoutes(),
 	)
 }
 

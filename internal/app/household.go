@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/household/pantry"
+	"github.com/cookwala/cookwala/internal/household/week"
 )
 
 func (h *Hub) openHome(ctx context.Context, holder string, now func() time.Time) (err error) {
@@ -32,6 +33,7 @@ type Export struct {
 	Pantry     pantry.Archive        `json:"pantry"`
 	// Energy is what machines have used, by day.
 	Energy map[string]house.Use `json:"energy"`
+	Week   week.Export          `json:"week"`
 }
 
 // ExportHousehold gathers one.
@@ -43,13 +45,16 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 	x.Context.Facets = slices.DeleteFunc(x.Context.Facets, func(f facet.Facet) bool { return f.Type == facet.TypeIncidents })
 	x.Pantry = h.Pantry.Archive()
 	x.Energy = h.Meter.Days()
+	if x.Week, err = h.Week.Export(); err != nil {
+		return x, err
+	}
 	x.Departures, err = h.Home.Departures()
 	return x, err
 }
 
 // eraseRest tries every part, so that one failure does not spare the others.
 func (h *Hub) eraseRest(ctx context.Context) error {
-	return errors.Join(h.Pantry.Erase(ctx), h.Meter.Erase(ctx))
+	return errors.Join(h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx))
 }
 
 // keepSweeping holds a home to its retention even when nobody asks it anything.

@@ -26,6 +26,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/vault"
+	"github.com/cookwala/cookwala/internal/household/week"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/ledger"
@@ -69,6 +70,7 @@ type Hub struct {
 	Home    *household.Home
 	Pantry  *pantry.Service
 	Meter   *house.Meter
+	Week    *week.Service
 	Guided  *guided.Service
 	Alerts  *alert.Service
 	Reviews *structure.Desk
@@ -117,6 +119,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if h.Meter, err = house.OpenMeter(h.Vault); err != nil {
 		return nil, err
 	}
+	h.openWeek(c.Now)
 	keys := func() (trust.Keyring, error) { return keylist.Load(c.Data) }
 	if _, err := keys(); err != nil {
 		return nil, err

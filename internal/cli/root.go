@@ -83,6 +83,7 @@ and 2 when the command line is wrong.`,
 		newValidateCommand(e),
 		newVerifyCertCommand(e),
 		newVerifyCommand(e),
+		newWeekCommand(e),
 	)
 	markFailures(root)
 	return root

@@ -103,6 +103,8 @@ func (c *Console) hubPages() []page {
 
 		c.recipesPages(),
 		c.structurePages(),
+
+		c.weekPages(),
 		c.pantryPages(),
 	)
 }

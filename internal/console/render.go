@@ -36,7 +36,7 @@ type frame struct {
 }
 
 // sections puts a path's first part under a tab. The rest is under More.
-var sections = map[string]string{"": "home", "cook": "cook", "kitchen": "cook", "guided": "cook", "history": "cook", "recipes": "recipes", "import": "recipes", "pantry": "pantry"}
+var sections = map[string]string{"": "home", "cook": "cook", "kitchen": "cook", "guided": "cook", "history": "cook", "recipes": "recipes", "import": "recipes", "pantry": "pantry", "week": "pantry"}
 
 // show renders templates/NAME.html in the layout. That file defines "main",
 // which gets data, and may define "scripts", and "poll" if the page is live.

@@ -40,7 +40,7 @@ const (
 	mostPasses, rise    = 5, 3
 	easyCost, tightCost = 0.4, 2.5
 	firstRescue         = 3
-	mostCost            = 25 // beyond which a week would be two dishes in turn
+	mostCost            = 25 // beyond which it would drown all else
 )
 
 // Choose fills the open picks, which are in the order of time, and leaves the rest.
@@ -138,6 +138,7 @@ type surroundings struct {
 
 func (c *chooser) around(picks []Pick, at int) *surroundings {
 	t, perRepeat := &surroundings{staleness: map[string]float64{}}, repeatPoints
+	times := map[string]int{}
 	if c.Tastes.Routine {
 		perRepeat = routinePoints
 	}
@@ -147,6 +148,9 @@ func (c *chooser) around(picks []Pick, at int) *surroundings {
 			continue
 		}
 		t.staleness[p.Recipe] += perRepeat
+		if times[p.Recipe]++; times[p.Recipe] >= mostTimes && !c.Tastes.Routine {
+			t.staleness[p.Recipe] += lastResortPoints
+		}
 		switch daysFrom(p.Day, picks[at].Day) {
 		case 0:
 			t.today, t.day = append(t.today, p.Recipe), t.day.plus(p.Meal, other.dish)

@@ -73,7 +73,7 @@ func newKitchen(in *Input) *kitchen {
 
 func (k *kitchen) dish(r Recipe) *dish {
 	d := &dish{Recipe: r}
-	if k.Allowed != nil && !k.Allowed(r.Recipe) {
+	if r.Recalled || k.Allowed != nil && !k.Allowed(r.Recipe) {
 		d.gap = NotAllowed
 		return d
 	}

@@ -168,7 +168,11 @@ func (k *kitchen) waste(left pantry.Stock) Waste {
 	w := Waste{Foods: []Leftover{}, TargetG: k.MostWasteG}
 	for _, item := range left.Usable(k.Now) {
 		if day, dated := item.UseBy(); dated && day <= k.day(Days-1) {
-			w.Foods = append(w.Foods, Leftover{item.Food().Names, item.Qty, day})
+			names := item.Food().Names
+			if item.Label != "" {
+				names = document.LangMap{"und": item.Label}
+			}
+			w.Foods = append(w.Foods, Leftover{names, item.Qty, day})
 			if grams, _, known := item.Grams(); known {
 				w.ExpectedG += grams
 			} else {

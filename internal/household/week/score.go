@@ -25,6 +25,9 @@ const (
 	sameCuisinePoints                     = 0.4
 )
 
+// No target is worth having one dish more than mostTimes a week, while another can be served.
+const mostTimes, lastResortPoints = 3, 1e4
+
 // weights are those that rise while a week's target is missed.
 type weights struct {
 	// cost is for a dish of the usual cost, and rescue for a helping of food on its last day.

@@ -18,7 +18,7 @@ type Config struct {
 	// Now gives the time in the household's zone.
 	Now       func() time.Time
 	Recipes   func(context.Context) ([]Recipe, error)
-	Household func(context.Context) (Household, error)
+	Household func() Household
 	Pantry    Pantry
 	// Lift, if set, supplies [Input.Lift].
 	Lift func() map[string]float64
@@ -53,9 +53,7 @@ func (s *Service) input(ctx context.Context, b *Export) (in *Input, err error) {
 	if s.config.Lift != nil {
 		in.Lift = s.config.Lift()
 	}
-	if in.Household, err = s.config.Household(ctx); err != nil {
-		return nil, err
-	}
+	in.Household = s.config.Household()
 	in.Audiences = slices.Concat(in.Audiences, b.Settings.Audiences)
 	if in.Recipes, err = s.config.Recipes(ctx); err != nil {
 		return nil, err
@@ -168,7 +166,7 @@ func carryOver(in *Input, old []Pick) []Pick {
 	for _, p := range old {
 		at := slices.IndexFunc(open, func(o Pick) bool { return o.Slot == p.Slot })
 		switch {
-		case reviewed.serving(p.Slot).Dish == nil:
+		case reviewed.Serving(p.Slot).Dish == nil:
 		case p.over(in.Now) && p.Day == in.day(0):
 			picks = append(picks, p)
 		case at >= 0 && slices.ContainsFunc(p.Reasons, func(r Reason) bool { return r.Kind == Chosen }):
@@ -178,7 +176,8 @@ func carryOver(in *Input, old []Pick) []Pick {
 	return append(picks, open...)
 }
 
-func (p *Plan) serving(slot Slot) Serving {
+// Serving returns the zero Serving for a slot that the plan does not have.
+func (p *Plan) Serving(slot Slot) Serving {
 	for _, day := range p.Days {
 		for _, s := range day.Meals {
 			if slot == (Slot{day.Day, s.Meal}) {

@@ -34,7 +34,7 @@ func newHome(t *testing.T) *home {
 	h.Service = New(Config{
 		Vault: vaulttest.New(t), Pantry: h, Now: func() time.Time { return h.in.Now },
 		Recipes:   func(context.Context) ([]Recipe, error) { return h.in.Recipes, nil },
-		Household: func(context.Context) (Household, error) { return h.in.Household, nil },
+		Household: func() Household { return h.in.Household },
 	})
 	h.must(h.Plan(t.Context(), Request{}))
 	return h

@@ -66,7 +66,7 @@ func swapFor(in *Input, picks []Pick, at int, name string) error {
 	after, _ := Review(in, picks, nil)
 	for i, p := range picks {
 		// A salty lunch can leave no room in the day for its dinner.
-		if now := after.serving(p.Slot); now.Dish == nil && (i == at || before.serving(p.Slot).Dish != nil) {
+		if now := after.Serving(p.Slot); now.Dish == nil && (i == at || before.Serving(p.Slot).Dish != nil) {
 			return hub.Errorf(hub.Conflict, "that dish cannot be served: %s; choose another", now.Gap.Explain())
 		}
 	}

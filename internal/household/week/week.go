@@ -43,6 +43,8 @@ type Input struct {
 type Recipe struct {
 	Name string
 	*recipe.Recipe
+	// Recalled rules it out as Allowed does.
+	Recalled bool
 }
 
 // A Household is what its facts mean for a plan.

@@ -53,7 +53,7 @@ func mainOf(name string, foods ...any) Recipe {
 		food := pair[0].(string)
 		r.Ingredients = append(r.Ingredients, recipe.Ingredient{Ref: food, IngredientID: "cw.ing." + food, Qty: grams(float64(pair[1].(int)))})
 	}
-	return Recipe{name, r}
+	return Recipe{Name: name, Recipe: r}
 }
 
 func dinners(recipes ...Recipe) *Input {
@@ -64,7 +64,7 @@ func bundled(meals ...Meal) *Input {
 	in := dinners()
 	in.Meals = meals
 	for _, e := range cookbook.Recipes().Entries() {
-		in.Recipes = append(in.Recipes, Recipe{e.Name, e.Recipe()})
+		in.Recipes = append(in.Recipes, Recipe{Name: e.Name, Recipe: e.Recipe()})
 	}
 	return in
 }
@@ -200,6 +200,23 @@ func TestNothingOutweighsAllowed(t *testing.T) {
 	}
 	if ideas := CookNow(in); len(ideas.Ideas) > 0 {
 		t.Errorf("now: %+v", ideas.Ideas[0].Dish)
+	}
+}
+
+func TestRecalledRecipeAndUnfitStockAreLeftOut(t *testing.T) {
+	in := dinners(mainOf("a", "rice", 100), mainOf("b", "rice", 100))
+	in.Recipes[0].Recalled, in.Stock, in.Unfit = true, stockOf(have("rice", 5000, -1)), func(pantry.Item) bool { return true }
+	if plan, list := planned(in); slices.Contains(plan.names(), "a") || len(list.Lines) != 1 || len(CookNow(in).Ideas) > 0 {
+		t.Errorf("%v, buying %+v", plan.names(), list.Lines)
+	}
+}
+
+func TestHopelessBudgetKeepsSomeVariety(t *testing.T) {
+	in := dinners(mainOf("rice", "rice", 200), mainOf("okra", "okra", 200), mainOf("lamb", "lamb", 200))
+	in.Prices, in.Budget = []Price{perKg("rice", "1"), perKg("okra", "9"), perKg("lamb", "30")}, Budget{Currency: "EUR", PerWeek: new(decimal.Zero)}
+	plan, _ := planned(in)
+	if got := strings.Join(slices.Sorted(slices.Values(plan.names())), " "); got != "lamb okra okra okra rice rice rice" || plan.Spending.Verdict != Missed {
+		t.Errorf("%s: %+v", got, plan.Spending)
 	}
 }
 

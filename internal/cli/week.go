@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/go-json-experiment/json"
+	"github.com/spf13/cobra"
+
+	"github.com/cookwala/cookwala/client"
+	"github.com/cookwala/cookwala/internal/household/pantry"
+	"github.com/cookwala/cookwala/internal/household/week"
+)
+
+// A weekDoor has the flags that each of the week's commands takes.
+type weekDoor struct {
+	*env
+	remote remoteFlags
+	asJSON bool
+}
+
+func newWeekCommand(e *env) *cobra.Command {
+	d := &weekDoor{env: e}
+	cmd := &cobra.Command{
+		Use:   "week COMMAND",
+		Short: "Plan a household's meals, and list what to buy",
+		Long: `Ask a hub what can be cooked now, for a week's meals, or for the shopping list.
+They need a token with a household role. The console's /week/settings has the
+meals wanted, the health packs, the waste target and the price list.
+
+The exit code of plan, show and swap is 1 if a meal still to come has no dish.`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return usageErrorf("expected one of plan, show, swap, now and shopping")
+		},
+	}
+	for _, sub := range []*cobra.Command{d.planCommand(), d.showCommand(), d.swapCommand(), d.nowCommand(), d.shoppingCommand()} {
+		d.remote.register(sub, usualRetryFor)
+		sub.Flags().BoolVar(&d.asJSON, "json", false, "print the hub's answer as JSON")
+		cmd.AddCommand(sub)
+	}
+	return cmd
+}
+
+// ask posts a request, if there is one, and reads the reply into answer.
+func (d *weekDoor) ask(cmd *cobra.Command, path string, request, answer any) (err error) {
+	method, body := http.MethodGet, []byte(nil)
+	if request != nil {
+		method = http.MethodPost
+		if body, err = json.Marshal(request); err != nil {
+			return usageErrorf("an argument is not UTF-8")
+		}
+	}
+	return d.remote.call(func(hub *client.Client) error {
+		reply, err := hub.Household(cmd.Context(), method, path, body)
+		if err != nil {
+			return err
+		}
+		if reply == nil {
+			return errors.New("the hub's reply is empty; is --hub the address of a cookwala hub?")
+		}
+		return reply.Decode(answer)
+	})
+}
+
+func (d *weekDoor) print(answer any, text string) error {
+	if d.asJSON {
+		return d.printJSON(answer)
+	}
+	_, err := io.WriteString(d.stdout, text)
+	return err
+}
+
+func (d *weekDoor) printPlan(cmd *cobra.Command, path string, request any) error {
+	plan := new(week.Plan)
+	if err := d.ask(cmd, path, request, plan); err != nil {
+		return err
+	}
+	if err := d.print(plan, weekText(plan)); err != nil || plan.Unfilled == 0 {
+		return err
+	}
+	return errors.New("some meals have no dish; plan again, or add recipes that suit them")
+}
+
+func (d *weekDoor) planCommand() *cobra.Command {
+	var start string
+	cmd := &cobra.Command{
+		Use: "plan", Short: "Plan seven days of meals, in the place of the last plan", Args: cobra.NoArgs,
+		Example: "  cookwala week plan --start 2026-03-16",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return d.printPlan(cmd, "/week", week.Request{Start: pantry.Date(start)})
+		},
+	}
+	cmd.Flags().StringVar(&start, "start", "", "the first `day`, such as 2026-03-16 (default: today)")
+	return cmd
+}
+
+func (d *weekDoor) showCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "show", Short: "Show the plan, judged by the stock and the rules as they are now", Args: cobra.NoArgs,
+		Example: "  cookwala week show --json",
+		RunE:    func(cmd *cobra.Command, _ []string) error { return d.printPlan(cmd, "/week", nil) },
+	}
+}
+
+func (d *weekDoor) swapCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "swap DAY MEAL [RECIPE]", Short: "Give one meal the next best dish, or the recipe named", Args: cobra.RangeArgs(2, 3),
+		Example: "  cookwala week swap 2026-03-17 dinner\n  cookwala week swap 2026-03-17 dinner tomato-soup",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			swap := week.Swap{Slot: week.Slot{Day: pantry.Date(args[0]), Meal: week.Meal(args[1])}}
+			if len(args) == 3 {
+				swap.To = args[2]
+				return d.printPlan(cmd, "/week/swap", swap)
+			}
+			// Naming the dish to replace keeps a retry from swapping twice.
+			var plan week.Plan
+			if err := d.ask(cmd, "/week", nil, &plan); err != nil {
+				return err
+			}
+			if dish := plan.Serving(swap.Slot).Dish; dish != nil {
+				swap.From = dish.Recipe
+			}
+			return d.printPlan(cmd, "/week/swap", swap)
+		},
+	}
+}
+
+func (d *weekDoor) nowCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "now", Short: "List the recipes that the stock covers, then those that lack least", Args: cobra.NoArgs,
+		Example: "  cookwala week now",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ideas := new(week.Ideas)
+			if err := d.ask(cmd, "/cook-now", nil, ideas); err != nil {
+				return err
+			}
+			return d.print(ideas, ideasText(ideas))
+		},
+	}
+}
+
+func (d *weekDoor) shoppingCommand() *cobra.Command {
+	var asCSV bool
+	cmd := &cobra.Command{
+		Use: "shopping", Short: "List what the plan lacks, and the pantry's reorders", Args: cobra.NoArgs,
+		Example: "  cookwala week shopping --csv > shopping.csv",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if asCSV && d.asJSON {
+				return usageErrorf("give --csv or --json, not both")
+			}
+			list := new(week.List)
+			if err := d.ask(cmd, "/shopping-list", nil, list); err != nil {
+				return err
+			}
+			if asCSV {
+				return list.WriteCSV(d.stdout, "en")
+			}
+			return d.print(list, shoppingText(list))
+		},
+	}
+	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV for a spreadsheet")
+	return cmd
+}
