@@ -2,6 +2,7 @@ package console
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/cookwala/cookwala/internal/household/facet"
@@ -32,10 +33,14 @@ func (v *visit) houseView(h *house.Hearing) (view houseView) {
 	lines := func(all []house.Objection) (lines []houseLine) {
 		for _, o := range all {
 			line := houseLine{Text: v.T(objectionWords[o.Kind], v.objectionAbout(o))}
-			if o.Ingredient != nil {
+			if o.Kind == house.Pets {
+				line.Text = v.T(objectionWords[o.Kind], v.IngredientName(o.Ingredient).Text)
+			} else if o.Ingredient != nil {
 				line.Ingredient = v.IngredientName(o.Ingredient)
 			}
-			lines = append(lines, line)
+			if !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
 		}
 		return lines
 	}

@@ -38,7 +38,7 @@ func TestOnlyAdultsAreToldWhichRuleRefuses(t *testing.T) {
 	s.post("/guided/new/vegetable-pakora", "key=refusedcook").is(409)
 	s.becomes(access.Adult)
 	for _, page := range pages {
-		s.get(page).is(200).says("A medicine rules out spinach.", "Keep this away from the pets: onion.")
+		s.get(page).is(200).says("A medicine rules out spinach.", "Keep this away from the pets: onions.")
 	}
 	s.get(pages[0], "Accept-Language: ar").says("أحد الأدوية يمنع")
 }

@@ -179,7 +179,7 @@ func (b ban) judge(d *dish) {
 	byLabel := b.kind == Intolerance || b.kind == Medication
 	switch {
 	case b.kind == Pets:
-		if sure != nil {
+		if sure != nil && !slices.ContainsFunc(d.cautions, func(o Objection) bool { return o.Kind == Pets && o.Ingredient == sure }) {
 			d.warn(Pets, b.name, sure, b.fact)
 		}
 	case sure != nil, byLabel && b.group&d.present != 0:

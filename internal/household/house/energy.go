@@ -31,7 +31,7 @@ const (
 	flameLoss = 2
 )
 
-// duty is the share of a step that its heater is on for. The figures are round, and err high.
+// duty is the share of a step that its heater is on for. The figures are round guesses.
 func duty(m *execution.Method) float64 {
 	switch {
 	case m.Station.Place == device.PlaceGrill:
