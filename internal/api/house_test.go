@@ -155,6 +155,10 @@ func TestAMealIsJudgedAtItsOwnTime(t *testing.T) {
 		if plan("2026-10-04T19:00:00Z").Refusal != nil || plan("2026-10-04T21:05:00Z").Refusal == nil {
 			t.Error("only the meal that runs into the quiet hours should be refused")
 		}
+		probe := object{"dishes": []object{{"recipe": "flatbread"}}, "people": 1, "serveBy": "2026-10-04T23:00:00Z"}
+		if got := into[meal.Schedule](h.do("POST /v1/tools/plan", probe, h.token(access.Agent, "agent:a"))); got.Refusal != nil || !strings.Contains(fmt.Sprint(got.Warnings), "hours") {
+			t.Errorf("an agent that tries a time gets %v, with the warnings %v", got.Refusal, got.Warnings)
+		}
 		free := plan("2026-10-04T19:00:00Z")
 		h.holds(`space.environment.power {"peakW": 2789}`)
 		if capped := plan("2026-10-04T19:00:00Z"); capped.Refusal != nil || capped.PeakW > 2789 || free.PeakW <= 2789 || capped.PowerCapW != 0 {

@@ -75,7 +75,7 @@ func (s *Server) pantryRoutes() []route {
 		serve: deleteAtHome(func(c *call, id string) error { return p.Remove(c.Context(), id) }),
 	}, {
 		method: "POST", path: path + "/storages", name: "reportStorage", summary: "Describe a storage, or report its temperature.",
-		home: keepers, keyed: true, takes: storageReport{}, status: http.StatusNoContent,
+		home: keepers, who: devices, keyed: true, takes: storageReport{}, status: http.StatusNoContent,
 		serve: pantryChange(s, http.StatusNoContent, func(c *call, r storageReport) (any, error) {
 			return nil, p.SetStorage(c.Context(), pantry.Storage{ID: r.ID, Kind: r.Kind, TempC: r.TempC})
 		}),

@@ -52,7 +52,7 @@ func onceAtHome[In any](s *Server, status int, limit int64, work func(*call, *In
 			return invalid(err)
 		}
 		asked := append([]byte(c.Method+" "+c.URL.Path+" "), doc.Canonical()...)
-		data, err := s.Household.Home.Once(c.Context(), c.Caller.ID, c.Key, asked, func() ([]byte, error) {
+		data, err := s.Household.Home.Once(c.Context(), c.ID, c.Key, asked, func() ([]byte, error) {
 			out, err := work(c, in)
 			if err != nil || out == nil {
 				return nil, err

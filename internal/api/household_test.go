@@ -332,6 +332,55 @@ func TestWhoMayWriteWhichFact(t *testing.T) {
 	})
 }
 
+// mayCallAtHome is written out apart from the routes, so that a change to either is noticed.
+var mayCallAtHome = map[string]string{
+	"owner": "importHouseholdContext createPairingCode",
+	"owner adult_member": `getHouseholdContext deleteFacet rememberIncident forgetIncident getHouseholdSettings putHouseholdSettings exportHousehold
+		eraseHousehold previewRole releaseConstraints listDepartures forgetRecalls planWeek swapMeal getWeekSettings putWeekSettings addHealthPack
+		removeHealthPack getObjections`,
+	"owner adult_member device":       "putFacets listDoubts",
+	"owner adult_member agent":        "askHousehold",
+	"owner adult_member agent device": "deriveConstraints",
+	"owner adult_member guardian":     "listConsents grantConsent withdrawConsent",
+	"owner adult_member guardian worker": `exportInventory importInventory addItem changeItem useItem discardItem removeItem undoUse dismissReorder
+		importRecalls getShoppingList`,
+	"owner adult_member guardian worker device":                                        "reportStorage",
+	"owner adult_member guardian worker guest child":                                   "pantryOverview getCookNow getWeek",
+	"owner adult_member guardian worker guest child device":                            "listFacetTypes",
+	"owner adult_member guardian worker guest child device agent cook viewer stranger": "pair",
+}
+
+func TestWhoMayCallEachHouseholdRoute(t *testing.T) {
+	withFamily(t, func(f family) {
+		tokens := map[string]string{
+			"stranger": "Authorization: Bearer cw_guess", "owner": "Authorization: Bearer " + f.secret, "agent": f.token(access.Agent, "agent:a"),
+			"device": f.token(access.Device, "robot:a"), "cook": f.token(access.Cook, ""), "viewer": f.token(access.Viewer, ""),
+		}
+		for _, member := range access.Members()[1:] {
+			tokens[string(member)] = f.relative(member)
+		}
+		audience := map[string][]string{}
+		for who, routes := range mayCallAtHome {
+			for name := range strings.FieldsSeq(routes) {
+				audience[name] = strings.Fields(who)
+			}
+		}
+		for path, methods := range described.Paths {
+			if !strings.HasPrefix(path, "/cookwala/") {
+				continue
+			}
+			for method, op := range methods {
+				for who, token := range tokens {
+					r := f.do(strings.ToUpper(method)+" "+strings.NewReplacer("{", "", "}", "").Replace(path), nil, token)
+					if allowed := r.code != 401 && r.code != 403; allowed != slices.Contains(audience[op.ID], who) {
+						f.Errorf("%s gives a %s %d", op.ID, who, r.code)
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestNoRetryOutlivesAWithdrawalOrAnErasure(t *testing.T) {
 	withFamily(t, func(f family) {
 		put, granting, asked := f.key(), f.key(), f.key()

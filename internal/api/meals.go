@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook/meal"
 	"github.com/cookwala/cookwala/internal/hub"
 )
@@ -19,7 +20,18 @@ func (s *Server) mealRoutes() []route {
 }
 
 func (s *Server) planMeal(c *call, menu *hub.Menu) (*meal.Schedule, error) {
-	return s.Hub.PlanMeal(c.Context(), s.Hub.House.Hear(c.Member), menu)
+	if c.Member != "" || menu.ServeBy == "" || s.Household == nil {
+		return s.Hub.PlanMeal(c.Context(), s.Hub.House.Hear(c.Member), menu)
+	}
+	// By trying one time after another, a stranger would learn the home's week to the minute.
+	hearing := s.Household.Hear("")
+	hearing.Timeless = true
+	schedule, err := s.Hub.PlanMeal(c.Context(), hearing, menu)
+	if err == nil {
+		const unbound = "no household's hours were applied to this time; a start would apply any"
+		schedule.Warnings = append(schedule.Warnings, meal.Warning{Warning: execution.Warning{Message: unbound}})
+	}
+	return schedule, err
 }
 
 func (s *Server) startMeal(w http.ResponseWriter, c *call) error {

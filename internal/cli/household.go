@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -24,6 +26,8 @@ func newHouseholdCommand(e *env) *cobra.Command {
 		newHouseholdLeftCommand(e), newHouseholdWithdrawCommand(e), newHouseholdEraseCommand(e),
 	)
 }
+
+var errEmptyReply = errors.New("the hub's reply is empty; is --hub the address of a cookwala hub?")
 
 // atHome makes one call of a hub's household API. The body may be nil.
 func (f *remoteFlags) atHome(ctx context.Context, method, path string, body any) (reply *document.Document, err error) {
@@ -51,7 +55,7 @@ func showing[T any](e *env, cmd *cobra.Command, path func(args []string) string,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		reply, err := remote.atHome(cmd.Context(), http.MethodGet, path(args), nil)
 		if err != nil || reply == nil {
-			return err
+			return cmp.Or(err, errEmptyReply)
 		}
 		if asJSON {
 			return e.printJSON(document.Raw(reply.Bytes()))

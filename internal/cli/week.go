@@ -5,10 +5,8 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"github.com/cookwala/cookwala/client"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/week"
 )
@@ -44,24 +42,19 @@ The exit code of plan, show and swap is 1 if a meal still to come has no dish.`,
 }
 
 // ask posts a request, if there is one, and reads the reply into answer.
-func (d *weekDoor) ask(cmd *cobra.Command, path string, request, answer any) (err error) {
-	method, body := http.MethodGet, []byte(nil)
+func (d *weekDoor) ask(cmd *cobra.Command, path string, request, answer any) error {
+	method := http.MethodGet
 	if request != nil {
 		method = http.MethodPost
-		if body, err = json.Marshal(request); err != nil {
-			return usageErrorf("an argument is not UTF-8")
-		}
 	}
-	return d.remote.call(func(hub *client.Client) error {
-		reply, err := hub.Household(cmd.Context(), method, path, body)
-		if err != nil {
-			return err
-		}
-		if reply == nil {
-			return errors.New("the hub's reply is empty; is --hub the address of a cookwala hub?")
-		}
-		return reply.Decode(answer)
-	})
+	reply, err := d.remote.atHome(cmd.Context(), method, path, request)
+	if err != nil {
+		return err
+	}
+	if reply == nil {
+		return errEmptyReply
+	}
+	return reply.Decode(answer)
 }
 
 func (d *weekDoor) print(answer any, text string) error {

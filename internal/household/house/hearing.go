@@ -23,6 +23,8 @@ type Hearing struct {
 	Used func(day string) Use
 	// Member is the household role of whoever asks, if any.
 	Member string
+	// Timeless leaves out the rules that depend on the hour.
+	Timeless bool
 
 	Objections, Cautions []Objection
 	// Use is the estimate for the latest work that the rules on machines have judged.
@@ -135,7 +137,9 @@ func (h *Hearing) work(w Work) *execution.Plan {
 	if h.Use = &w.Use; h.Used != nil {
 		used = h.Used(h.Rules.Day(w.From))
 	}
-	return h.refuse(h.Rules.ToWork(w, used))
+	return h.refuse(slices.DeleteFunc(h.Rules.ToWork(w, used), func(o Objection) bool {
+		return h.Timeless && (o.Kind == BusyZone || o.Kind == QuietHours || o.Kind == CookingHours)
+	}))
 }
 
 // Plan is [meal.Plan], judged at the time that the meal would be cooked.
