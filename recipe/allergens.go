@@ -16,7 +16,7 @@ var allergenGroups = [...]struct {
 	inUS9   bool
 	aliases string
 }{
-	{"cereals_gluten", false, "gluten, cereal gluten, wheat, barley, rye, oat, spelt, semolina, bulgur, couscous, freekeh, pasta, macaroni, spaghetti, bread, breadcrumb"},
+	{"cereals_gluten", false, "gluten, cereal gluten, cereal containing gluten, wheat, barley, rye, oat, spelt, semolina, bulgur, couscous, freekeh, pasta, macaroni, spaghetti, bread, breadcrumb"},
 	{"crustaceans", true, "crustacean, crustacean shellfish, shellfish, seafood, shrimp, prawn, crab, lobster"},
 	{"eggs", true, "egg, yolk, mayonnaise"},
 	{"fish", true, "fish, seafood, anchovy, cod, salmon, tuna, trout, bass, bream, tilapia, haddock, hake, halibut, mackerel, sardine, snapper, mullet"},

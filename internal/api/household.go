@@ -50,7 +50,7 @@ func (s *Server) factRoutes() []route {
 	}, {
 		method: "DELETE", path: homePath + "/facets/{id}", name: "deleteFacet", summary: "Erase a facet at once.",
 		home: adults, status: http.StatusNoContent,
-		serve: deleteAtHome(func(c *call, id string) error { return home.Erase(c.Context(), facet.ScopeFacet, id) }),
+		serve: deleteAtHome(func(c *call, id string) error { return home.EraseFact(c.Context(), id) }),
 	}, {
 		method: "GET", path: homePath + "/doubts", name: "listDoubts", summary: "List the facts to observe again, and those that cannot be read. A device gets only its own.",
 		home: adults, who: devices, gives: []household.Doubt{}, serve: readAtHome(s.doubts),

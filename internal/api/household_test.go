@@ -403,7 +403,7 @@ func TestNoRetryOutlivesAWithdrawalOrAnErasure(t *testing.T) {
 
 		f.call("DELETE /facets/f-1", nil).is(204)
 		f.call("DELETE /facets/f-1", nil).problem(404, "not-found")
-		f.call("PUT /facets", facets, put).is(204)
+		f.call("PUT /facets", facets, put).problem(409, "conflict")
 		if c := f.context(); len(c.Facets) > 0 || len(c.Erasures) != 1 || c.Erasures[0].CompletedAt == "" {
 			f.Errorf("got %+v", c)
 		}

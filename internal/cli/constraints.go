@@ -53,7 +53,7 @@ constraints come without values.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.role, "role", "", "the recipient's `role`: "+strings.Trim(fmt.Sprint(facet.Grocer.Values()), "[]"))
 	flags.StringVar(&f.Recipient, "recipient", "", "the recipient's `id`, for grants that name one")
-	flags.StringVar(&f.Purpose, "purpose", "", "count only the grants for this `purpose`")
+	flags.StringVar(&f.Purpose, "purpose", "", "count only the grants for this `purpose`; --release discloses nothing without it")
 	flags.BoolVar(&f.Sending, "release", false, "print only what may be sent")
 	flags.BoolVar(&f.acceptSecrets, "accept-secret-types", false, "release constraints even if they name a secret type")
 	flags.Var(&f.now, "now", "the `time` to judge freshness and consent at")

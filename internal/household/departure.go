@@ -10,12 +10,16 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/household/constraint"
 	"github.com/cookwala/cookwala/internal/household/facet"
+	"github.com/cookwala/cookwala/internal/household/vault"
 )
 
 // The limits on the record of what has left. Nothing leaves that cannot be recorded.
 const (
 	DepartureDays  = 730
 	MostDepartures = 10_000
+	// leastDepartureDays is how long an entry stays even in a full record, so that
+	// nobody hides what it was told by asking more.
+	leastDepartureDays = 30
 	// MostReleasesADay is for one outsider that asks for itself.
 	MostReleasesADay = 50
 )
@@ -94,7 +98,11 @@ func (d *draft) depart(left Departure, budget int) error {
 	case spent >= budget:
 		return refuse(ErrBudget, "this recipient has had its %d %s for today", budget, sort)
 	case len(records) >= MostDepartures && left.Times == 0:
-		return refuse(ErrConflict, "the record of what has left is at its limit of %d entries, so nothing more can leave", MostDepartures)
+		oldest := slices.MinFunc(records, func(a, b vault.Record) int { return strings.Compare(a.ID, b.ID) })
+		if oldest.ID > d.Local(d.now).AddDate(0, 0, -leastDepartureDays).Format(time.DateOnly) {
+			return refuse(ErrConflict, "the record of what has left is at its limit of %d entries; nothing more can leave until the oldest is %d days old", MostDepartures, leastDepartureDays)
+		}
+		d.drop(kindDeparture, oldest.ID)
 	}
 	left.Times++
 	d.put(kindDeparture, id, left)

@@ -16,11 +16,21 @@ import (
 const mostErasures = 1000
 
 // Erase destroys the keys of what is in a scope before it returns, whatever
-// window the home allows. The target of the scope facet is a fact's id or a type's.
+// window the home allows. The target of the scope facet is a fact's id or, if no
+// fact has that id, a type's.
 func (h *Home) Erase(ctx context.Context, scope facet.Scope, target string) error {
 	if wrong := checkScope(scope, target); wrong != nil {
 		return wrong
 	}
+	return h.erase(ctx, scope, target, facet.Lookup(target))
+}
+
+// EraseFact erases one fact and never a whole type, even if its id is a type's.
+func (h *Home) EraseFact(ctx context.Context, id string) error {
+	return h.erase(ctx, facet.ScopeFacet, id, nil)
+}
+
+func (h *Home) erase(ctx context.Context, scope facet.Scope, target string, named *facet.Type) error {
 	asked := h.Now()
 	if scope == facet.ScopeAll {
 		if err := h.EraseRest(ctx); err != nil {
@@ -29,20 +39,20 @@ func (h *Home) Erase(ctx context.Context, scope facet.Scope, target string) erro
 	}
 	defer h.once.forgetReplies()
 	return h.change(ctx, func(d *draft) error {
-		if scope == facet.ScopeFacet && d.Fact(target) == nil && facet.Lookup(target) == nil {
-			return errNoFact
-		}
-		switch scope {
-		case facet.ScopeAll:
+		switch {
+		case scope == facet.ScopeAll:
 			d.dropAll(func(kind string) bool { return kind != kindErasure && kind != kindReceipt })
-		case facet.ScopeIncidents:
+		case scope == facet.ScopeIncidents:
 			d.dropAll(func(kind string) bool { return kind == kindIncident })
-			d.forget(func(f *facet.Fact) bool { return f.Type == facet.TypeIncidents })
+			d.forgetTypes(func(t *facet.Type) bool { return t.ID == facet.TypeIncidents })
+		case scope != facet.ScopeFacet:
+			d.forgetTypes(func(t *facet.Type) bool { return scope == facet.ScopeFacets || string(t.Family) == target })
+		case d.Fact(target) != nil:
+			d.forget(func(f *facet.Fact) bool { return f.ID == target })
+		case named != nil:
+			d.forgetTypes(func(t *facet.Type) bool { return t == named })
 		default:
-			d.forget(func(f *facet.Fact) bool {
-				return scope == facet.ScopeFacets || scope == facet.ScopeFamily && string(f.Of.Family) == target ||
-					scope == facet.ScopeFacet && (f.ID == target || f.Type == target)
-			})
+			return errNoFact
 		}
 		d.blankReceipts()
 		d.logErasure(facet.Erasure{RequestedAt: document.TimestampOf(asked), Scope: scope, Target: target, CompletedAt: document.TimestampOf(d.now)})
@@ -72,9 +82,18 @@ func (d *draft) dropAll(of func(kind string) bool) {
 	}
 }
 
-// forget drops some facts, and the traces of them in other records.
-func (d *draft) forget(chosen func(*facet.Fact) bool) {
+// forgetTypes also reaches the traces of a fact that one of another type has replaced.
+func (d *draft) forgetTypes(chosen func(*facet.Type) bool) {
+	types := slices.DeleteFunc(facet.Types(), func(t *facet.Type) bool { return !chosen(t) })
+	d.forget(func(f *facet.Fact) bool { return chosen(f.Of) }, types...)
+}
+
+// forget drops some facts, and the traces in other records of their types and of any more.
+func (d *draft) forget(chosen func(*facet.Fact) bool, more ...*facet.Type) {
 	touched, left := map[string]bool{}, map[string]bool{}
+	for _, t := range more {
+		touched[t.ID] = true
+	}
 	for _, f := range d.Facts {
 		if chosen(f) {
 			touched[f.Type] = true

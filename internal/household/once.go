@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 // ErrKeyReused is for an idempotency key that came with another request before.
 var ErrKeyReused = errors.New("this Idempotency-Key has been used for another request; send a new key")
 
-// A call is remembered for so many days, or until so many more have come.
+// A call is remembered for so many days, or until so many more have come from the same caller.
 const (
 	receiptDays  = 2
 	mostReceipts = 256
@@ -39,16 +40,23 @@ type receipts struct {
 
 func (r *receipts) forgetReplies() { r.replies.Clear() }
 
+// errKeyBlanked cannot be a success, since the request may be another than the first.
+var errKeyBlanked = refuse(ErrConflict, "this Idempotency-Key was used for a change before the last erasure, so nothing has been done now; "+
+	"if this is not a repeat of that change, send a new key")
+
 // Once calls do, unless this caller has done so under this key before. Then it
-// returns the first reply, or nil if there has been a restart or an erasure since.
+// returns the first reply, or nil if there has been a restart since.
 func (h *Home) Once(ctx context.Context, caller, key string, asked []byte, do func() (reply []byte, err error)) ([]byte, error) {
 	h.once.turn.Lock()
 	defer h.once.turn.Unlock()
-	id, now := digest(caller, key), receipt{At: h.Now(), Asked: digest(string(asked))}
+	account := digest(caller) + "/"
+	id, now := account+digest(key), receipt{At: h.Now(), Asked: digest(string(asked))}
 	held := h.Vault.Records(kindReceipt)
 	if i := slices.IndexFunc(held, func(r vault.Record) bool { return r.ID == id }); i >= 0 {
 		var first receipt
-		if json.Unmarshal(held[i].Data, &first) != nil || first.Asked != "" && first.Asked != now.Asked {
+		if json.Unmarshal(held[i].Data, &first) != nil || first.Asked == "" {
+			return nil, errKeyBlanked
+		} else if first.Asked != now.Asked {
 			return nil, ErrKeyReused
 		}
 		kept, _ := h.once.replies.Load(id)
@@ -62,7 +70,7 @@ func (h *Home) Once(ctx context.Context, caller, key string, asked []byte, do fu
 	}
 	h.once.replies.Store(id, reply)
 	return reply, h.change(ctx, func(d *draft) error {
-		held := h.Vault.Records(kindReceipt)
+		held := slices.DeleteFunc(h.Vault.Records(kindReceipt), func(r vault.Record) bool { return !strings.HasPrefix(r.ID, account) })
 		for _, r := range held[:max(len(held)-mostReceipts+1, 0)] {
 			d.dropReceipt(r.ID)
 		}

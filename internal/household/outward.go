@@ -72,10 +72,13 @@ func (h *Home) Release(ctx context.Context, to Outsider) (constraint.Release, er
 
 // Serve answers an outsider who asks for itself. With nobody there to warn, a
 // secret fact that has not been accepted is left out, and nothing shows that it was.
+// A safety rule that was only raised to secret stays in, since a block with one
+// allergy missing would pass for the whole.
 func (h *Home) Serve(ctx context.Context, to Outsider) (constraint.Release, error) {
 	return released(h.tell(ctx, to, MostReleasesADay, func(d *draft) (*constraint.View, error) {
 		facts := slices.DeleteFunc(slices.Clone(d.Facts), func(f *facet.Fact) bool {
-			return f.Of.Travel == facet.Derived && constraint.IsSecret(f) && !d.Settings.Accepts(to.Role, f.Type)
+			vital := f.Of.Restricts && f.Of.ForSafety && f.Of.Privacy != facet.Secret
+			return f.Of.Travel == facet.Derived && constraint.IsSecret(f) && !vital && !d.Settings.Accepts(to.Role, f.Type)
 		})
 		return constraint.Derive(facts, d.Grants, d.request(to, d.now))
 	}))
@@ -126,7 +129,13 @@ func (h *Home) Ask(ctx context.Context, q Question) (mayEat bool, err error) {
 		return false, refuse(ErrForbidden, "the role %s is told nothing about food", q.Role)
 	}
 	err = h.change(ctx, func(d *draft) error {
-		mayEat = h.MayEat(constraint.Feeding(d.Facts, d.request(q.Outsider, d.now), aboutFood...), q.Food)
+		facts := constraint.Feeding(d.Facts, d.request(q.Outsider, d.now), aboutFood...)
+		for f := range facet.Saying[facet.Allergies](d.Facts) {
+			if f.HeldBack { // a yes would be worse than what a no gives away
+				facts = append(facts, f)
+			}
+		}
+		mayEat = h.MayEat(facts, q.Food)
 		answer := &Answer{Food: strings.ToLower(strings.TrimSpace(q.Food)), MayEat: &mayEat}
 		return d.depart(Departure{Outsider: q.Outsider, Answer: answer}, d.Settings.QuestionsPerDay)
 	})

@@ -247,3 +247,22 @@ func BenchmarkDerive(b *testing.B) {
 		})
 	}
 }
+
+func TestAFastOverEveryMealtimeStillLimitsServing(t *testing.T) {
+	l := Loose{Facets: facts(t, `household.tastes.timing {"meals":[{"from":"12:00","to":"13:00"}]}`, `household.culture.fasting {"periods":[{"from":"05:00","to":"18:00"}]}`)}
+	if got := derive(t, l, Request{Role: facet.Planner, Now: noon}).value(facet.ServeWindow); got != `{"windows":[{"from":"18:00","to":"05:00"}]}` {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNothingIsSentUnderAGrantWithoutItsPurpose(t *testing.T) {
+	l := Loose{
+		Facets:   facts(t, `self.firmware {"version":"2"}`),
+		Consents: []facet.Grant{{Role: facet.DeviceMaker, Scope: facet.GrantScope{Families: []facet.Family{"self"}}, Purpose: "repairs"}},
+	}
+	for purpose, want := range map[string]int{"": 0, "repairs": 1} {
+		if got := derive(t, l, Request{Role: facet.DeviceMaker, Purpose: purpose, Sending: true, Now: noon}).Disclosures; len(got) != want {
+			t.Errorf("for %q: got %+v", purpose, got)
+		}
+	}
+}

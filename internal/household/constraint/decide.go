@@ -18,7 +18,7 @@ type Request struct {
 	// Recipient and Purpose may be left out of a question about the whole role.
 	Recipient, Purpose string
 	// Sending says that the answer will leave. Then a grant that names a
-	// recipient is for that one alone, and not for a recipient with no name.
+	// recipient or a purpose is not for a request that leaves it out.
 	Sending bool
 	// Now also gives the clock's time zone, for a home that has not set Zone.
 	Now  time.Time
@@ -94,7 +94,8 @@ func (v *verdict) disclosed() bool { return v.reason == "" && v.Of.Travel == fac
 
 func judge(facts []*facet.Fact, grants []facet.Grant, req Request) []verdict {
 	grants = slices.DeleteFunc(slices.Clone(grants), func(g facet.Grant) bool {
-		return !g.InForce(req.Now) || !g.IsFor(req.Role, req.Recipient, req.Purpose) || !req.names(g.Recipient)
+		return !g.InForce(req.Now) || !g.IsFor(req.Role, req.Recipient, req.Purpose) || !req.names(g.Recipient) ||
+			req.Sending && req.Purpose == "" && g.Purpose != ""
 	})
 	receives, unnamed := req.Role.Receives(), req.Role == facet.Insurer && !insurerNamed(facts, grants, req)
 

@@ -1,6 +1,7 @@
 package constraint
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cookwala/cookwala/internal/household/facet"
@@ -53,7 +54,9 @@ func serveWindow(facts []*facet.Fact, _ Request) windows {
 	default:
 		wanted = touched(earlyDinner)
 	}
-	if wanted &^= paused(facts); wanted == allDay {
+	// With every mealtime ruled out, as by a fast, to say nothing would allow any time.
+	free := allDay &^ paused(facts)
+	if wanted = cmp.Or(wanted&free, free); wanted == allDay {
 		return windows{}
 	}
 	return windows{wanted.spans()}

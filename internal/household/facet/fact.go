@@ -14,7 +14,7 @@ type Fact struct {
 	// Says is a pointer to the type's shape, or nil if it has none.
 	Says any
 	// Unread marks a value with no member of its shape. Says is then nil, or
-	// what it is safest to assume.
+	// what it is safest to assume. It also marks an allergy that was read in part.
 	Unread bool
 	// Observed is in the offset that it was written with.
 	Observed time.Time
@@ -60,8 +60,11 @@ func Read(f Facet) (*Fact, *Flaw) {
 	return fact, nil
 }
 
-// Stale reports whether the fact should be observed again.
-func (f *Fact) Stale(now time.Time) bool { return !f.Expires.IsZero() && !now.Before(f.Expires) }
+// Stale reports whether the fact should be observed again. One dated more than a
+// day ahead is from a wrong clock, and would otherwise stay fresh until then.
+func (f *Fact) Stale(now time.Time) bool {
+	return !f.Expires.IsZero() && (!now.Before(f.Expires) || f.Observed.Sub(now) > 24*time.Hour)
+}
 
 // Holds reports whether the fact is still acted on.
 func (f *Fact) Holds(now time.Time) bool { return f.Of.Restricts || !f.Stale(now) }

@@ -40,19 +40,22 @@ type checked interface{ check() *Flaw }
 type assumed interface{ assume() }
 
 // read reports whether it understood any member. With a type that restricts it
-// refuses a misspelt one, which would otherwise be taken for no rule.
+// refuses a misspelt one, which would otherwise be taken for no rule. An allergy
+// is not understood while it has a list that is not read, which may be of foods.
 func (t *Type) read(value document.Raw) (says any, understood bool, wrong *Flaw) {
 	var given map[string]any
 	doc, err := document.Parse("value", value)
 	if err == nil {
 		given, _ = doc.Value().(map[string]any)
 	}
-	members := t.Members()
+	members, isAllergy, listSkipped := t.Members(), t.shape == reflect.TypeFor[Allergies](), false
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if slices.Contains(members, name) {
 			understood = true
-		} else if near, ok := document.Nearest(name, members); ok && t.Restricts && given[near] == nil {
+		} else if near, ok := document.Nearest(name, members); ok && t.Restricts && (isAllergy || given[near] == nil) {
 			return nil, false, flaw(document.Pointer(name), "this member would not be read").near(name, members)
+		} else if list, _ := given[name].([]any); isAllergy && len(list) > 0 && !strings.HasPrefix(name, "x-") {
+			listSkipped = true
 		}
 	}
 
@@ -76,7 +79,7 @@ func (t *Type) read(value document.Raw) (says any, understood bool, wrong *Flaw)
 	if c, ok := says.(checked); ok {
 		wrong = c.check()
 	}
-	return says, true, wrong
+	return says, !listSkipped, wrong
 }
 
 func (t *Type) validator() *schema.Validator {

@@ -1,6 +1,7 @@
 package facet
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -40,12 +41,20 @@ func AllergenNamed(name string) recipe.AllergenSet {
 	return set
 }
 
+// twoFoods in one entry would match only an ingredient that has both.
+var twoFoods = regexp.MustCompile(`(?i)[/&+]|\s(and|or|و|أو)\s`)
+
 func (a *Allergies) check() *Flaw {
 	for i, name := range a.Allergens {
 		if AllergenNamed(name) == 0 {
 			all := recipe.AllergenSet(1<<14 - 1).String()
 			return flaw(document.Pointer("allergens", i), "%q is not an allergen that recipes declare", name).
 				advise("name one of "+all+", or put it in otherFoods").near(name, strings.Split(all, ", "))
+		}
+	}
+	for i, name := range a.OtherFoods {
+		if twoFoods.MatchString(name) {
+			return flaw(document.Pointer("otherFoods", i), "%q is not the name of one food", name).advise("give each food an entry of its own")
 		}
 	}
 	if len(a.Allergens)+len(a.OtherFoods) == 0 {
