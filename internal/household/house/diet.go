@@ -12,6 +12,8 @@ type regimen struct {
 	forbids []string
 	// allergen is one that a recipe's own lists can give away.
 	allergen string
+	// label is what a food is sold as free of, for this diet.
+	label string
 	// vouchedBy are other claims that would mean that it is kept.
 	vouchedBy []string
 	// slaughter is set if it matters how an animal died.
@@ -24,9 +26,9 @@ var regimens = map[facet.Diet]regimen{
 	facet.Vegetarian:  {forbids: []string{"meat", "seafood", "gelatin"}, vouchedBy: []string{"vegan"}},
 	facet.Vegan:       {forbids: []string{"meat", "seafood", "gelatin", "dairy", "egg", "honey"}},
 	facet.Pescatarian: {forbids: []string{"meat", "gelatin"}, vouchedBy: []string{"vegetarian", "vegan"}},
-	facet.GlutenFree:  {allergen: "gluten"},
-	facet.DairyFree:   {allergen: "milk", vouchedBy: []string{"vegan"}},
-	facet.LactoseFree: {allergen: "milk", vouchedBy: []string{"dairy_free", "vegan"}},
+	facet.GlutenFree:  {allergen: "gluten", label: "gluten"},
+	facet.DairyFree:   {allergen: "milk", label: "dairy", vouchedBy: []string{"vegan"}},
+	facet.LactoseFree: {allergen: "milk", label: "lactose", vouchedBy: []string{"dairy_free", "vegan"}},
 	facet.NutFree:     {allergen: "nuts"},
 	facet.NoPork:      {forbids: []string{"pork"}, vouchedBy: []string{"halal", "kosher", "vegetarian", "vegan"}},
 	facet.NoBeef:      {forbids: []string{"beef"}, vouchedBy: []string{"vegetarian", "vegan"}},
@@ -53,15 +55,20 @@ func (r *Rules) readDiets() {
 	}
 }
 
+func (r regimen) forbidsAny(sorts map[string]bool) bool {
+	return slices.ContainsFunc(r.forbids, func(sort string) bool { return sorts[sort] })
+}
+
 // judge lets a recipe's claim settle a doubt, and never outrank an ingredient.
 func (diet diet) judge(d *dish) {
-	anyOf := func(sorts map[string]bool) bool {
-		return slices.ContainsFunc(diet.forbids, func(sort string) bool { return sorts[sort] })
-	}
+	standIn := d.standIn(diet.group, diet.label)
 	meat := d.first(func(f *food) bool { return f.is["meat"] })
-	switch forbidden, milk := d.first(func(f *food) bool { return anyOf(f.is) }), d.first(func(f *food) bool { return f.is["dairy"] }); {
+	switch forbidden, milk := d.first(func(f *food) bool { return diet.forbidsAny(f.is) }), d.first(func(f *food) bool { return f.is["dairy"] }); {
 	case forbidden != nil:
 		d.object(Diet, diet.name, forbidden, diet.fact)
+		return
+	case standIn != nil:
+		d.warn(Doubt, diet.name, standIn, diet.fact)
 		return
 	case diet.group&d.present != 0:
 		d.object(Diet, diet.name, d.holder(diet.group), diet.fact)
@@ -82,11 +89,11 @@ func (diet diet) judge(d *dish) {
 	if claimed {
 		return
 	}
-	if diet.group&d.unstated != 0 {
-		d.warn(Doubt, diet.name, nil, diet.fact)
+	if suspect := d.suspect(diet.group); suspect != nil || diet.group&d.unstated != 0 {
+		d.warn(Doubt, diet.name, suspect, diet.fact)
 	}
 	for i, f := range d.foods {
-		if diet.forbids != nil && (!f.known || anyOf(f.mayBe)) {
+		if diet.forbids != nil && (!f.known || diet.forbidsAny(f.mayBe)) {
 			d.warn(Doubt, diet.name, &d.Ingredients[i], diet.fact)
 		}
 	}

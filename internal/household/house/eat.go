@@ -1,11 +1,10 @@
 package house
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
-	"github.com/cookwala/cookwala/internal/cookbook/draft"
-	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -22,7 +21,11 @@ func (r *Rules) readBans() {
 	for _, f := range r.facts {
 		add := func(kind Kind, names []string) {
 			for _, name := range names {
-				r.bans = append(r.bans, ban{kind, name, seek(name), f})
+				b := ban{kind, name, seek(name), f}
+				if kind == Allergy || kind == Intolerance || kind == Medication {
+					b.sought = seek(foodBehind(name))
+				}
+				r.bans = append(r.bans, b)
 			}
 		}
 		switch v := f.Says.(type) {
@@ -78,6 +81,11 @@ func (d *dish) holder(of recipe.AllergenSet) *recipe.Ingredient {
 	return d.first(func(f *food) bool { return f.allergens&of != 0 })
 }
 
+// suspect returns an ingredient that mostly holds an allergen, whatever the lists say.
+func (d *dish) suspect(of recipe.AllergenSet) *recipe.Ingredient {
+	return d.first(func(f *food) bool { return f.likely&of != 0 })
+}
+
 func (d *dish) object(kind Kind, what string, i *recipe.Ingredient, f *facet.Fact) {
 	d.objections = append(d.objections, Objection{kind, what, i, f})
 }
@@ -124,7 +132,7 @@ func (r *Rules) Cautions(about *recipe.Recipe) []Objection {
 	if len(r.facts) == 0 {
 		return nil
 	}
-	return r.judge(readDish(about)).cautions
+	return r.judgeWithCare(about).cautions
 }
 
 func (r *Rules) judge(d *dish) *dish {
@@ -133,6 +141,10 @@ func (r *Rules) judge(d *dish) *dish {
 			d.object(Allergy, held.String(), d.holder(held), f)
 		} else if open := v.Blocked() & d.unstated; open != 0 {
 			d.object(AllergyUnstated, open.String(), nil, f)
+		} else if written := v.Blocked() & d.written().allergens; written != 0 {
+			d.object(Allergy, written.String(), nil, f)
+		} else if suspect := d.suspect(v.Blocked()); suspect != nil {
+			d.warn(Doubt, v.Blocked().String(), suspect, f)
 		}
 	}
 	for _, allergies := range []bool{true, false} {
@@ -177,34 +189,21 @@ func (b ban) judge(d *dish) {
 	})
 	// A trace matters to a body, and not to a conscience.
 	byLabel := b.kind == Intolerance || b.kind == Medication
+	var standIn *recipe.Ingredient
+	if b.kind == Intolerance && b.group != 0 {
+		standIn = d.standIn(b.group, b.readings[0][0])
+		unsure = cmp.Or(unsure, d.suspect(b.group))
+	}
 	switch {
 	case b.kind == Pets:
 		if sure != nil && !slices.ContainsFunc(d.cautions, func(o Objection) bool { return o.Kind == Pets && o.Ingredient == sure }) {
 			d.warn(Pets, b.name, sure, b.fact)
 		}
-	case sure != nil, byLabel && b.group&d.present != 0:
+	case standIn != nil:
+		d.warn(Doubt, b.name, standIn, b.fact)
+	case sure != nil, byLabel && b.group&d.present != 0, (b.kind == Allergy || b.kind == Medication) && b.isWrittenIn(d):
 		d.object(b.kind, b.name, sure, b.fact)
 	case unsure != nil, byLabel && b.group&d.unstated != 0:
 		d.warn(Doubt, b.name, unsure, b.fact)
 	}
-}
-
-// MayEat answers for one food, named in English or Arabic. Where a rule might
-// apply and the name does not settle it, the answer is not known, and is no yes.
-func (r *Rules) MayEat(name string) (yes, known bool) {
-	english, _ := ingredient.English(name)
-	f := foodNamed(name, english)
-	f.known = isKnown(name)
-	d := &dish{Recipe: &recipe.Recipe{Ingredients: make([]recipe.Ingredient, 1)}, foods: []*food{f}, present: f.allergens}
-	if !f.known || f.is["_mixed"] || len(f.mayBe) > 0 || f.is["_cut"] {
-		d.unstated = ^d.present
-	}
-	d.present |= draft.LikelyAllergens(name)
-	r.judge(d)
-	if slices.ContainsFunc(d.objections, func(o Objection) bool { return o.Kind != AllergyUnstated }) {
-		return false, true
-	}
-	sure := len(d.objections) == 0 && (f.known || !r.RestrictsFood()) &&
-		!slices.ContainsFunc(d.cautions, func(o Objection) bool { return o.Kind == Doubt || o.Kind == Slaughter })
-	return sure, sure
 }

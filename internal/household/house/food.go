@@ -139,6 +139,10 @@ type food struct {
 	known bool
 	// allergens are those that its names give away.
 	allergens recipe.AllergenSet
+	// likely are those that such a food mostly holds.
+	likely recipe.AllergenSet
+	// freeOf has "gluten", "dairy" and "lactose", if it is sold as having none.
+	freeOf []string
 }
 
 var (
@@ -204,11 +208,15 @@ const mostRead = 30_000
 
 func foodOf(i *recipe.Ingredient) *food {
 	key := strings.Join(slices.Concat([]string{i.IngredientID, string(i.Extensions["x-name"])}, slices.Sorted(maps.Values(i.Display)), []string{""}, i.Allergens), "\x00")
+	return readOnce(key, func() *food { return readFood(i) })
+}
+
+func readOnce(key string, afresh func() *food) *food {
 	read.Lock()
 	f := read.foods[key]
 	read.Unlock()
 	if f == nil {
-		f = readFood(i)
+		f = afresh()
 		read.Lock()
 		defer read.Unlock()
 		if read.foods == nil || len(read.foods) >= mostRead {
@@ -232,6 +240,13 @@ func readFood(i *recipe.Ingredient) *food {
 		f.add(terms(spelling.Words(strings.Join(i.Allergens, " and ")), false))
 	}
 	f.allergens = f.named()
+	f.likely = i.Food().Allergens
+	for _, name := range slices.Concat(names, i.Allergens) {
+		f.likely |= draft.LikelyAllergens(name)
+	}
+	if f.freeOf = soldFreeOf(slices.AppendSeq([]string{id}, maps.Values(i.Display))); slices.Contains(f.freeOf, "dairy") {
+		f.is["dairy"], f.known = false, false
+	}
 	return f
 }
 

@@ -52,7 +52,7 @@ func (h *Hearing) refuse(all []Objection) *execution.Plan {
 func (h *Hearing) Dish(r *recipe.Recipe, byMachine bool) *execution.Plan {
 	var all []Objection
 	if len(h.Rules.facts) > 0 {
-		d := h.Rules.judge(readDish(r))
+		d := h.Rules.judgeWithCare(r)
 		all = d.objections
 		note(&h.Cautions, d.cautions...)
 	}
