@@ -60,16 +60,22 @@ func (c *Console) cook(v *visit) error {
 	if err != nil {
 		return err
 	}
-	// The household's own come first, and a long list is left to the search.
+	// The household's own come first, and a long list is left to the search, as is what they may not eat.
 	const most = 30
-	entries := shelf.Entries()
-	slices.SortStableFunc(entries, func(a, b *cookbook.Entry) int { return cmp.Compare(rank[a.Own], rank[b.Own]) })
+	all, hearing := shelf.Entries(), v.hear()
+	slices.SortStableFunc(all, func(a, b *cookbook.Entry) int { return cmp.Compare(rank[a.Own], rank[b.Own]) })
+	var entries []*cookbook.Entry
+	for _, e := range all {
+		if len(entries) < most && hearing.Allows(e.Recipe()) {
+			entries = append(entries, e)
+		}
+	}
 	return v.show("cook", v.T("Cook"), struct {
 		Recipes []*cookbook.Entry
 		More    bool
 		Guided  []*guided.Cook
 		Kitchen kitchenView
-	}{entries[:min(len(entries), most)], len(entries) > most, c.Hub.Guided.UnderWay(), c.kitchenView(v)})
+	}{entries, len(entries) < len(all), c.Hub.Guided.UnderWay(), c.kitchenView(v)})
 }
 
 func (*Console) more(v *visit) error {

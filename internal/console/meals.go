@@ -29,6 +29,8 @@ type mealForm struct {
 	Offered                      []offeredDish
 	ServeAt, Cap, Servings, Crew string
 	Blocked                      recipe.AllergenSet
+	// RuledOut is how many are not offered because the household may not eat them.
+	RuledOut int
 	// Mistake says what to put right before there can be a schedule.
 	Mistake string
 	Menu    hub.Menu
@@ -48,9 +50,14 @@ func (c *Console) readMealForm(v *visit) (*mealForm, error) {
 	f.Menu = hub.Menu{AllergenBlocks: v.Form["without"], Vulnerable: v.FormValue("vulnerable") != ""}
 	f.Blocked = allergenSet(f.Menu.AllergenBlocks)
 	f.readNumbers(v)
+	hearing := v.hear()
 	for _, entry := range shelf.Entries() {
 		if chosen := slices.Contains(v.Form["dish"], entry.Name); chosen || entry.Recipe().Verification.Level != "V0" {
-			f.Offered = append(f.Offered, offeredDish{entry, chosen})
+			if chosen || hearing.Allows(entry.Recipe()) {
+				f.Offered = append(f.Offered, offeredDish{entry, chosen})
+			} else {
+				f.RuledOut++
+			}
 		}
 	}
 	servings := f.optional(v, "servings", v.T("Servings has to be a number above 0."))
