@@ -169,7 +169,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 func (h *Hub) attendedDryRun(recipe *document.Document, skip []string) (*execution.Plan, error) {
 	order := h.Order(recipe, h.Default().Manifest)
 	order.HumanPresent, order.Done = true, skip
-	job, err := h.Admit(order)
+	job, err := h.AdmitBy(cook.Admit, order)
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func (r *rig) order(entry *cookbook.Entry) cook.Order {
 
 // admit is the hub's own admission.
 func (r *rig) admit(entry *cookbook.Entry) (*execution.Plan, error) {
-	job, err := r.console.Hub.Admit(r.order(entry))
+	job, err := r.console.Hub.AdmitBy(cook.Admit, r.order(entry))
 	if err != nil {
 		return nil, err
 	}

@@ -296,11 +296,8 @@ func (h *Hub) Order(recipe, manifest *document.Document) cook.Order {
 	}
 }
 
-// Admit is [cook.Admit], with a warning for each recall that only warns. The
-// household has no say in it, so it is for what will not be cooked.
-func (h *Hub) Admit(order cook.Order) (*cook.Job, error) { return h.AdmitBy(cook.Admit, order) }
-
-// AdmitBy is [Hub.Admit] by way of a [Hearing].
+// AdmitBy adds a warning for each recall that only warns. What may be cooked is
+// admitted by a [Hearing]: under plain [cook.Admit] the household has no say.
 func (h *Hub) AdmitBy(admit func(cook.Order) (*cook.Job, error), order cook.Order) (*cook.Job, error) {
 	order.Handless = h.isHandless(order.Device)
 	job, err := admit(order)
