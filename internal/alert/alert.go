@@ -36,6 +36,8 @@ const (
 	CheckIn Kind = "check_in"
 	// Unfinished is a run that failed, or that ended early when no person had asked it to.
 	Unfinished Kind = "unfinished"
+	// UnsafeFood says no more than that the pantry has some.
+	UnsafeFood Kind = "unsafe_food"
 	Timer      Kind = "timer"
 	Ready      Kind = "ready"
 	Test       Kind = "test"
@@ -43,7 +45,7 @@ const (
 
 // Kinds lists the kinds, the most urgent first.
 func Kinds() []Kind {
-	return []Kind{Safety, HeatUnknown, NeedsPerson, CheckIn, Unfinished, Timer, Ready, Test}
+	return []Kind{Safety, HeatUnknown, NeedsPerson, CheckIn, Unfinished, UnsafeFood, Timer, Ready, Test}
 }
 
 // An Alert is something to tell a person at a time.

@@ -2,6 +2,7 @@ package api
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/household/pantry"
@@ -46,7 +47,13 @@ func (s *Server) pantryRoutes() []route {
 	}, {
 		method: "GET", path: path + "/overview", name: "pantryOverview", summary: "List the items, those that need attention first, with what to reorder and what was used.",
 		home: everyoneAtHome, gives: pantry.Overview{},
-		serve: readAtHome(func(*call) (pantry.Overview, error) { return p.Overview(), nil }),
+		serve: readAtHome(func(c *call) (pantry.Overview, error) {
+			o := p.Overview()
+			if !slices.Contains(keepers, c.Member) {
+				o.ForEveryone()
+			}
+			return o, nil
+		}),
 	}, {
 		method: "POST", path: path + "/items", name: "addItem", summary: "Add an item, which needs a name and a qty.",
 		home: keepers, keyed: true, takes: pantry.Change{}, gives: pantry.Entry{}, status: http.StatusCreated,

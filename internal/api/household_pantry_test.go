@@ -19,7 +19,7 @@ func TestTheInventoryRoutes(t *testing.T) {
 		owner, cook := k.token(access.Operator, ""), k.token(access.Cook, "")
 		k.do("GET"+path+"/overview", nil, cook).is(403)
 
-		key, grapes := k.key(), object{"name": "marker grapes", "qty": object{"value": 500, "unit": "g"}}
+		key, grapes := k.key(), object{"name": "marker grapes", "qty": object{"value": 500, "unit": "g"}, "paid": object{"amount": "3.10", "currency": "EUR"}}
 		k.do("POST"+path+"/items", grapes, owner, key).is(201)
 		item := path + "/items/" + into[stock.Entry](k.do("POST"+path+"/items", grapes, owner, key).is(201)).Item.ID
 		k.do("POST"+item+"/discard", object{"quantity": 1}, owner, k.key()).problem(400, "invalid-request")
@@ -34,6 +34,12 @@ func TestTheInventoryRoutes(t *testing.T) {
 		o := into[stock.Overview](k.do("GET"+path+"/overview", nil, owner).is(200))
 		if len(o.Entries) != 1 || o.Entries[0].Item.Qty.Value != 400 || len(o.Entries[0].Flags) != 1 || o.Entries[0].Flags[0] != stock.KeepFromPets {
 			k.Errorf("%+v", o.Entries)
+		}
+		for member, seesPrices := range map[access.Member]bool{access.Guest: false, access.Child: false, access.Worker: true} {
+			o := into[stock.Overview](k.do("GET"+path+"/overview", nil, k.tokenAtHome(access.Cook, member)).is(200))
+			if (o.Entries[0].Item.Price != nil) != seesPrices {
+				k.Errorf("%s gets the price %v", member, o.Entries[0].Item.Price)
+			}
 		}
 		k.do("GET"+path, nil, owner).is(200)
 		k.do("POST /cookwala/household/erase", object{"scope": "all"}, owner, k.key()).is(202)

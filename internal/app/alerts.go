@@ -138,6 +138,7 @@ func (h *Hub) raiseAlerts(ctx context.Context, after int64) {
 		if !h.Simulated() {
 			watching.Go(func() { h.watchDevices(ctx, followed) })
 		}
+		watching.Go(func() { h.watchPantry(ctx, followed) })
 		(&crier{Hub: h, unbegun: map[string]bool{}}).follow(ctx, after)
 		close(followed)
 		watching.Wait()

@@ -2,9 +2,11 @@ package app
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 )
@@ -27,4 +29,30 @@ func (h *Hub) openPantry(now func() time.Time) (err error) {
 		},
 	})
 	return err
+}
+
+// watchPantry raises an alert when another item becomes unsafe, and clears it when
+// none is left. Alerts are not encrypted, so it says nothing of them. It returns when done is closed.
+func (h *Hub) watchPantry(ctx context.Context, done <-chan struct{}) {
+	const key = "pantry/unsafe"
+	ticker := time.NewTicker(time.Minute)
+	defer ticker.Stop()
+	var told []string
+	for {
+		select {
+		case <-done:
+			return
+		case <-ticker.C:
+		}
+		var err error
+		unsafe := h.Pantry.Unsafe()
+		if len(unsafe) == 0 {
+			err = h.Alerts.Clear(ctx, key)
+		} else if slices.ContainsFunc(unsafe, func(id string) bool { return !slices.Contains(told, id) }) {
+			err = h.Alerts.Set(ctx, alert.Alert{Key: key, Kind: alert.UnsafeFood, Path: "/pantry"})
+		}
+		if told = unsafe; err != nil {
+			h.Log.Warn("an alert may not outlast a restart", "error", err)
+		}
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/url"
 	"slices"
@@ -29,7 +30,7 @@ func newPantryCommand(e *env) *cobra.Command {
 		Long: `Keep track of the food at home, on a hub. It needs a token with a household role.
 
 ITEM is an item's id or, if the pantry has only one of that food, its name.
-AMOUNT is such as 500g, 1.5l or, for pieces, 6.`,
+AMOUNT is such as 500g, 1.5l, 2lb, 2x400g or, for pieces, 6.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -157,12 +158,13 @@ func amountText(q *recipe.Quantity) string {
 	if q == nil {
 		return "amount unknown"
 	}
-	return strconv.FormatFloat(q.Value, 'f', -1, 64) + " " + string(q.Unit)
+	return strconv.FormatFloat(cmp.Or(math.Round(q.Value*1000)/1000, q.Value), 'f', -1, 64) + " " + string(q.Unit)
 }
 
 var flagWords = map[pantry.Flag]string{
 	pantry.Recalled: "RECALLED: do not eat", pantry.Spoiled: "TOO LONG OUT OF THE COLD: discard", pantry.Expired: "PAST ITS DATE: discard",
-	pantry.CheckLot: "CHECK THE LOT", pantry.Warming: "out of the cold", pantry.UseSoon: "use soon", pantry.KeepFromPets: "keep from pets",
+	pantry.CheckLot: "CHECK THE LOT", pantry.SimilarRecalled: "check the brand: one has been recalled",
+	pantry.Warming: "out of the cold", pantry.UseSoon: "use soon", pantry.KeepFromPets: "keep from pets",
 }
 
 func entriesText(entries []pantry.Entry) string {
@@ -186,7 +188,7 @@ func entriesText(entries []pantry.Entry) string {
 		}
 		rows.printableRow(e.Item.ID, inEnglish(e.Names), amount, e.Item.Storage, string(e.UseBy), strings.Join(notes, "; "))
 		for _, r := range e.Recalls {
-			notices.printableRow(e.Item.ID+":", fmt.Sprintf("recall %s by %s [%s] %s", r.ID, r.Issuer, cmp.Or(r.Codes, "no codes given"), r.Reason))
+			notices.printableRow(e.Item.ID+":", fmt.Sprintf("recall %s by %s of %s [%s] %s", r.ID, r.Issuer, r.Product, cmp.Or(r.Codes, "no codes given"), r.Reason))
 		}
 	}
 	if notices == nil {

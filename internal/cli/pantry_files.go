@@ -81,7 +81,7 @@ fetches nothing itself.`,
 			text += fmt.Sprintf(" Results that are about no food: %d.", report.Skipped)
 		}
 		if len(report.Affected) == 0 {
-			return p.print(report, text+" No item matches; one with no barcode, brand or lot never does.\n")
+			return p.print(report, text+" No item matches. Those with a barcode or a brand are the surest to be found.\n")
 		}
 		return p.print(report, text+"\n\n"+entriesText(report.Affected))
 	})

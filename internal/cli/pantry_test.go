@@ -25,7 +25,7 @@ func TestPantry(t *testing.T) {
 	valid := standardtest.Schema(t, "inventory.schema.json")
 	r := newPantryRig(t)
 	r.run(0, "pantry list", "is empty")
-	r.run(2, "pantry add milk 1gallon", "no amount")
+	r.run(2, "pantry add milk 1bucket", "no amount")
 	r.run(2, "pantry add milk 1l --price 2", "no price")
 	r.run(1, "pantry add milk 1l --in attic", "no such place")
 	r.run(0, "pantry add milk 1l --price 1.20EUR", `milk +1 l +fridge`)

@@ -29,6 +29,7 @@ var headlines = map[alert.Kind]string{
 	alert.CheckIn:     msg("Are you still in the kitchen?"),
 	alert.NeedsPerson: msg("The kitchen needs you"),
 	alert.Unfinished:  msg("The cooking did not finish"),
+	alert.UnsafeFood:  msg("Some food must not be eaten: see the pantry"),
 	alert.Timer:       msg("A timer has gone off"),
 	alert.Ready:       msg("The food is ready"),
 	alert.Test:        msg("This is a test alert"),

@@ -122,13 +122,14 @@ func (c *Console) showStock(v *visit, view stockView) error {
 }
 
 var flagTexts = map[pantry.Flag]itemNote{
-	pantry.Recalled:     {"bad", msg("Recalled")},
-	pantry.Spoiled:      {"bad", msg("Too long out of the cold")},
-	pantry.Expired:      {"bad", msg("Past its date")},
-	pantry.CheckLot:     {"warn", msg("Check the lot")},
-	pantry.UseSoon:      {"warn", msg("Use soon")},
-	pantry.KeepFromPets: {"warn", msg("Keep away from pets")},
-	pantry.UsedUp:       {"", msg("Used up")},
+	pantry.Recalled:        {"bad", msg("Recalled")},
+	pantry.Spoiled:         {"bad", msg("Too long out of the cold")},
+	pantry.Expired:         {"bad", msg("Past its date")},
+	pantry.CheckLot:        {"warn", msg("Check the lot")},
+	pantry.SimilarRecalled: {"warn", msg("Check the brand")},
+	pantry.UseSoon:         {"warn", msg("Use soon")},
+	pantry.KeepFromPets:    {"warn", msg("Keep away from pets")},
+	pantry.UsedUp:          {"", msg("Used up")},
 }
 
 func (v *visit) itemCard(e pantry.Entry, places []pantry.Storage) itemCard {

@@ -185,9 +185,9 @@ func (s *Service) addEnforcements(ctx context.Context, results []enforcement) (r
 	if len(results) > mostRecalls {
 		return 0, tooMany
 	}
-	bundles := map[string]map[string]recall{}
+	bundles, today := map[string]map[string]recall{}, DateOf(s.config.Now())
 	for i := range results {
-		if r, isFood := results[i].recall(); isFood {
+		if r, isFood := results[i].recall(today); isFood {
 			bundle := digest(r.ID)[:2]
 			if bundles[bundle] == nil {
 				bundles[bundle] = map[string]recall{}

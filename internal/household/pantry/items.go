@@ -3,6 +3,7 @@ package pantry
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -152,9 +153,11 @@ func (b *books) places() []Storage {
 	return all
 }
 
+var saysFrozen = regexp.MustCompile(`(?i)\b(?:frozen|ice.cream|sorbet)\b|مجمد|[آا]يس كريم`)
+
 // usualPlace is where an item is taken to be if nobody says.
 func usualPlace(item Item) string {
-	if food, _ := recipe.LookupFood(item.IngredientID); food.Frozen {
+	if food, _ := recipe.LookupFood(item.IngredientID); food.Frozen || saysFrozen.MatchString(item.words()) {
 		return string(Freezer)
 	} else if item.needsCold() {
 		return string(Fridge)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -39,13 +40,16 @@ type enforcement struct {
 	Reason         string `json:"reason_for_recall"`
 	Status         string `json:"status"`
 	Classification string `json:"classification"`
+	Reported       string `json:"report_date"`
 }
 
 // A feed is a file of recalls: openFDA's, or one signed Recall.
 type feed struct {
 	Kind    string         `json:"kind"`
 	Results *[]enforcement `json:"results"`
-	text    []byte
+	// One is a result that has been saved without its envelope.
+	One  enforcement `json:",embed"`
+	text []byte
 }
 
 func readFeed(data []byte) (f feed, err error) {
@@ -59,7 +63,14 @@ func readFeed(data []byte) (f feed, err error) {
 	}
 	text, _ := plaintext.Decode(data, "")
 	f.text = []byte(text)
-	err = json.Unmarshal(f.text, &f, jsontext.AllowInvalidUTF8(true))
+	var into any = &f
+	if strings.HasPrefix(strings.TrimSpace(text), "[") {
+		into = &f.Results
+	}
+	err = json.Unmarshal(f.text, into, jsontext.AllowInvalidUTF8(true))
+	if f.Results == nil && f.Kind == "" && f.One.Description != "" {
+		f.Results = &[]enforcement{f.One}
+	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		line := 1 + bytes.Count(f.text[:min(int(syntax.ByteOffset), len(f.text))], []byte("\n"))
 		return f, hub.Errorf(hub.Invalid, "line %d: the recalls are not whole JSON (%v); download them again", line, syntax.Err)
@@ -93,8 +104,13 @@ func unzip(data []byte) ([]byte, error) {
 	return data, errors.Join(err, file.Close())
 }
 
+var dashes = strings.NewReplacer("\u2010", "-", "\u2011", "-", "\u2013", "-", "\u2014", "-")
+
+// plainly undoes the tabs, no-break spaces and dashes of a table that was pasted from a letter.
+func plainly(text string) string { return strings.Join(strings.Fields(dashes.Replace(text)), " ") }
+
 // recall reports false for a result that is about a drug, a device or nothing.
-func (e *enforcement) recall() (recall, bool) {
+func (e *enforcement) recall(today Date) (recall, bool) {
 	if kind := strings.ToLower(e.Type); strings.TrimSpace(e.Description+e.Codes) == "" || strings.Contains(kind, "drug") || strings.Contains(kind, "device") {
 		return recall{}, false
 	}
@@ -103,6 +119,7 @@ func (e *enforcement) recall() (recall, bool) {
 	if len(e.Codes) > 30_000 {
 		codes = e.Codes + e.MoreCodes
 	}
+	codes, e.Description = plainly(codes), plainly(e.Description)
 	if at := saysLot.FindStringIndex(e.Description); at != nil {
 		codes += "; " + e.Description[at[0]:]
 	}
@@ -112,6 +129,9 @@ func (e *enforcement) recall() (recall, bool) {
 	// What a food is made of is not what it is.
 	product, _, _ := strings.Cut(strings.ToLower(e.Description), "ingredients")
 	words := spelling.Stems(e.Firm + " " + product)
+	if named := e.Firm + " " + product; strings.ContainsAny(named, "'’") {
+		words = append(words, spelling.Stems(apostrophes.Replace(named))...)
+	}
 	slices.Sort(barcodes)
 	slices.Sort(words)
 
@@ -119,10 +139,15 @@ func (e *enforcement) recall() (recall, bool) {
 	if !isCode(id) { // a recall has no number until it has been classified
 		id = "event-" + cmp.Or(e.Event, "unknown") + "-" + digest(e.Description)[:8]
 	}
+	reported := today
+	if day, err := time.Parse("20060102", strings.ReplaceAll(e.Reported, "-", "")); err == nil {
+		reported = DateOf(day)
+	}
 	return recall{
 		Notice: Notice{
 			ID: document.Clip(id, 64), Source: fromFDA, Issuer: document.Clip(e.Firm, 120), Product: document.Clip(e.Description, 300),
 			Reason: document.Clip(e.Reason, 300), Grade: document.Clip(e.Classification, 40), Codes: document.Clip(strings.TrimSpace(codes), longestCodes),
+			Reported: reported,
 		},
 		Barcodes: slices.Compact(barcodes), Words: strings.Join(slices.Compact(words), " "), Closed: strings.EqualFold(e.Status, "terminated"),
 	}, true

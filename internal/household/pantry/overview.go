@@ -19,19 +19,20 @@ type Flag string
 
 // The flags. UsedUp is only ever a reason to reorder.
 const (
-	Recalled     Flag = "recalled"
-	Spoiled      Flag = "spoiled"
-	Expired      Flag = "expired"
-	CheckLot     Flag = "check_lot"
-	Warming      Flag = "warming"
-	UseSoon      Flag = "use_soon"
-	KeepFromPets Flag = "keep_from_pets"
-	UsedUp       Flag = "used_up"
+	Recalled        Flag = "recalled"
+	Spoiled         Flag = "spoiled"
+	Expired         Flag = "expired"
+	CheckLot        Flag = "check_lot"
+	Warming         Flag = "warming"
+	SimilarRecalled Flag = "similar_recalled"
+	UseSoon         Flag = "use_soon"
+	KeepFromPets    Flag = "keep_from_pets"
+	UsedUp          Flag = "used_up"
 )
 
 // Values lists the flags, the most pressing first.
 func (Flag) Values() []Flag {
-	return []Flag{Recalled, Spoiled, Expired, CheckLot, Warming, UseSoon, KeepFromPets, UsedUp}
+	return []Flag{Recalled, Spoiled, Expired, CheckLot, Warming, SimilarRecalled, UseSoon, KeepFromPets, UsedUp}
 }
 
 // soonDays is how near its last day an item is to be used soon.
@@ -100,6 +101,24 @@ func (s *Service) Overview() Overview {
 	return o
 }
 
+// ForEveryone takes out the prices.
+func (o *Overview) ForEveryone() {
+	for i := range o.Entries {
+		o.Entries[i].Item.Price = nil
+	}
+}
+
+// Unsafe returns the ids of the items that have been recalled, or out of the cold for too long.
+func (s *Service) Unsafe() (ids []string) {
+	stock, now := s.Stock(), s.config.Now()
+	for _, item := range stock.shelf {
+		if item.recalled() || item.spoiled(now) {
+			ids = append(ids, item.ID)
+		}
+	}
+	return ids
+}
+
 // Entry returns one item as it stands now.
 func (s *Service) Entry(id string) (Entry, error) {
 	b, stock := s.read()
@@ -137,6 +156,9 @@ func (s *shelved) lost(now time.Time) Flag {
 
 func (s *shelved) entry(now time.Time, harmful [][]string, needs []Need) Entry {
 	e := Entry{Item: s.Item, Names: s.names(), Recalls: s.recalls, Discard: s.recalled() || s.spoiled(now) || s.expired(now)}
+	if !e.Discard && len(s.recalls) == 0 {
+		e.Recalls = s.similarLately(now)
+	}
 	e.Item.Warm = warmAt(s.spent(now), now)
 	e.Reorder = slices.ContainsFunc(needs, func(n Need) bool { return n.Key == s.key })
 	e.UseBy, _ = s.UseBy()
@@ -146,13 +168,25 @@ func (s *shelved) entry(now time.Time, harmful [][]string, needs []Need) Entry {
 	}
 	holds := map[Flag]bool{
 		Recalled: s.recalled(), Spoiled: s.spoiled(now), Expired: s.expired(now),
-		CheckLot:     !e.Discard && len(s.recalls) > 0,
-		Warming:      !e.Discard && s.perishable && pace > 0,
-		UseSoon:      !e.Discard && e.UseBy != "" && e.UseBy <= DateOf(now).plusDays(soonDays),
-		KeepFromPets: s.isAnyOf(harmful),
+		CheckLot:        !e.Discard && len(s.recalls) > 0,
+		SimilarRecalled: len(s.recalls) == 0 && len(e.Recalls) > 0,
+		Warming:         !e.Discard && s.perishable && pace > 0,
+		UseSoon:         !e.Discard && e.UseBy != "" && e.UseBy <= DateOf(now).plusDays(soonDays),
+		KeepFromPets:    s.isAnyOf(harmful),
 	}
 	e.Flags = slices.DeleteFunc(Recalled.Values(), func(f Flag) bool { return !holds[f] })
 	return e
+}
+
+// Some maker's milk has always been recalled at some time, so a name alone counts only for the latest few.
+const similarDays, mostSimilar = 60, 3
+
+func similarSince(now time.Time) Date { return DateOf(now).plusDays(-similarDays) }
+
+func (s *shelved) similarLately(now time.Time) []Match {
+	since := similarSince(now)
+	lately := slices.DeleteFunc(slices.Clone(s.similar), func(m Match) bool { return m.Reported < since })
+	return lately[:min(len(lately), mostSimilar)]
 }
 
 // harmful has the stems of every name of each food to keep from the pets.

@@ -1,6 +1,7 @@
 package pantry
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type Match struct {
 	Notice
 	// Certain is false where the product fits and the lot cannot be compared.
 	Certain bool `json:"certain"`
+	// ByName is set where the item has no brand or barcode to compare, and only its food is the same.
+	ByName bool `json:"byName,omitzero"`
 }
 
 // A Notice is what a recall says to people, in its issuer's words.
@@ -28,6 +31,8 @@ type Notice struct {
 	Grade   string `json:"grade,omitzero"`
 	// Codes says which lots.
 	Codes string `json:"codes,omitzero"`
+	// Reported is the day of openFDA's report or, if it gives none, of the import.
+	Reported Date `json:"reported,omitzero" format:"date"`
 }
 
 // The sources of recalls.
@@ -125,19 +130,17 @@ func (x *recallIndex) withWords(words []string) []int32 {
 const tellingLot = 5
 
 // matches knows a product by its barcode or, where either side has none, by its
-// brand and name. With no brand it takes the name and a telling lot.
-func (x *recallIndex) matches(item Item) (found []Match) {
-	consider := func(n int32, named bool) {
-		r := &x.all[n]
-		verdict := r.judge(item.Lot)
-		if verdict == lotOther || !named && verdict != lotListed || verdict == lotUnsure && (r.Closed || slices.Contains(item.Cleared, r.ID)) {
+// brand and name. With no brand it takes the name and a telling lot, or else
+// the name alone among the recalls that have been reported since a day.
+func (x *recallIndex) matches(item Item, since Date) (found []Match) {
+	add := func(r *recall, verdict lotVerdict, byName bool) {
+		// "All lots" of a recall long closed were those made before it.
+		match := Match{r.Notice, !byName && (verdict == lotListed || verdict == lotAny && !r.Closed), byName}
+		if verdict == lotOther || verdict == lotUnsure && r.Closed || !match.Certain && slices.Contains(item.Cleared, r.ID) {
 			return
 		}
-		// "All lots" of a recall long closed were those made before it.
-		match := Match{r.Notice, verdict == lotListed || verdict == lotAny && !r.Closed}
-		if match.Codes = document.Clip(match.Codes, 600); match.Certain || !slices.Contains(item.Cleared, r.ID) {
-			found = append(found, match)
-		}
+		match.Codes = document.Clip(match.Codes, 600)
+		found = append(found, match)
 	}
 	var byCode []int32
 	if item.GTIN != "" {
@@ -146,35 +149,109 @@ func (x *recallIndex) matches(item Item) (found []Match) {
 		}
 	}
 	slices.Sort(byCode)
-	for _, n := range slices.Compact(byCode) {
-		consider(n, true)
+	byCode = slices.Compact(byCode)
+	for _, n := range byCode {
+		add(&x.all[n], x.all[n].judge(item.Lot, item.Expires), false)
 	}
-	lot := plainLot(lotPrefix.ReplaceAllString(item.Lot, ""))
-	if item.Brand == "" && len(lot) < tellingLot {
-		return found
-	}
-	for _, n := range x.naming(item) {
+	lot, names := plainLot(lotPrefix.ReplaceAllString(item.Lot, "")), item.namesInNotices()
+	var alike []*recall
+	for _, n := range x.naming(item.Brand, names) {
+		switch r := &x.all[n]; {
+		case slices.Contains(byCode, n):
+		case item.GTIN != "" && len(r.Barcodes) > 0:
+			// A notice may give the barcode of the case, or those of only some sizes.
+			if item.Brand != "" && r.judge(item.Lot, "") == lotListed {
+				add(r, lotUnsure, false)
+			}
+		case item.Brand != "":
+			add(r, r.judge(item.Lot, item.Expires), false)
 		// Another maker's range of lots may well take in this one: with no brand, the lot has to be spelt out.
-		if r := &x.all[n]; (item.GTIN == "" || len(r.Barcodes) == 0) && (item.Brand != "" || strings.Contains(plainLot(r.Codes), lot)) {
-			consider(n, item.Brand != "")
+		case len(lot) >= tellingLot && strings.Contains(plainLot(r.Codes), lot) && r.judge(item.Lot, "") == lotListed:
+			add(r, lotListed, false)
+		case !r.Closed && r.Reported >= since:
+			alike = append(alike, r)
+		}
+	}
+	// Reading a notice is slow, and a feed without dates has thousands that count as new.
+	const mostRead = 100
+	slices.SortStableFunc(alike, func(a, b *recall) int { return cmp.Compare(b.Reported, a.Reported) })
+	for _, r := range alike[:min(len(alike), mostRead)] {
+		if isAbout(r.Product, names) {
+			add(r, r.judge(item.Lot, ""), true)
+		}
+	}
+	// The maker and the lot are reason to look, whatever the notice calls the food.
+	if brand := spelling.Stems(item.Brand); len(brand) > 0 && len(lot) >= tellingLot {
+		for _, n := range x.withWords(brand) {
+			r := &x.all[n]
+			if !slices.ContainsFunc(found, func(m Match) bool { return m.ID == r.ID }) && strings.Contains(plainLot(r.Codes), lot) && r.judge(item.Lot, "") == lotListed {
+				add(r, lotUnsure, false)
+			}
 		}
 	}
 	return found
 }
 
-// naming returns the recalls that have an item's brand, and any name of its food.
-func (x *recallIndex) naming(item Item) (found []int32) {
-	names := []string{item.Label}
-	if item.IngredientID != unlisted {
-		names = append(ingredient.Synonyms(item.asIngredient()), item.Label, item.Food().Names["en"])
+// namesInNotices has the stems of each name that a notice may call an item by.
+func (i Item) namesInNotices() (stems [][]string) {
+	names := []string{i.Label}
+	if i.IngredientID != unlisted {
+		names = append(ingredient.Synonyms(i.asIngredient()), i.Label, i.Food().Names["en"])
+	}
+	// With a brand to narrow it down, the basil of "fresh basil" is enough.
+	for word := range strings.FieldsSeq(i.Label) {
+		if _, isFood := ingredient.English(word); isFood && i.Brand != "" {
+			names = append(names, word)
+		}
 	}
 	for _, name := range names {
 		if words := spelling.Stems(name); len(words) > 0 {
-			found = append(found, x.withWords(append(spelling.Stems(item.Brand), words...))...)
+			stems = append(stems, words)
+		}
+	}
+	return stems
+}
+
+// apostrophes are left out, as people do when they type a brand.
+var apostrophes = strings.NewReplacer("'", "", "’", "")
+
+// naming returns the recalls that have a brand, and any of some names.
+func (x *recallIndex) naming(brand string, names [][]string) (found []int32) {
+	for _, name := range names {
+		found = append(found, x.withWords(slices.Concat(spelling.Stems(brand), name))...)
+		if plain := apostrophes.Replace(brand); plain != brand {
+			found = append(found, x.withWords(slices.Concat(spelling.Stems(plain), name))...)
 		}
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
+}
+
+var (
+	// madeOf starts what a product has in it, and phraseEnd ends a name.
+	madeOf    = regexp.MustCompile(`(?i)\b(?:with|contains?|containing|ingredients?)\b[^;]*`)
+	phraseEnd = regexp.MustCompile(`(?i)[\d,;:.()]|\s-\s|\b(?:in|and|net|upc|packed|packaged|sold)\b`)
+)
+
+// isAbout reports whether a description is of a food, and does not just mention it. English
+// puts the thing itself last: "milk chocolate" is no milk, and "peanut butter" no butter.
+func isAbout(product string, names [][]string) bool {
+	for _, phrase := range phraseEnd.Split(madeOf.ReplaceAllString(product, ""), -1) {
+		words := spelling.Stems(phrase)
+		for _, name := range names {
+			at := len(words) - len(name)
+			if at < 0 || !slices.Equal(words[at:], name) {
+				continue
+			}
+			if at == 0 {
+				return true
+			}
+			if _, ofAnother := ingredient.English(words[at-1]); !ofAnother {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 var (

@@ -42,7 +42,7 @@ func TestJudgeProse(t *testing.T) {
 		{"All lot codes are being recalled.", "7", lotAny},
 		{"All lots with a best by date before 05/01/2026", "7", lotUnsure},
 	} {
-		if got := (&recall{Notice: Notice{Source: fromFDA, Codes: tc.prose}}).judge(tc.lot); got != tc.want {
+		if got := (&recall{Notice: Notice{Source: fromFDA, Codes: tc.prose}}).judge(tc.lot, ""); got != tc.want {
 			t.Errorf("%q in %q: got %d, want %d", tc.lot, tc.prose, got, tc.want)
 		}
 	}
@@ -98,10 +98,11 @@ func TestRecallsMatchByProductAndLot(t *testing.T) {
 		{"peanut butter", "", "012345678905", "12", ""},
 		{"peanut butter", "nutley", "", "1234", "recalled"},
 		{"peanut butter", "Nutley", "", "", "check_lot"},
-		{"peanut butter", "Nutley", "4006381333931", "1234", ""},
+		{"peanut butter", "Nutley", "4006381333931", "1234", "check_lot"},
+		{"peanut butter", "Nutley", "4006381333931", "", ""},
 		{"peanut butter", "Other", "", "1234", ""},
 		{"peanut butter", "", "", "55501", "recalled"},
-		{"peanut butter", "", "", "", ""},
+		{"peanut butter", "", "", "", "similar_recalled"},
 		{"sugar", "Nutley", "", "", ""},
 		{"flour", "Old Mill", "", "15001", "recalled"},
 		{"flour", "Old Mill", "", "", ""},
@@ -110,7 +111,7 @@ func TestRecallsMatchByProductAndLot(t *testing.T) {
 	} {
 		id := k.add(tc.name, 100, "g", Change{Brand: &tc.brand, GTIN: &tc.gtin, Lot: &tc.lot})
 		usable := slices.ContainsFunc(k.Stock().Usable(k.now), func(i Item) bool { return i.ID == id })
-		if got := k.flags(id); got != tc.want || usable != (got == "") {
+		if got := k.flags(id); got != tc.want || usable != (got == "" || got == "similar_recalled") {
 			t.Errorf("%+v: got %q, usable %v", tc, got, usable)
 		}
 	}
@@ -140,7 +141,7 @@ func TestWhatIsNoFeedIsRefused(t *testing.T) {
 	for file, want := range map[string]string{
 		fdaFeed[:400]:                       "line 4",
 		`{"error": {"code": "NOT_FOUND"}}`:  "neither",
-		`[]`:                                "neither",
+		`[1]`:                               "/0",
 		`{"results": [{"code_info": 12}]}`:  "/results/0/code_info",
 		`{"results": [{"term": "milk"}]}`:   "food/enforcement",
 		`{"kind": "Recall", "targets": []}`: "no target",

@@ -76,7 +76,7 @@ func (s *Service) Stock() Stock {
 }
 
 // product is all that recalls are matched by.
-type product struct{ id, label, brand, gtin, lot, cleared string }
+type product struct{ id, label, brand, gtin, lot, expires, cleared string }
 
 // current needs the lock.
 func (s *Service) current() Stock {
@@ -95,14 +95,21 @@ func (s *Service) current() Stock {
 		return *s.stock
 	}
 	stock := NewStock(Inventory{Storages: s.books.storages.list(), Items: s.books.present()})
-	matched := map[product][]Match{}
+	matched, since := map[product][]Match{}, similarSince(s.config.Now())
 	for _, item := range stock.shelf {
-		p := product{item.IngredientID, item.Label, item.Brand, item.GTIN, item.Lot, strings.Join(item.Cleared, "\n")}
+		p := product{item.IngredientID, item.Label, item.Brand, item.GTIN, item.Lot, string(item.Expires), strings.Join(item.Cleared, "\n")}
 		found, known := s.matched[p]
 		if !known {
-			found = s.recalls.matches(item.Item)
+			found = s.recalls.matches(item.Item, since)
 		}
-		item.recalls, matched[p] = found, found
+		matched[p] = found
+		for _, match := range found {
+			if match.ByName {
+				item.similar = append(item.similar, match)
+			} else {
+				item.recalls = append(item.recalls, match)
+			}
+		}
 	}
 	for _, price := range s.books.prices.rows {
 		stock.prices[price.Key] = price.Last

@@ -25,7 +25,8 @@ type shelved struct {
 	key        string
 	place      Storage
 	perishable bool
-	recalls    []Match
+	// recalls keep the item from being used, and those of similar food, the latest first, do not.
+	recalls, similar []Match
 }
 
 // A lastPrice outlives the item that it was paid for.

@@ -84,7 +84,8 @@ var (
 	dishes = spelling.Stems("cooked leftover fresh raw مطبوخ طازج")
 	flesh  = []perishable.Class{"poultry", "meat", "fish"}
 	// chilled need the cold, and the table of rescued food has no class for them.
-	chilled = spelling.Stems("tofu hummus buttermilk ricotta paneer cod haddock trout crab lobster squid oyster burger goat")
+	chilled         = spelling.Stems("tofu hummus buttermilk ricotta paneer cod haddock trout crab lobster squid oyster burger goat cheddar brie camembert halloumi mascarpone gouda")
+	chilledOnceOpen = spelling.Stems("mayonnaise mayo pesto مايونيز")
 )
 
 // needsCold goes by the food's name, unless a person has said.
@@ -108,5 +109,5 @@ func (i Item) needsCold() bool {
 	case has(sealed) && (len(classes) > 0 || has(sealed[:5])):
 		return i.OpenedAt != ""
 	}
-	return len(classes) > 0 || has(chilled)
+	return len(classes) > 0 || has(chilled) || has(chilledOnceOpen) && i.OpenedAt != ""
 }
