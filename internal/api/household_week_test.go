@@ -9,6 +9,7 @@ import (
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/household/week"
+	"github.com/cookwala/cookwala/trust"
 )
 
 func dishesOf(r reply) (names []string) {
@@ -68,6 +69,28 @@ func TestWeekFollowsTheHousehold(t *testing.T) {
 		f.call("GET /week", nil).is(404)
 		if s := into[week.Settings](f.call("GET /week/settings", nil)); s.Packs != nil {
 			t.Errorf("after erasure: %+v", s)
+		}
+	})
+}
+
+func TestThePlannerLeavesOutRecalledRecipesAndStockLabelledWithAnAllergen(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts a hub")
+	}
+	withFamily(t, func(f family) {
+		f.call("POST /inventory/items", object{"name": "cod", "qty": object{"value": 5, "unit": "kg"}, "allergens": []string{"mustard"}}).is(201)
+		mustBuyCod := func() bool { return bytes.Contains(f.call("GET /shopping-list", nil).is(200).body, []byte("cod")) }
+		if names := dishesOf(f.call("POST /week", `{}`)); !slices.Contains(names, "steamed-fish") || mustBuyCod() {
+			t.Fatalf("with cod in stock: %v", names)
+		}
+		f.knows(stated("allergy", "household.health.allergies", `{"allergens": ["mustard"]}`))
+		if !mustBuyCod() {
+			t.Error("the plan counts on cod whose label has mustard")
+		}
+		terms := recall("rc-1", "warn", object{"ref": "steamed-fish", "allRevisions": true})
+		f.do("POST /v1/recalls", f.signed(f.signer("catalog.example", trust.ForRecalls), terms), "Authorization: Bearer "+f.secret).is(202)
+		if names := slices.Concat(dishesOf(f.call("GET /week", nil)), dishesOf(f.call("POST /week", `{}`))); slices.Contains(names, "steamed-fish") || mustBuyCod() {
+			t.Errorf("after the recall: %v", names)
 		}
 	})
 }

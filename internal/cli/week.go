@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -24,8 +25,8 @@ func newWeekCommand(e *env) *cobra.Command {
 		Use:   "week COMMAND",
 		Short: "Plan a household's meals, and list what to buy",
 		Long: `Ask a hub what can be cooked now, for a week's meals, or for the shopping list.
-They need a token with a household role. The console's /week/settings has the
-meals wanted, the health packs, the waste target and the price list.
+They need a token with a household role. The flags of plan set the meals wanted,
+the health packs and the waste target; the console's /week/settings has the rest.
 
 The exit code of plan, show and swap is 1 if a meal still to come has no dish.`,
 		Args: cobra.NoArgs,
@@ -80,13 +81,45 @@ func (d *weekDoor) planCommand() *cobra.Command {
 	var start string
 	cmd := &cobra.Command{
 		Use: "plan", Short: "Plan seven days of meals, in the place of the last plan", Args: cobra.NoArgs,
-		Example: "  cookwala week plan --start 2026-03-16",
+		Long:    "Plan seven days of meals, in the place of the last plan. The hub keeps --meals,\n--packs and --waste-target for later plans.",
+		Example: "  cookwala week plan --start 2026-03-16\n  cookwala week plan --meals lunch,dinner --packs sodium-reduction --waste-target 200",
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := d.saveSettings(cmd); err != nil {
+				return err
+			}
 			return d.printPlan(cmd, "/week", week.Request{Start: pantry.Date(start)})
 		},
 	}
 	cmd.Flags().StringVar(&start, "start", "", "the first `day`, such as 2026-03-16 (default: today)")
+	cmd.Flags().StringSlice("meals", nil, "the `meals` of each day, of breakfast, lunch, snack and dinner")
+	cmd.Flags().StringSlice("packs", nil, "the `ids` of the health packs to adopt, in the place of any others; \"\" for none")
+	cmd.Flags().Float64("waste-target", 0, "the most `grams` a week that should expire unused")
 	return cmd
+}
+
+// saveSettings changes those that a flag was given for.
+func (d *weekDoor) saveSettings(cmd *cobra.Command) error {
+	flags := cmd.Flags()
+	meals, packs, waste := ifGiven(cmd, "meals", flags.GetStringSlice), ifGiven(cmd, "packs", flags.GetStringSlice), ifGiven(cmd, "waste-target", flags.GetFloat64)
+	if meals == nil && packs == nil && waste == nil {
+		return nil
+	}
+	var settings week.Settings
+	if err := d.ask(cmd, "/week/settings", nil, &settings); err != nil {
+		return err
+	}
+	if meals != nil {
+		settings.Meals = nil
+		for _, meal := range *meals {
+			settings.Meals = append(settings.Meals, week.Meal(meal))
+		}
+	}
+	if packs != nil {
+		settings.Packs = *packs
+	}
+	settings.MostWasteG = cmp.Or(waste, settings.MostWasteG)
+	_, err := d.remote.atHome(cmd.Context(), http.MethodPut, "/week/settings", settings)
+	return err
 }
 
 func (d *weekDoor) showCommand() *cobra.Command {

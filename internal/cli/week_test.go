@@ -27,4 +27,8 @@ func TestWeekCommands(t *testing.T) {
 	t.Log(r.run(0, "week shopping", "^dried yeast +4 g +"+day))
 	r.run(0, "week shopping --csv", "food,amount,unit,needed_on", "^dried yeast,4,g,"+day)
 	r.run(2, "week shopping --csv --json")
+
+	r.run(1, "week plan --packs no-such-pack", "no-such-pack")
+	r.run(0, "week plan --meals lunch --packs sodium-reduction --start "+day, "^"+day+" +lunch", "^Health packs: .*sodium-reduction")
+	r.run(0, "week plan --waste-target 200 --start "+day, "^"+day+" +lunch", "sodium-reduction", "the target of 200 g")
 }
