@@ -23,7 +23,10 @@ func (r *Rules) readBans() {
 			for _, name := range names {
 				b := ban{kind, name, seek(name), f}
 				if kind == Allergy || kind == Intolerance || kind == Medication {
-					b.sought = seek(foodBehind(name))
+					food := foodBehind(name)
+					if b.sought = seek(food); food == "gluten" {
+						b.name = food // "cannot tolerate coeliac" would read badly
+					}
 				}
 				r.bans = append(r.bans, b)
 			}
