@@ -25,7 +25,7 @@ type ruledHouse struct {
 	runs  int
 }
 
-func inRuledHouse(t *testing.T, test func(*ruledHouse)) {
+func inRuledHouse(t *testing.T, test func(*ruledHouse), changes ...func(*kitchen)) {
 	if testing.Short() {
 		t.Skip("it opens a whole hub")
 	}
@@ -34,7 +34,7 @@ func inRuledHouse(t *testing.T, test func(*ruledHouse)) {
 		h := &ruledHouse{kitchen: k, owner: "Authorization: Bearer " + secret}
 		k.must(k.hub.Home.Adjust(k.Context(), func(s *household.Settings) error { s.TimeZone = "UTC"; return nil }))
 		test(h)
-	}, func(k *kitchen) { k.secret, k.hubConfig.Speed = secret, 0 })
+	}, append([]func(*kitchen){func(k *kitchen) { k.secret, k.hubConfig.Speed = secret, 0 }}, changes...)...)
 }
 
 // holds puts a fact such as "household.health.diets {…}" in place of the last one.
@@ -177,6 +177,23 @@ func TestAMealIsJudgedAtItsOwnTime(t *testing.T) {
 			t.Errorf("two dishes that each fit the quota got %v", no)
 		}
 	})
+}
+
+func TestANewAllergyStopsAMealThatIsWaiting(t *testing.T) {
+	inRuledHouse(t, func(h *ruledHouse) {
+		doc, _ := cookbook.Recipe("steel-cut-oats")
+		dishes := []object{{"recipe": "steel-cut-oats", "recipeHash": doc.Hash()}}
+		asked := object{"id": "supper", "requestedBy": "human:primary", "dishes": dishes, "people": 1, "serveBy": "2026-10-04T19:00:00Z"}
+		h.do("POST /v1/meals", asked, h.owner, h.key()).is(202)
+		after := func(allergen string) execution.State {
+			h.holds(fmt.Sprintf(`household.health.allergies {"allergens": [%q]}`, allergen))
+			time.Sleep(6 * time.Second) // by the bubble's clock
+			return into[hub.Meal](h.do("GET /v1/meals/supper", nil, h.owner).is(200)).Dishes[0].State
+		}
+		if other, its := after("fish"), after("milk"); other.Final() || its != execution.Stopped {
+			t.Errorf("it is %s after an allergy to fish, and %s after one to milk", other, its)
+		}
+	}, func(k *kitchen) { k.hubConfig.Speed = 1 })
 }
 
 func TestTheDaysEnergyIsCountedUntilMidnight(t *testing.T) {

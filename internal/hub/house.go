@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/cookwala/cookwala/execution"
@@ -37,6 +38,26 @@ type Hearing interface {
 // AdmitByHand admits an order that a person will cook.
 func (h *Hub) AdmitByHand(order cook.Order, by access.Member) (*cook.Job, error) {
 	return h.AdmitBy(h.House.Hear(by).AdmitByHand, order)
+}
+
+// rehearEvery is how soon a new rule reaches a meal that is waiting.
+const rehearEvery = 5 * time.Second
+
+// rehear stops a meal that waits for its time if the household may no longer eat
+// it: a guest's allergy is often learnt hours after dinner was set.
+func (h *Hub) rehear(s *sitting) {
+	for wait := s.schedule.Start.Sub(h.Now()); wait > 0; wait = s.schedule.Start.Sub(h.Now()) {
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-time.After(min(wait, rehearEvery)):
+		}
+		hearing := h.House.Hear("")
+		if slices.ContainsFunc(s.runs, func(r *run) bool { return !hearing.Allows(r.job.Recipe) }) {
+			s.stop(cook.StopCause("a rule of the house no longer allows this meal"))
+			return
+		}
+	}
 }
 
 // enter and leave go round each run that has a job. The hub does not close between them.

@@ -83,6 +83,7 @@ func (h *Hub) serve(s *sitting) {
 	}
 	defer func() { h.outlive(recover(), s.runs...) }()
 	service.Watches, service.Ended = watches, func(dish int, result *cook.Result) { watchers[dish].conclude(result) }
+	go h.rehear(s)
 	h.Room.Cook(s.ctx, service)
 }
 
