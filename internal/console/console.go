@@ -106,6 +106,7 @@ func (c *Console) hubPages() []page {
 
 		c.weekPages(),
 		c.pantryPages(),
+		c.householdPages(),
 	)
 }
 

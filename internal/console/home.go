@@ -47,10 +47,14 @@ func (c *Console) home(v *visit) error {
 	if err != nil {
 		return err
 	}
+	doubts := 0
+	if v.isAtHome(adults) {
+		doubts = len(c.Hub.Home.Known().Doubts(c.Hub.Now()))
+	}
 	return v.show("home", v.T("Home"), struct {
-		Recipes int
-		Guided  []*guided.Cook
-	}{len(shelf.Names()), c.Hub.Guided.UnderWay()})
+		Recipes, Doubts int
+		Guided          []*guided.Cook
+	}{len(shelf.Names()), doubts, c.Hub.Guided.UnderWay()})
 }
 
 var rank = map[bool]int{true: 0, false: 1}

@@ -141,12 +141,7 @@ func (v *visit) pantryFault(err error) *trouble {
 
 // changePantry makes a change once, however often its form is sent, and goes back to the pantry.
 func (c *Console) changePantry(v *visit, change func() error, showFault func(*trouble) error) error {
-	var err error
-	if v.PostFormValue("key") == "" {
-		err = change()
-	} else {
-		_, err = c.Hub.Home.Once(v.Context(), v.ID, v.URL.Path+"?"+v.PostForm.Encode(), nil, func() ([]byte, error) { return nil, change() })
-	}
+	err := c.onceAtHome(v, change)
 	switch fault := v.pantryFault(err); {
 	case err == nil:
 		return v.goTo("/pantry")

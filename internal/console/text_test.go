@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/sim"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -29,6 +30,9 @@ func texts(t *testing.T) map[string]string {
 	found := map[string]string{}
 	for _, op := range recipe.Operations() {
 		found[op.Label] = "the operations"
+	}
+	for _, kind := range facet.Types() {
+		found[kind.Label] = "the facet types"
 	}
 	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
 		pattern := map[string]*regexp.Regexp{".html": inTemplates, ".go": inGo}[filepath.Ext(path)]

@@ -26,7 +26,7 @@ func (h *Home) Context(ctx context.Context) (c *facet.Context, err error) {
 	if c.Incidents, err = h.Incidents(); err != nil {
 		return nil, err
 	}
-	c.Erasures, err = all[facet.Erasure](h.Vault, kindErasure)
+	c.Erasures, err = h.Erasures()
 	return c, err
 }
 

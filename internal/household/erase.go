@@ -60,6 +60,28 @@ func (h *Home) erase(ctx context.Context, scope facet.Scope, target string, name
 	})
 }
 
+// InScope lists the facts that an erasure would take.
+func (k *Knowledge) InScope(scope facet.Scope, target string) (facts []*facet.Fact, _ error) {
+	if wrong := checkScope(scope, target); wrong != nil {
+		return nil, wrong
+	}
+	if scope == facet.ScopeFacet && k.Fact(target) == nil && facet.Lookup(target) == nil {
+		return nil, errNoFact
+	}
+	for _, f := range k.Facts {
+		if scope == facet.ScopeAll || scope == facet.ScopeFacets ||
+			scope == facet.ScopeIncidents && f.Type == facet.TypeIncidents ||
+			scope == facet.ScopeFamily && string(f.Of.Family) == target ||
+			scope == facet.ScopeFacet && (f.ID == target || f.Type == target && k.Fact(target) == nil) {
+			facts = append(facts, f)
+		}
+	}
+	return facts, nil
+}
+
+// Erasures is their log, oldest first.
+func (h *Home) Erasures() ([]facet.Erasure, error) { return all[facet.Erasure](h.Vault, kindErasure) }
+
 func checkScope(scope facet.Scope, target string) *facet.Flaw {
 	switch narrow := scope == facet.ScopeFacet || scope == facet.ScopeFamily; {
 	case !slices.Contains(scope.Values(), scope):

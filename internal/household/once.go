@@ -40,8 +40,8 @@ type receipts struct {
 
 func (r *receipts) forgetReplies() { r.replies.Clear() }
 
-// errKeyBlanked cannot be a success, since the request may be another than the first.
-var errKeyBlanked = refuse(ErrConflict, "this Idempotency-Key was used for a change before the last erasure, so nothing has been done now; "+
+// ErrKeyBlanked cannot be a success, since the request may be another than the first.
+var ErrKeyBlanked = refuse(ErrConflict, "this Idempotency-Key was used for a change before the last erasure, so nothing has been done now; "+
 	"if this is not a repeat of that change, send a new key")
 
 // Once calls do, unless this caller has done so under this key before. Then it
@@ -55,7 +55,7 @@ func (h *Home) Once(ctx context.Context, caller, key string, asked []byte, do fu
 	if i := slices.IndexFunc(held, func(r vault.Record) bool { return r.ID == id }); i >= 0 {
 		var first receipt
 		if json.Unmarshal(held[i].Data, &first) != nil || first.Asked == "" {
-			return nil, errKeyBlanked
+			return nil, ErrKeyBlanked
 		} else if first.Asked != now.Asked {
 			return nil, ErrKeyReused
 		}

@@ -77,12 +77,14 @@ func (h *Home) Release(ctx context.Context, to Outsider) (constraint.Release, er
 func (h *Home) Serve(ctx context.Context, to Outsider) (constraint.Release, error) {
 	return released(h.tell(ctx, to, MostReleasesADay, func(d *draft) (*constraint.View, error) {
 		facts := slices.DeleteFunc(slices.Clone(d.Facts), func(f *facet.Fact) bool {
-			vital := f.Of.Restricts && f.Of.ForSafety && f.Of.Privacy != facet.Secret
-			return f.Of.Travel == facet.Derived && constraint.IsSecret(f) && !vital && !d.Settings.Accepts(to.Role, f.Type)
+			return f.Of.Travel == facet.Derived && constraint.IsSecret(f) && !Vital(f.Of) && !d.Settings.Accepts(to.Role, f.Type)
 		})
 		return constraint.Derive(facts, d.Grants, d.request(to, d.now))
 	}))
 }
+
+// Vital reports whether Serve keeps a fact of a type even when it has been raised to secret.
+func Vital(t *facet.Type) bool { return t.Restricts && t.ForSafety && t.Privacy != facet.Secret }
 
 func released(view *constraint.View, err error) (constraint.Release, error) {
 	if err != nil {
