@@ -38,7 +38,7 @@ type householdFrame struct {
 }
 
 var householdTabs = [][2]string{
-	{"/household", msg("What we know")}, {"/household/view/grocer", msg("Who sees what")}, {"/household/consents", msg("Consents")},
+	{"/household", msg("Facts")}, {"/household/view/grocer", msg("Who sees what")}, {"/household/consents", msg("Consents")},
 	{"/household/left", msg("What has left")}, {"/household/incidents", msg("Mishaps")}, {"/household/data", msg("Your data")},
 }
 

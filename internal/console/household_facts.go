@@ -58,7 +58,7 @@ func (v *visit) factCard(k *household.Knowledge, f *facet.Fact, now time.Time) f
 	card.Editable = card.May && v.mayDeclare(f.Of)
 	source, fresh, sure := v.named(factSources, string(f.Source.Kind)), v.T("Until it is changed"), v.T("Not stated")
 	if f.Source.Actor != "" {
-		source += " (" + v.apart(f.Source.Actor) + ")"
+		source += " (" + v.apart(v.Subject(f.Source.Actor)) + ")"
 	}
 	if !f.Expires.IsZero() {
 		fresh = v.T("Until %s", v.homeTime(f.Expires))

@@ -63,6 +63,9 @@ func (l *locale) memberField(root, object *schema.Schema, member string) *jsonfo
 	}
 	f.Member, f.Label, f.Required = member, l.named(valueMembers, member), required
 	f.Minor = member == "days" || member == "currency" || member == "period"
+	if member == "period" {
+		f.Default = "week"
+	}
 	return f
 }
 

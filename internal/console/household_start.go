@@ -36,7 +36,7 @@ var startSteps = []startStep{{
 	Leaves: msg("A meal planner can be told how many helpings to cook, once you allow it."), Stays: msg("How many of you there are of each age."),
 	Does: msg("Knows how many it is cooking for."),
 }, {
-	Name: allergyStep, Title: msg("Food allergies"), Lead: msg("Open each person who has one. Number the adults and the children as you like, say from the eldest."), types: []string{"household.health.allergies"},
+	Name: allergyStep, Title: msg("Food allergies"), Lead: msg("Tap each person who has one. Number the adults and the children as you like, say from the eldest."), types: []string{"household.health.allergies"},
 	Leaves: msg("A grocer or a meal planner can be told one list of foods to keep out."), Stays: msg("Whose allergy it is, and how bad."),
 	Does: msg("Refuses recipes with these, and leaves them out of searches. Still check your own packets."),
 }, {
@@ -85,7 +85,10 @@ func (c *Console) showOnboarding(v *visit, name string) error {
 	}{Vulnerable: house.New(k.Facts, c.Hub.Now(), k.Zone).Vulnerable()}
 	for i := range startSteps {
 		step := answeredStep{startStep: &startSteps[i]}
-		step.Facts = slices.DeleteFunc(slices.Clone(k.Facts), func(f *facet.Fact) bool { return !step.asksFor(f) || f.Says == nil })
+		step.Facts = slices.DeleteFunc(slices.Clone(k.Facts), func(f *facet.Fact) bool {
+			pets, counted := f.Says.(*facet.Animals)
+			return !step.asksFor(f) || f.Says == nil || counted && pets.Toxic() == nil
+		})
 		if step.types == nil {
 			step.Zone = v.zoneName(k.Settings.TimeZone)
 		}
@@ -138,7 +141,7 @@ func (v *visit) startParts(step *startStep, k *household.Knowledge) (parts []*st
 	for _, name := range step.types {
 		t, subjects, usual := typeNamed(name), []string{wholeHome}, []string{wholeHome}
 		if step.Name == allergyStep {
-			subjects, usual = append(subjectsFor(t)[1:], wholeHome), allergyRoles(k)
+			subjects, usual = slices.Concat(subjectsFor(t)[1:], subjects), allergyRoles(k)
 		}
 		for _, subject := range subjects {
 			p := &startPart{Of: t, Subject: subject}

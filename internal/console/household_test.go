@@ -2,7 +2,9 @@ package console_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -90,7 +92,7 @@ func TestOnboardingReplacesItsOwnAnswers(t *testing.T) {
 	// A page that was open before those were ticked takes none away.
 	step.press(save, child+"allergens=eggs").
 		press(save, "diets.household/diets=halal").
-		press(save).
+		press(save, "animals.household/dogs=0").
 		press(save, "hard_nos.household/operations=cw.op.deep_fry", "hard_nos.household/unattendedHeat=on").
 		press("Another row", "noise_limits.household/periods/0/from=٢٢:٠٠", "noise_limits.household/periods/0/to=6").
 		press(save, "noise_limits.household/periods/1/from=14:00").is(422).says("This is needed").
@@ -271,6 +273,37 @@ func TestMishapsSettingsExportAndErasure(t *testing.T) {
 	s.pantryAs(access.Adult)
 	s.get("/household/data").lacks("Bring it in")
 	s.upload("/household/import", "h.json", []byte(export.html)).is(403)
+}
+
+func TestMarkupStaysTextInEveryFieldOfTheHousehold(t *testing.T) {
+	s := ownedSite(t)
+	paths := append(s.get("/household/start").linksTo("/household/start/"), "/household/consents", "/household/incidents", "/household/data")
+	for _, name := range []string{"self.insurance", "commerce.exclusions", "household.people.schedule", "household.tastes.cuisines", "history.lessons"} {
+		paths = append(paths, "/household/add/"+name)
+	}
+	for _, path := range paths {
+		page := s.get(path).is(200)
+		for form := range page.root.Descendants() {
+			action, _ := attr(form, "action")
+			if action != path {
+				continue
+			}
+			// Each field alone gets further than all at once. Of the people in a step, one will do.
+			all, shown := url.Values{}, valuesOf(form, nil)
+			for n := range form.Descendants() {
+				if name, named := attr(n, "name"); named && n.Data != "button" && !all.Has(name) && !strings.Contains(name, "_member_") {
+					all.Set(name, hostile+"\xff\x00")
+					one := maps.Clone(shown)
+					one.Set(name, all.Get(name))
+					if p := s.postForm(path, one); p.code != 200 && p.code != 422 {
+						t.Errorf("%s in %s gave %d", name, path, p.code)
+					}
+				}
+			}
+			s.postForm(path, all).is(422)
+		}
+	}
+	s.get("/household").says(hostile)
 }
 
 func stayPut(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

@@ -64,7 +64,7 @@ var factSources = map[string]string{
 }
 
 var privacyNames = map[string]string{
-	"public": msg("Not private"), "household": msg("Private"), "sensitive": msg("Sensitive"), "secret": msg("Top secret"),
+	"public": msg("Not private"), "household": msg("Private"), "sensitive": msg("Sensitive"), "secret": msg("Secret"),
 }
 
 // keptWords go by the detail if there is one, and else by the reason.
