@@ -283,7 +283,7 @@ func TestAFlawedFacetStoresNoneOfItsList(t *testing.T) {
 			f.Errorf("stored %+v", got)
 		}
 
-		f.knows(allergy(peanuts, object{"id": nil, "x-mine": 1}), stated("f-3", "household.pets.animals", `{"ferrets":2}`))
+		f.knows(allergy(peanuts, object{"id": nil, "x-mine": 1}), stated("f-3", "household.pets.animals", `{"dogs":0,"ferrets":2}`))
 		got, doubts := f.context().Facets, into[[]household.Doubt](f.call("GET /doubts", nil))
 		if got[0].ID == "" || string(got[0].Extensions["x-mine"]) != "1" || len(doubts) != 1 || doubts[0].Why != "unread" || !doubts[0].Holds {
 			f.Errorf("stored %+v with the doubts %+v", got, doubts)

@@ -76,6 +76,10 @@ func (t *Type) read(value document.Raw) (says any, understood bool, wrong *Flaw)
 	if err := doc.Decode(says); err != nil {
 		return nil, false, flaw("", "%v", err)
 	}
+	if pets, ok := says.(*Animals); ok && *pets == (Animals{}) && countsMore(given) {
+		pets.assume()
+		return pets, false, nil
+	}
 	if c, ok := says.(checked); ok {
 		wrong = c.check()
 	}
@@ -84,4 +88,9 @@ func (t *Type) read(value document.Raw) (says any, understood bool, wrong *Flaw)
 
 func (t *Type) validator() *schema.Validator {
 	return validatorOf(t.shape, func(s *schema.Schema) { s.AdditionalProperties = true })
+}
+
+// countsMore reports whether any member is a number above 0, as for a species that we have no name for.
+func countsMore(given map[string]any) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(given)), func(v any) bool { n, _ := v.(float64); return n > 0 })
 }
