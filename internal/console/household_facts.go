@@ -40,22 +40,22 @@ type factCard struct {
 	Handle string
 	About  []valueLine
 	// Grants are those in force that cover it.
-	Grants                      []string
-	Stale, Holds, May, Editable bool
+	Grants                              []string
+	Stale, Holds, May, MaySet, Editable bool
 }
 
-// IsAllergy is for the one sort of fact that can be read in part.
+// IsAllergy is for the one sort of fact that can be read in part, and that answers a question even when held back.
 func (c factCard) IsAllergy() bool { return c.Type == allergyType.ID }
 
 var allergyType = typeNamed("household.health.allergies")
 
 func (v *visit) mayDeclare(t *facet.Type) bool {
-	return slices.Contains(t.Sources, facet.Declared) && (v.Member == access.Owner || !household.OwnersToSet(t))
+	return slices.Contains(t.Sources, facet.Declared) && household.MaySet(v.Caller, t)
 }
 
 func (v *visit) factCard(k *household.Knowledge, f *facet.Fact, now time.Time) factCard {
 	card := factCard{Fact: f, Handle: handleOf(f.ID), Stale: f.Stale(now), Holds: f.Holds(now) && f.Says != nil, May: v.Role != access.Viewer}
-	card.Editable = card.May && v.mayDeclare(f.Of)
+	card.MaySet, card.Editable = household.MaySet(v.Caller, f.Of), card.May && v.mayDeclare(f.Of)
 	source, fresh, sure := v.named(factSources, string(f.Source.Kind)), v.T("Until it is changed"), v.T("Not stated")
 	if f.Source.Actor != "" {
 		source += " (" + v.apart(v.Subject(f.Source.Actor)) + ")"
@@ -67,7 +67,9 @@ func (v *visit) factCard(k *household.Knowledge, f *facet.Fact, now time.Time) f
 		sure = v.isolate(percentOf(*f.Confidence))
 	}
 	travel := v.Travel(f.Of)
-	if f.HeldBack {
+	if f.HeldBack && card.IsAllergy() {
+		travel = v.T("You hold it back, so it is in no list. Whoever asks whether you can eat one of these foods is still told no.")
+	} else if f.HeldBack {
 		travel = v.T("You hold it back, so nobody is told. The hub still goes by it at home.")
 	}
 	card.About = []valueLine{
@@ -153,9 +155,9 @@ func (c *Console) actOnFact(v *visit) error {
 	return c.changeHome(v, next, func() error {
 		switch do {
 		case "confirm":
-			return c.Hub.Home.Confirm(v.Context(), id)
+			return c.Hub.Home.Confirm(v.Context(), v.Caller, id)
 		case "hold", "release":
-			return c.Hub.Home.HoldBack(v.Context(), id, do == "hold")
+			return c.Hub.Home.HoldBack(v.Context(), v.Caller, id, do == "hold")
 		}
 		return errBrokenForm
 	}, nil)

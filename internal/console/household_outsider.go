@@ -27,11 +27,13 @@ type outsiderView struct {
 	Constraints []shownConstraint
 	Disclosures []constraint.Disclosure
 	Kept        []keptTypes
+	// Questions are how many about food they may ask in a day.
+	Questions int
 }
 
 type secretWarning struct {
 	constraint.Warning
-	Accepted, Vital bool
+	Accepted, Vital, MayHold bool
 }
 
 type shownConstraint struct {
@@ -60,8 +62,12 @@ func (c *Console) showOutsider(v *visit) error {
 		view.Roles = append(view.Roles, option{"/household/view/" + string(other), v.Outsider(other), other == role})
 	}
 	settings := c.Hub.Home.Known().Settings
+	if household.MayAsk(role) {
+		view.Questions = settings.QuestionsPerDay
+	}
 	for _, w := range seen.Warnings {
-		view.Warnings = append(view.Warnings, secretWarning{w, settings.Accepts(role, w.Type), household.Vital(facet.Lookup(w.Type))})
+		t := facet.Lookup(w.Type)
+		view.Warnings = append(view.Warnings, secretWarning{w, settings.Accepts(role, w.Type), household.Vital(t), household.MaySet(v.Caller, t)})
 	}
 	for _, told := range seen.Constraints {
 		waits := slices.ContainsFunc(view.Warnings, func(w secretWarning) bool { return !w.Accepted && !w.Vital && slices.Contains(w.NamedIn, told.Type) })
@@ -95,7 +101,7 @@ func (c *Console) answerWarning(v *visit) error {
 				if f.Of != t || !constraint.IsSecret(f) {
 					continue
 				}
-				if err := c.Hub.Home.HoldBack(v.Context(), f.ID, true); err != nil {
+				if err := c.Hub.Home.HoldBack(v.Context(), v.Caller, f.ID, true); err != nil {
 					return err
 				}
 			}

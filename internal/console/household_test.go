@@ -169,8 +169,9 @@ func TestAFactIsAddedEditedHeldBackAndErased(t *testing.T) {
 		t.Errorf("it became %+v", f.Facet)
 	}
 
-	s.get("/household").press("Hold back").says("Held back", "cannot keep to it")
-	s.get("/household/view/grocer").says("Nothing at all", "You have held these back")
+	s.get("/household").press("Hold back").says("Held back", "cannot keep to it", "still told no").lacks("nobody is told")
+	s.get("/household/view/grocer").says("Nothing at all", "You have held these back", "even one that you hold back", "each outsider")
+	s.get("/household/view/delivery").lacks("can also ask")
 	sure := s.get("/household").press("Stop holding back").press("Erase…").says("<b>kiwi", "no longer keep to any allergy", "backup")
 	for range 2 {
 		sure.press("Erase for good").is(200).says("Nothing yet")
@@ -192,6 +193,25 @@ func TestAFactIsAddedEditedHeldBackAndErased(t *testing.T) {
 	s.get("/household/add/household.health.pregnancy").press("Save", "fact/value/pregnant=false").says("Pregnant now No")
 	s.get("/household/add/resources.power_quota").press("Save", "fact/value/kWhPerDay=2,5", "fact/value/peakW=-1").is(422).press("Save", "fact/value/peakW=0")
 	s.knows("resources.power_quota", `{"kWhPerDay":2.5,"peakW":0}`)
+}
+
+func TestOnlyTheOwnerHoldsBackOrConfirmsAHouseRule(t *testing.T) {
+	s := ownedSite(t)
+	s.know("f-no", "mandate.hard_nos", "household", `{"ingredients":["figs"]}`, func(f *facet.Facet) {
+		f.ObservedAt, f.ValidFor, f.Privacy = "2020-01-01T10:00:00Z", "P1D", facet.Secret
+	})
+	s.get("/household").says("Hold back", "Still true")
+	s.get("/household/view/planner").says("Hold back")
+	s.pantryAs(access.Adult)
+	s.get("/household").says("figs", "Erase…").lacks("Hold back", "Still true")
+	s.get("/household/view/planner").says("Allow it").lacks("Hold back")
+	for _, do := range []string{"do=hold", "do=release", "do=confirm"} {
+		s.post("/household", "id=f-no", do).is(403)
+	}
+	s.post("/household/view/planner", "type=cw.facet.mandate.hard_nos", "do=hold").is(403)
+	if f := s.hub.Home.Known().Facts[0]; f.HeldBack || !f.Stale(s.hub.Now()) {
+		t.Errorf("it became %+v", f.Facet)
+	}
 }
 
 func TestWhatOutsidersSeeAndHaveSeen(t *testing.T) {

@@ -85,8 +85,8 @@ func asWrittenBy(by access.Caller, f, was *facet.Fact) (facet.Facet, error) {
 	kept := f.Facet
 	switch {
 	case by.Role != access.Device:
-		if by.Member != access.Owner && (OwnersToSet(f.Of) || was != nil && OwnersToSet(was.Of)) {
-			return kept, refuse(ErrForbidden, "only the owner sets the house rules and what a meal may cost")
+		if !MaySet(by, f.Of) || was != nil && !MaySet(by, was.Of) {
+			return kept, errOwners
 		}
 	case f.Source.Kind == facet.Declared:
 		return kept, refuse(ErrForbidden, "only a person declares a fact; a device's source is observed, reported or inferred")
@@ -105,8 +105,12 @@ func asWrittenBy(by access.Caller, f, was *facet.Fact) (facet.Facet, error) {
 	return kept, nil
 }
 
-// OwnersToSet reports whether a type is one that other adults may read and erase, but not write.
-func OwnersToSet(t *facet.Type) bool { return t.Family == "mandate" || t.ID == facet.TypeBudgetPosture }
+// MaySet is false for the types that adults other than the owner may read and erase, but not change.
+func MaySet(by access.Caller, t *facet.Type) bool {
+	return by.Member == access.Owner || t.Family != "mandate" && t.ID != facet.TypeBudgetPosture
+}
+
+var errOwners = refuse(ErrForbidden, "only the owner sets the house rules and what a meal may cost")
 
 func isFrom(f *facet.Fact, device access.Caller) bool {
 	return f.Source.Kind != facet.Declared && f.Source.Actor == device.Actor
@@ -123,8 +127,8 @@ func (k *Knowledge) From(device access.Caller) (facts []*facet.Fact) {
 }
 
 // Confirm says that a fact is still true, and so makes it fresh.
-func (h *Home) Confirm(ctx context.Context, id string) error {
-	return h.amend(ctx, id, func(f *facet.Facet) {
+func (h *Home) Confirm(ctx context.Context, by access.Caller, id string) error {
+	return h.amend(ctx, by, id, func(f *facet.Facet) {
 		// In the offset that it had, which may be all that gives its times of day a zone.
 		was, _ := f.ObservedAt.Value()
 		f.ObservedAt = document.Timestamp(h.Now().In(was.Location()).Format(time.RFC3339))
@@ -132,15 +136,17 @@ func (h *Home) Confirm(ctx context.Context, id string) error {
 }
 
 // HoldBack keeps a fact from every outsider, or stops doing so.
-func (h *Home) HoldBack(ctx context.Context, id string, hold bool) error {
-	return h.amend(ctx, id, func(f *facet.Facet) { f.HeldBack = hold })
+func (h *Home) HoldBack(ctx context.Context, by access.Caller, id string, hold bool) error {
+	return h.amend(ctx, by, id, func(f *facet.Facet) { f.HeldBack = hold })
 }
 
-func (h *Home) amend(ctx context.Context, id string, edit func(*facet.Facet)) error {
+func (h *Home) amend(ctx context.Context, by access.Caller, id string, edit func(*facet.Facet)) error {
 	return h.change(ctx, func(d *draft) error {
 		was := d.Fact(id)
 		if was == nil {
 			return errNoFact
+		} else if !MaySet(by, was.Of) {
+			return errOwners
 		}
 		f := was.Facet
 		edit(&f)

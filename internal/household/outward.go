@@ -121,13 +121,16 @@ type Question struct {
 
 var aboutFood = []facet.ConstraintType{facet.AllergenBlock, facet.DietRule, facet.AvoidIngredient}
 
+// MayAsk reports whether a role's questions are answered.
+func MayAsk(role facet.Role) bool { return slices.Contains(role.Receives(), facet.AllergenBlock) }
+
 // Ask answers yes or no, from the facts whose constraints the role may have, and
 // names none of them. Enough answers would give those away, hence the budget.
 func (h *Home) Ask(ctx context.Context, q Question) (mayEat bool, err error) {
 	if wrong := facet.Conform(q); wrong != nil {
 		return false, wrong
 	}
-	if !slices.Contains(q.Role.Receives(), facet.AllergenBlock) {
+	if !MayAsk(q.Role) {
 		return false, refuse(ErrForbidden, "the role %s is told nothing about food", q.Role)
 	}
 	err = h.change(ctx, func(d *draft) error {
