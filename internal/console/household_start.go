@@ -240,5 +240,8 @@ func (c *Console) onboard(v *visit) error {
 	if v.onlyShows() {
 		return show(nil)
 	}
+	if v.PostForm.Has("back") {
+		return c.changeHome(v, view.Back, save, show)
+	}
 	return c.changeHome(v, view.Next, save, show)
 }

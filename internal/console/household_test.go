@@ -122,6 +122,31 @@ func TestOnboardingReplacesItsOwnAnswers(t *testing.T) {
 	s.get("/household/add/self.battery").is(404)
 }
 
+func TestGoingBackLosesNoAllergy(t *testing.T) {
+	const allergies, step, ticks, save = "household.health.allergies", "/household/start/allergies", "allergies.child_member_1/allergens=", "Save and go on"
+	const milk, both = `{"allergens":["milk"]}`, `{"allergens":["milk","peanuts"]}`
+	s := ownedSite(t)
+	first := s.get(step)
+	first.press(save, ticks+"milk", ticks+"peanuts")
+	// A browser goes back to a page as it was, hidden fields and all.
+	second := s.get(step)
+	for _, again := range []*shown{second, first} {
+		s.get(step).press(save, ticks+"milk")
+		s.knows(allergies, milk)
+		again.press(save, ticks+"milk", ticks+"peanuts").is(200)
+		s.knows(allergies, both)
+	}
+	edit := s.editFirst()
+	for range 2 {
+		edit.press("Save", "fact/value/allergens=milk")
+		s.knows(allergies, milk)
+		edit.press("Save")
+		s.knows(allergies, both)
+	}
+	s.get(step).press("Previous", ticks+"milk", ticks+"peanuts", ticks+"eggs").says("Who lives here")
+	s.knows(allergies, `{"allergens":["milk","peanuts","eggs"]}`)
+}
+
 func TestEveryFactSurvivesItsForm(t *testing.T) {
 	s := ownedSite(t)
 	planted := facettest.New(1, s.hub.Now()).All()

@@ -1,6 +1,7 @@
 // Package jsonform shows a JSON value as a form, and applies to the value only
 // what a person has changed there. Members that the form does not show stay as
-// they are, and so does whatever someone else has changed in the meantime.
+// they are, and so does whatever someone else has changed in the meantime, except
+// that what is sent as ticked or listed is always saved.
 package jsonform
 
 import (

@@ -44,10 +44,12 @@ func (m merger) merge(f *Field, now document.Raw) (next document.Raw) {
 		return m.group(f, now)
 	case f.Kind == Rows:
 		next = m.rows(f, now)
-	case !m.touched(f):
-		next = now
 	case f.Kind == Ticks, f.Kind == Lines:
 		next = m.list(f, now)
+	case f.Kind == Tick && f.Values != nil:
+		next = m.one(f)
+	case !m.touched(f):
+		next = now
 	case f.Values != nil:
 		next = m.one(f)
 	}
@@ -68,13 +70,17 @@ func (m merger) one(f *Field) document.Raw {
 	return encode(value)
 }
 
-// list takes out only the entries that were shown and are gone.
+// list takes out only the entries that were shown and are gone, and has all that
+// were sent. A page that a browser has gone back to has an old Was, so an allergy
+// that was unticked by mistake and is now ticked again looks untouched.
 func (m merger) list(f *Field, now document.Raw) document.Raw {
 	was := m.was[f.Name]
 	gone := func(option string) bool { return slices.Contains(was, option) && !f.Has(option) }
-	var next []string
-	for _, entry := range as[[]string](now) {
-		if options := f.means(entry); slices.ContainsFunc(options, gone) {
+	stored := as[[]string](now)
+	var next, held []string
+	for _, entry := range stored {
+		options := f.means(entry)
+		if held = append(held, options...); slices.ContainsFunc(options, gone) {
 			next = append(next, slices.DeleteFunc(options, gone)...)
 		} else {
 			next = append(next, entry)
@@ -83,7 +89,7 @@ func (m merger) list(f *Field, now document.Raw) document.Raw {
 	for _, typed := range f.Values {
 		entries := []string{typed}
 		switch {
-		case slices.Contains(was, typed):
+		case slices.Contains(held, typed):
 			continue
 		case f.Kind == Ticks && !f.offers(typed):
 			f.Fault = m.NotOffered
@@ -96,7 +102,10 @@ func (m merger) list(f *Field, now document.Raw) document.Raw {
 			}
 		}
 	}
-	if next == nil {
+	switch {
+	case slices.Equal(next, stored):
+		return now
+	case next == nil:
 		return nil
 	}
 	return encode(next)
