@@ -263,7 +263,7 @@ func TestWhatOutsidersSeeAndHaveSeen(t *testing.T) {
 	s.pantryAs(access.Adult)
 	s.get("/household").says("Consents Device maker")
 	s.get("/household/view/device_maker").says("by your consent", hostile)
-	s.get("/household/left").says("Nothing has left")
+	s.get("/household/left").says("The record is empty")
 	_, err := s.hub.Home.Ask(t.Context(), household.Question{Outsider: household.Outsider{Role: facet.Planner, Purpose: "dinner"}, Food: "<b>figs"})
 	s.must(err)
 	for i := range 20 {
