@@ -35,7 +35,9 @@ func (s *Server) aboutRoutes() []route {
 }
 
 func (s *Server) name() string {
-	if s.Hub == nil {
+	if s.Node != nil {
+		return "cookwala " + s.Node.Role
+	} else if s.Hub == nil {
 		return "cookwala rescue"
 	}
 	return "cookwala hub"

@@ -1,5 +1,5 @@
 // Package api is the HTTP door: a hub's Core API, a rescue program's Humanitarian
-// API, and the routes added to them.
+// API, a node of the network, and the routes added to them.
 //
 // Each route is a row in a table that says who may call it and what it takes and
 // gives; the guards and the OpenAPI document both come from there.
@@ -16,6 +16,7 @@ import (
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/app"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/rescue"
 )
@@ -28,6 +29,8 @@ type Config struct {
 	Rescue *app.Rescue
 	// Household, if set, is Hub with the home that it serves.
 	Household *app.Hub
+	// Node is served by itself, in place of all those.
+	Node *app.Node
 	// Address is the URL that others know the server by, if the operator gave one.
 	Address string
 	// Origin is the one other origin whose pages may call, if any.
@@ -119,11 +122,14 @@ type call struct {
 
 // New returns a server for a hub, a rescue program or both.
 func New(config Config) *Server {
-	s := &Server{Config: config, mux: http.NewServeMux(), limits: limiter{rate: config.Rate}}
+	s := &Server{Config: config, mux: http.NewServeMux(), limits: limiter{rate: config.Rate, public: config.Node != nil}}
 	s.metrics, s.bench = newMetrics(s), make(chan struct{}, 1)
-	if s.Hub == nil {
+	switch {
+	case s.Node != nil:
+		s.routes, s.limits.now = s.nodeRoutes(), s.Node.Now
+	case s.Hub == nil:
 		s.routes, s.limits.now = s.loneRescueRoutes(), s.Rescue.Now
-	} else {
+	default:
 		s.routes, s.limits.now = s.hubRoutes(), s.Hub.Now
 	}
 	if s.Rescue != nil {
@@ -203,7 +209,7 @@ func (s *Server) handler(rt route) http.HandlerFunc {
 // unrouted answers a preflight, or says whether the path or the method is wrong.
 func (s *Server) unrouted(w http.ResponseWriter, c *call) error {
 	var allowed []string
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
 		if _, pattern := s.mux.Handler(&http.Request{Method: method, URL: c.URL, Host: c.Host}); strings.HasPrefix(pattern, method) {
 			allowed = append(allowed, method)
 		}
@@ -216,9 +222,9 @@ func (s *Server) unrouted(w http.ResponseWriter, c *call) error {
 		w.WriteHeader(http.StatusNoContent)
 		return nil
 	case allowed != nil:
-		return hub.Errorf(wrongMethod, "this path takes %s", strings.Join(allowed, " or "))
+		return denial.Errorf(wrongMethod, "this path takes %s", strings.Join(allowed, " or "))
 	}
-	return hub.Errorf(hub.NotFound, "there is nothing at this path; /v1 lists the routes")
+	return denial.Errorf(denial.NotFound, "there is nothing at this path; /v1 lists the routes")
 }
 
 type recorder struct {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/hub"
 )
 
@@ -32,13 +33,13 @@ func (s *Server) events(w http.ResponseWriter, c *call) error {
 	if text := c.Header.Get("Last-Event-ID"); text != "" {
 		id, err := strconv.ParseInt(text, 10, 64)
 		if err != nil || id < 0 {
-			return hub.Errorf(hub.Invalid, "Last-Event-ID has to be the id of an event from this hub, or 0")
+			return denial.Errorf(denial.Invalid, "Last-Event-ID has to be the id of an event from this hub, or 0")
 		}
 		after = min(after, id) // one from the future must not hide what is to come
 	}
 	defer s.streams.Add(-1)
 	if s.streams.Add(1) > mostStreams {
-		return hub.Errorf(hub.Unavailable, "this hub has its limit of %d event streams", mostStreams)
+		return denial.Errorf(denial.Unavailable, "this hub has its limit of %d event streams", mostStreams)
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -89,7 +90,7 @@ func (s *Server) list(w http.ResponseWriter, c *call) error {
 	}
 	state := execution.State(c.URL.Query().Get("state"))
 	if state != "" && !slices.Contains(state.Values(), state) {
-		return hub.Errorf(hub.Invalid, "state has to be one of %v", state.Values())
+		return denial.Errorf(denial.Invalid, "state has to be one of %v", state.Values())
 	}
 	statuses, next, err := s.Hub.Executions(c.Context(), state, cursor, limit)
 	if err != nil {
@@ -153,7 +154,7 @@ func (s *Server) resume(w http.ResponseWriter, c *call) error {
 		return err
 	}
 	if tag == "" {
-		return hub.Errorf(needsIfMatch, "send If-Match with the seq of the status that you are answering")
+		return denial.Errorf(needsIfMatch, "send If-Match with the seq of the status that you are answering")
 	}
 	// Not even * matches, as nobody can answer a question that they have not seen.
 	seq, err := strconv.Atoi(strings.Trim(tag, `"`))
@@ -188,7 +189,7 @@ func readAnswer(c *call) (yes bool, readings []hub.Reading, err error) {
 		case name == "confirm" && isBool:
 			yes = said
 		case strings.HasPrefix(strings.ToLower(name), "confirm") || isBool && !strings.HasPrefix(name, "x-"):
-			return false, nil, hub.Errorf(hub.Invalid, `%.80q is not understood; to say no, send {"confirm": false}`, name)
+			return false, nil, denial.Errorf(denial.Invalid, `%.80q is not understood; to say no, send {"confirm": false}`, name)
 		}
 	}
 	// A value that is misspelt or null must not pass for 0 °C.
@@ -203,7 +204,7 @@ func readAnswer(c *call) (yes bool, readings []hub.Reading, err error) {
 	}
 	for i, r := range given.Readings {
 		if r.Value == nil {
-			return false, nil, hub.Errorf(hub.Invalid, "/readings/%d needs a value", i)
+			return false, nil, denial.Errorf(denial.Invalid, "/readings/%d needs a value", i)
 		}
 		readings = append(readings, hub.Reading{Value: *r.Value, Unit: r.Unit})
 	}

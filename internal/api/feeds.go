@@ -8,7 +8,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 func (s *Server) feedRoutes() []route {
@@ -43,7 +43,7 @@ func (s *Server) recalls(w http.ResponseWriter, c *call) (err error) {
 			text = text[:i] + "+" + text[i+1:]
 		}
 		if since, err = document.Timestamp(text).Value(); err != nil {
-			return hub.Errorf(badTimestamp, "since: %v", err)
+			return denial.Errorf(badTimestamp, "since: %v", err)
 		}
 	}
 	return reply(w, http.StatusOK, cookwalaJSON, s.Hub.Recalls(since))

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/hub"
 )
 
@@ -21,16 +22,19 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 			return err
 		}
 	}
-	if rt.members != 0 || s.Hub == nil {
+	switch {
+	case s.Node != nil:
+		c.Caller = s.identifyAtNode(c.Request)
+	case rt.members != 0 || s.Hub == nil:
 		err = s.identifyMember(c, rt)
-	} else {
+	default:
 		c.Caller, err = s.identify(c.Request)
 	}
 	if err != nil {
 		return err
 	}
 	if !s.limits.allow(c) {
-		return hub.Errorf(rateLimited, "too many requests; a stop is never limited")
+		return denial.Errorf(rateLimited, "too many requests; a stop is never limited")
 	}
 	if err := admitMember(w, c, rt); err != nil {
 		return err
@@ -43,15 +47,18 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 	case rt.who == nil:
 	case c.Role == "":
 		w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala"`)
-		return hub.Errorf(unauthorized, "send a live token as Authorization: Bearer; the operator makes one with cookwala token create")
+		if s.Node != nil {
+			return denial.Errorf(denial.Unauthorized, "send the operator's token, which the server was given with --token, as Authorization: Bearer")
+		}
+		return denial.Errorf(denial.Unauthorized, "send a live token as Authorization: Bearer; the operator makes one with cookwala token create")
 	case !slices.Contains(rt.who, c.Role):
-		return hub.Errorf(hub.Forbidden, "this needs one of the roles %v, and the token has the role %s", rt.who, c.Role)
+		return denial.Errorf(denial.Forbidden, "this needs one of the roles %v, and the token has the role %s", rt.who, c.Role)
 	case !rt.children && !slices.Contains(rt.who, c.ActsAs()):
 		return hub.ErrChild
 	}
 	c.Key = c.Header.Get("Idempotency-Key")
 	if n := utf8.RuneCountInString(c.Key); rt.keyed && (n < 8 || n > 128) {
-		return hub.Errorf(missingKey, "send an Idempotency-Key header of 8 to 128 characters, and the same one if you try again")
+		return denial.Errorf(missingKey, "send an Idempotency-Key header of 8 to 128 characters, and the same one if you try again")
 	}
 	return nil
 }
@@ -59,7 +66,7 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 // checkOrigin keeps other sites' pages out.
 func (s *Server) checkOrigin(r *http.Request) error {
 	if !s.isOwnOrigin(r) && r.Header.Get("Origin") != s.Origin {
-		return hub.Errorf(hub.Forbidden, "pages of that origin may not call this server; its operator can allow one with --cors")
+		return denial.Errorf(denial.Forbidden, "pages of that origin may not call this server; its operator can allow one with --cors")
 	}
 	return nil
 }
@@ -86,7 +93,7 @@ func (s *Server) identify(r *http.Request) (access.Caller, error) {
 	caller := s.Gate.Identify(r.Context(), bearer(r))
 	// A site can point its own name at this machine, and is then its own origin.
 	if caller == access.Local && !access.IsLoopback(r.Host) {
-		return access.Caller{}, hub.Errorf(hub.Forbidden, "a hub without tokens answers only as localhost")
+		return access.Caller{}, denial.Errorf(denial.Forbidden, "a hub without tokens answers only as localhost")
 	}
 	return caller, nil
 }
@@ -105,6 +112,10 @@ var (
 
 func (s *Server) setCommonHeaders(h http.Header, r *http.Request, rt *route) {
 	h["Cache-Control"], h["X-Content-Type-Options"] = noStore, noSniff
+	if s.Node != nil {
+		openToPages(h, r)
+		return
+	}
 	if s.Origin == "" || rt.staysHome(r.URL.Path) {
 		return
 	}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/house"
-	"github.com/cookwala/cookwala/internal/hub"
 )
 
 func (s *Server) houseRoutes() []route {
@@ -67,14 +67,14 @@ func (s *Server) objections(w http.ResponseWriter, c *call) error {
 	}
 	query, order := c.URL.Query(), s.Hub.Order(entry.Doc, nil)
 	if order.HumanPresent, err = strconv.ParseBool(cmp.Or(query.Get("humanPresent"), "true")); err != nil {
-		return hub.Errorf(hub.Invalid, "humanPresent has to be true or false")
+		return denial.Errorf(denial.Invalid, "humanPresent has to be true or false")
 	}
 	if query.Has("servings") {
 		if order.Servings, err = strconv.ParseFloat(query.Get("servings"), 64); err == nil {
 			_, err = entry.Recipe().Scaled(order.Servings)
 		}
 		if err != nil {
-			return hub.Errorf(hub.Invalid, "servings has to be a number that the recipe scales to: %s", document.Clip(err.Error(), 200))
+			return denial.Errorf(denial.Invalid, "servings has to be a number that the recipe scales to: %s", document.Clip(err.Error(), 200))
 		}
 	}
 	hearing := s.Household.Hear(c.Member)

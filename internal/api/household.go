@@ -7,9 +7,9 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/app"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/facet"
-	"github.com/cookwala/cookwala/internal/hub"
 )
 
 func (s *Server) householdRoutes() []route {
@@ -85,7 +85,7 @@ func (s *Server) factRoutes() []route {
 		method: "POST", path: homePath + "/erase", name: "eraseHousehold", summary: "Erase a scope. It is done by the time of the reply.",
 		home: adults, keyed: true, takes: erasure{}, status: http.StatusAccepted,
 		serve: onceAtHome(s, http.StatusAccepted, smallBody, func(c *call, in *erasure) (any, error) {
-			return nil, householdError(home.Erase(c.Context(), in.Scope, in.Target), hub.Invalid)
+			return nil, householdError(home.Erase(c.Context(), in.Scope, in.Target), denial.Invalid)
 		}),
 	}}
 }

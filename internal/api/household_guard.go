@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cookwala/cookwala/internal/access"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/lan"
 )
 
@@ -28,9 +28,9 @@ func (rt *route) staysHome(path string) bool {
 func (s *Server) checkHome(r *http.Request) error {
 	switch {
 	case !lan.AtHome(r.RemoteAddr, r.Header):
-		return hub.Errorf(hub.Forbidden, "household routes answer only on the home network, and this request comes from outside it")
+		return denial.Errorf(denial.Forbidden, "household routes answer only on the home network, and this request comes from outside it")
 	case !s.isOwnOrigin(r):
-		return hub.Errorf(hub.Forbidden, "no other site's pages may call household routes, even with --cors")
+		return denial.Errorf(denial.Forbidden, "no other site's pages may call household routes, even with --cors")
 	}
 	return nil
 }
@@ -39,16 +39,16 @@ func admitAtHome(w http.ResponseWriter, c *call, rt *route) error {
 	switch {
 	case c.Role == "" || c.Caller == access.Local:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala"`)
-		return hub.Errorf(unauthorized, "household data always needs a live token, as Authorization: Bearer; "+
+		return denial.Errorf(denial.Unauthorized, "household data always needs a live token, as Authorization: Bearer; "+
 			"make one with cookwala token create --household ROLE, or trade a pairing code at POST /cookwala/household/pair")
 	case slices.Contains(rt.home, c.Member), slices.Contains(rt.who, c.ActsAs()):
 	case c.Member == "":
-		return hub.Errorf(hub.Forbidden, "this is for %s, and the token has the role %s and no household role", rt.audienceAtHome(), c.Role)
+		return denial.Errorf(denial.Forbidden, "this is for %s, and the token has the role %s and no household role", rt.audienceAtHome(), c.Role)
 	default:
-		return hub.Errorf(hub.Forbidden, "this is for %s, and the token has the household role %s", rt.audienceAtHome(), c.Member)
+		return denial.Errorf(denial.Forbidden, "this is for %s, and the token has the household role %s", rt.audienceAtHome(), c.Member)
 	}
 	if c.Role == access.Viewer && rt.method != http.MethodGet {
-		return hub.Errorf(hub.Forbidden, "a viewer's token only reads; ask the owner for one with the role cook")
+		return denial.Errorf(denial.Forbidden, "a viewer's token only reads; ask the owner for one with the role cook")
 	}
 	return nil
 }

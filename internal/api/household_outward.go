@@ -4,10 +4,10 @@ import (
 	"net/http"
 
 	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/constraint"
 	"github.com/cookwala/cookwala/internal/household/facet"
-	"github.com/cookwala/cookwala/internal/hub"
 )
 
 // outsideRoles are what the tokens of programs are to a home.
@@ -70,11 +70,11 @@ func (c *call) outsider(v any, o *household.Outsider) error {
 		return err
 	}
 	if _, err := facet.ParseRole(string(o.Role)); err != nil {
-		return hub.Errorf(hub.Invalid, "/recipientRole: %v", err)
+		return denial.Errorf(denial.Invalid, "/recipientRole: %v", err)
 	}
 	if own, isProgram := outsideRoles[c.Role]; isProgram {
 		if o.Role != own || o.Recipient != "" && o.Recipient != c.Actor {
-			return hub.Errorf(hub.Forbidden, "this token can ask only as the %s %.200q", own, c.Actor)
+			return denial.Errorf(denial.Forbidden, "this token can ask only as the %s %.200q", own, c.Actor)
 		}
 		o.Recipient = c.Actor
 	}

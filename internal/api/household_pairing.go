@@ -7,7 +7,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/access"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // Neither takes an Idempotency-Key: to repeat its reply, the hub would have to keep a secret.
@@ -59,7 +59,7 @@ func (s *Server) invite(w http.ResponseWriter, c *call) error {
 		return err
 	}
 	if in.Member == "" {
-		return hub.Errorf(hub.Invalid, `the body needs a "member", one of %v`, access.Members())
+		return denial.Errorf(denial.Invalid, `the body needs a "member", one of %v`, access.Members())
 	}
 	code, err := s.Gate.Invite(c.Context(), c.Caller, cmp.Or(in.Role, in.Member.UsualRole()), in.Member)
 	if err != nil {
@@ -76,9 +76,9 @@ func (s *Server) pair(w http.ResponseWriter, c *call) error {
 	secret, err := s.Gate.Pair(c.Context(), in.Code, in.Name)
 	switch {
 	case errors.Is(err, access.ErrNotACode):
-		return hub.Errorf(hub.Invalid, "/code: %v", err)
+		return denial.Errorf(denial.Invalid, "/code: %v", err)
 	case errors.Is(err, access.ErrWrongCode):
-		return hub.Errorf(hub.Forbidden, "%v; ask the owner for a new one", err)
+		return denial.Errorf(denial.Forbidden, "%v; ask the owner for a new one", err)
 	case err != nil:
 		return err
 	}

@@ -6,34 +6,34 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/facet"
-	"github.com/cookwala/cookwala/internal/hub"
 )
 
 // homePath is where the standard has the household's API.
 const homePath = "/cookwala/household"
 
-var householdCodes = map[error]hub.Code{
-	household.ErrNotFound:  hub.NotFound,
-	household.ErrForbidden: hub.Forbidden,
-	household.ErrConflict:  hub.Conflict,
-	household.ErrBudget:    overBudget,
-	household.ErrKeyReused: hub.KeyReused,
+var householdCodes = map[error]denial.Code{
+	household.ErrNotFound:  denial.NotFound,
+	household.ErrForbidden: denial.Forbidden,
+	household.ErrConflict:  denial.Conflict,
+	household.ErrBudget:    denial.OverBudget,
+	household.ErrKeyReused: denial.KeyReused,
 }
 
 // householdError makes a problem of a refusal, so that it is shown to the caller
 // and kept out of the log. A flaw in the request gets the code given.
-func householdError(err error, forFlaws hub.Code) error {
+func householdError(err error, forFlaws denial.Code) error {
 	if flaw, ok := errors.AsType[*facet.Flaw](err); ok {
-		return hub.Errorf(forFlaws, "%v", flaw)
+		return denial.Errorf(forFlaws, "%v", flaw)
 	}
 	if errors.As(err, new(*household.Unaccepted)) {
-		return hub.Errorf(hub.Conflict, "%v", err)
+		return denial.Errorf(denial.Conflict, "%v", err)
 	}
 	for why, code := range householdCodes {
 		if errors.Is(err, why) {
-			return hub.Errorf(code, "%v", err)
+			return denial.Errorf(code, "%v", err)
 		}
 	}
 	return err
@@ -61,7 +61,7 @@ func onceAtHome[In any](s *Server, status int, limit int64, work func(*call, *In
 		})
 		switch {
 		case err != nil:
-			return householdError(err, unacceptable)
+			return householdError(err, denial.Unacceptable)
 		case data == nil:
 			w.WriteHeader(status)
 			return nil
@@ -75,7 +75,7 @@ func readAtHome[Out any](read func(*call) (Out, error)) func(http.ResponseWriter
 	return func(w http.ResponseWriter, c *call) error {
 		out, err := read(c)
 		if err != nil {
-			return householdError(err, hub.Invalid)
+			return householdError(err, denial.Invalid)
 		}
 		return reply(w, http.StatusOK, cookwalaJSON, out)
 	}
@@ -85,7 +85,7 @@ func readAtHome[Out any](read func(*call) (Out, error)) func(http.ResponseWriter
 func deleteAtHome(end func(c *call, id string) error) func(http.ResponseWriter, *call) error {
 	return func(w http.ResponseWriter, c *call) error {
 		if err := end(c, c.PathValue("id")); err != nil {
-			return householdError(err, hub.Invalid)
+			return householdError(err, denial.Invalid)
 		}
 		w.WriteHeader(http.StatusNoContent)
 		return nil

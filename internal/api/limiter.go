@@ -18,6 +18,8 @@ const readsPerWrite = 10
 type limiter struct {
 	rate float64
 	now  func() time.Time
+	// public gives a stranger's reads the allowance of a token's.
+	public bool
 
 	mu      sync.Mutex
 	buckets map[bucket]*rate.Limiter
@@ -29,14 +31,15 @@ type bucket struct {
 }
 
 func (l *limiter) allow(c *call) bool {
-	b, perSecond := bucket{caller: c.ID, reads: c.Method == http.MethodGet && c.Role != ""}, l.rate
+	b, perSecond := bucket{caller: c.ID, reads: c.Method == http.MethodGet && (c.Role != "" || l.public)}, l.rate
 	switch address := hostOf(c.RemoteAddr); {
 	case l.rate == 0, b.reads && access.IsLoopback(address): // this machine's programs can starve the hub anyway
 		return true
 	case b.reads:
 		perSecond *= readsPerWrite
-	case c.Role == "":
-		b.address = address
+	}
+	if c.Role == "" {
+		b.address = hostOf(c.RemoteAddr)
 	}
 
 	l.mu.Lock()

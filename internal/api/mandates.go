@@ -8,7 +8,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/conformance"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/mandate"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -61,7 +61,7 @@ func (c *call) mandate(v any) (*document.Document, error) {
 	}
 	raw := body.At("/mandate")
 	if raw == nil {
-		return nil, hub.Errorf(hub.Invalid, `the body needs the whole mandate as its member "mandate"`)
+		return nil, denial.Errorf(denial.Invalid, `the body needs the whole mandate as its member "mandate"`)
 	}
 	doc, err := document.Parse("mandate", raw)
 	if err == nil {
@@ -75,9 +75,9 @@ func (a *mandateAsk) by(c *call) (mandate.Ask, error) {
 	agent := cmp.Or(a.Agent, c.Actor, a.Mandate.Agent)
 	switch {
 	case c.Role == access.Agent && agent != c.Actor:
-		return mandate.Ask{}, hub.Errorf(hub.Forbidden, "an agent's token acts only as its own actor")
+		return mandate.Ask{}, denial.Errorf(denial.Forbidden, "an agent's token acts only as its own actor")
 	case a.Action == "":
-		return mandate.Ask{}, hub.Errorf(hub.Invalid, `the body needs an "action", such as order_groceries`)
+		return mandate.Ask{}, denial.Errorf(denial.Invalid, `the body needs an "action", such as order_groceries`)
 	}
 	return mandate.Ask{Agent: agent, Action: a.Action, Amount: a.Amount, Currency: a.Currency, Provider: a.Provider}, nil
 }
@@ -103,7 +103,7 @@ func (s *Server) chargeMandate(w http.ResponseWriter, c *call) error {
 	// Without tokens an agent cannot be told from the person who is to confirm its orders.
 	if c.Caller == access.Local {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala"`)
-		return hub.Errorf(unauthorized, "a charge always needs a token; the operator makes one with cookwala token create")
+		return denial.Errorf(denial.Unauthorized, "a charge always needs a token; the operator makes one with cookwala token create")
 	}
 	var body mandateOrder
 	doc, err := c.mandate(&body)
@@ -116,7 +116,7 @@ func (s *Server) chargeMandate(w http.ResponseWriter, c *call) error {
 	}
 	if body.Confirm {
 		if c.Role == access.Agent {
-			return hub.Errorf(hub.Forbidden, "only a person can confirm an order")
+			return denial.Errorf(denial.Forbidden, "only a person can confirm an order")
 		}
 		order.ConfirmedBy = c.ID
 	}
@@ -124,7 +124,7 @@ func (s *Server) chargeMandate(w http.ResponseWriter, c *call) error {
 	case errors.Is(err, mandate.ErrIncomplete):
 		return invalid(err)
 	case errors.Is(err, mandate.ErrKeyReused):
-		return hub.Errorf(hub.KeyReused, "%v", err)
+		return denial.Errorf(denial.KeyReused, "%v", err)
 	case err != nil:
 		return err
 	default:

@@ -82,7 +82,7 @@ func (s *Server) describe() []byte {
 	}
 	doc.Components.Schemas = components.Schemas()
 	doc.Components.Security = map[string]securityScheme{}
-	if s.Hub != nil {
+	if s.Hub != nil || s.Node != nil {
 		doc.Components.Security["token"] = securityScheme{Type: "http", Scheme: "bearer"}
 	}
 	if s.Rescue != nil {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/rescue"
 )
 
@@ -25,37 +25,35 @@ const (
 
 // The codes of problems that arise before a request reaches the hub.
 const (
-	missingKey   hub.Code = "missing-idempotency-key"
-	badTimestamp hub.Code = "invalid-timestamp"
-	unauthorized hub.Code = "unauthorized"
-	wrongMethod  hub.Code = "method-not-allowed"
-	tooSlow      hub.Code = "request-timeout"
-	tooLarge     hub.Code = "too-large"
-	overBudget   hub.Code = "budget-spent"
-	unacceptable hub.Code = "unacceptable"
-	needsIfMatch hub.Code = "if-match-required"
-	rateLimited  hub.Code = "rate-limited"
+	missingKey   denial.Code = "missing-idempotency-key"
+	badTimestamp denial.Code = "invalid-timestamp"
+	wrongMethod  denial.Code = "method-not-allowed"
+	tooSlow      denial.Code = "request-timeout"
+	tooLarge     denial.Code = "too-large"
+	needsIfMatch denial.Code = "if-match-required"
+	rateLimited  denial.Code = "rate-limited"
 )
 
-var statusOf = map[hub.Code]int{
-	hub.Invalid:            http.StatusBadRequest,
-	hub.UnsupportedVersion: http.StatusBadRequest,
-	missingKey:             http.StatusBadRequest,
-	badTimestamp:           http.StatusBadRequest,
-	unauthorized:           http.StatusUnauthorized,
-	hub.Forbidden:          http.StatusForbidden,
-	hub.NotFound:           http.StatusNotFound,
-	wrongMethod:            http.StatusMethodNotAllowed,
-	tooSlow:                http.StatusRequestTimeout,
-	hub.Conflict:           http.StatusConflict,
-	hub.Stale:              http.StatusPreconditionFailed,
-	tooLarge:               http.StatusRequestEntityTooLarge,
-	hub.KeyReused:          http.StatusUnprocessableEntity,
-	unacceptable:           http.StatusUnprocessableEntity,
-	needsIfMatch:           http.StatusPreconditionRequired,
-	overBudget:             http.StatusTooManyRequests,
-	rateLimited:            http.StatusTooManyRequests,
-	hub.Unavailable:        http.StatusServiceUnavailable,
+var statusOf = map[denial.Code]int{
+	denial.Invalid:            http.StatusBadRequest,
+	denial.UnsupportedVersion: http.StatusBadRequest,
+	missingKey:                http.StatusBadRequest,
+	badTimestamp:              http.StatusBadRequest,
+	denial.Unauthorized:       http.StatusUnauthorized,
+	denial.Forbidden:          http.StatusForbidden,
+	denial.Gone:               http.StatusGone,
+	denial.NotFound:           http.StatusNotFound,
+	wrongMethod:               http.StatusMethodNotAllowed,
+	tooSlow:                   http.StatusRequestTimeout,
+	denial.Conflict:           http.StatusConflict,
+	denial.Stale:              http.StatusPreconditionFailed,
+	tooLarge:                  http.StatusRequestEntityTooLarge,
+	denial.KeyReused:          http.StatusUnprocessableEntity,
+	denial.Unacceptable:       http.StatusUnprocessableEntity,
+	needsIfMatch:              http.StatusPreconditionRequired,
+	denial.OverBudget:         http.StatusTooManyRequests,
+	rateLimited:               http.StatusTooManyRequests,
+	denial.Unavailable:        http.StatusServiceUnavailable,
 }
 
 const problemTypes = "https://cookwala.ai/errors/"
@@ -76,18 +74,18 @@ func (s *Server) fail(w http.ResponseWriter, c *call, err error) {
 		refuse(w, c, refusal)
 		return
 	}
-	e, ok := errors.AsType[*hub.Error](err)
+	e, ok := errors.AsType[*denial.Error](err)
 	if !ok {
 		if c.Context().Err() == nil {
 			s.Log.Error("a request failed", "error", err)
 		}
-		e = &hub.Error{Code: hub.Unavailable, Detail: "the server cannot use its data folder; its log says why"}
+		e = &denial.Error{Code: denial.Unavailable, Detail: "the server cannot use its storage; its log says why"}
 	}
 	p := Problem{Type: problemTypes + string(e.Code), Title: string(e.Code), Status: statusOf[e.Code], Detail: strings.ToValidUTF8(e.Detail, "?")}
 	switch e.Code {
-	case hub.UnsupportedVersion:
+	case denial.UnsupportedVersion:
 		p.Refusal = execution.UnsupportedVersion
-	case rateLimited, hub.Unavailable:
+	case rateLimited, denial.Unavailable:
 		w.Header().Set("Retry-After", "1")
 	}
 	_ = reply(w, p.Status, problemJSON, p) // a Problem can always be encoded
@@ -130,11 +128,11 @@ func (c *call) body(limit int64) ([]byte, error) {
 	}
 	switch {
 	case c.ContentLength > limit || int64(len(data)) > limit:
-		return nil, hub.Errorf(tooLarge, "the body is over this route's limit of %d KiB", limit>>10)
+		return nil, denial.Errorf(tooLarge, "the body is over this route's limit of %d KiB", limit>>10)
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, hub.Errorf(tooSlow, "the request did not arrive within %v", readTimeout)
+		return nil, denial.Errorf(tooSlow, "the request did not arrive within %v", readTimeout)
 	case err != nil:
-		return nil, hub.Errorf(hub.Invalid, "the body was cut short")
+		return nil, denial.Errorf(denial.Invalid, "the body was cut short")
 	}
 	return data, nil
 }
@@ -163,7 +161,7 @@ func invalid(err error) error {
 	if err == nil {
 		return nil
 	}
-	return hub.Errorf(hub.Invalid, "%v", err)
+	return denial.Errorf(denial.Invalid, "%v", err)
 }
 
 // number returns a whole number from the query, or usual if it is not there.
@@ -174,7 +172,7 @@ func (c *call) number(name string, usual, least, most int64) (int64, error) {
 	}
 	n, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || n < least || n > most {
-		return 0, hub.Errorf(hub.Invalid, "%s has to be a whole number from %d to %d", name, least, most)
+		return 0, denial.Errorf(denial.Invalid, "%s has to be a whole number from %d to %d", name, least, most)
 	}
 	return n, nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
@@ -42,7 +42,7 @@ func (s *Server) rescueRoutes() []route {
 func (s *Server) loneRescueRoutes() []route {
 	return append(s.indexRoutes(), route{
 		method: "GET", path: "/healthz", name: "getHealth", summary: "Read whether the records can be read; 503 if not.",
-		members: public, gives: rescueHealth{}, media: plainJSON, serve: s.rescueHealth,
+		members: public, gives: storeHealth{}, media: plainJSON, serve: s.rescueHealth,
 	}, route{
 		method: "GET", path: "/metrics", name: "getMetrics", summary: "Read Prometheus metrics.",
 		members: coordinators, gives: "", media: "text/plain", serve: s.metrics.serve,
@@ -56,12 +56,12 @@ func (s *Server) manifestRoutes() []route {
 	}}
 }
 
-type rescueHealth struct {
+type storeHealth struct {
 	OK bool `json:"ok"`
 }
 
 func (s *Server) rescueHealth(w http.ResponseWriter, c *call) error {
-	return s.view(w, c, func(*rescue.View) (any, error) { return rescueHealth{OK: true}, nil })
+	return s.view(w, c, func(*rescue.View) (any, error) { return storeHealth{OK: true}, nil })
 }
 
 func (s *Server) rescueManifest(w http.ResponseWriter, c *call) error {
@@ -135,7 +135,7 @@ func refuse(w http.ResponseWriter, c *call, e *rescue.Error) {
 	}
 	title := strings.ReplaceAll(string(e.Code), "_", "-")
 	if e.Code == rescue.KeyReused {
-		title = string(hub.KeyReused)
+		title = string(denial.KeyReused)
 	}
 	r := Refusal{
 		Problem: Problem{Type: problemTypes + title, Title: title, Status: status, Detail: strings.ToValidUTF8(e.Detail, "?")},

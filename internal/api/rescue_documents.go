@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/rescue"
 )
 
@@ -117,7 +117,7 @@ func (s *Server) listPage(w http.ResponseWriter, c *call, q rescue.Query, keep f
 	q.After = query.Get("after")
 	return s.view(w, c, func(v *rescue.View) (any, error) {
 		if place, err := s.Rescue.Store.Record(v.Context(), q.Kind, q.After); q.After != "" && place == nil {
-			return nil, cmp.Or(err, hub.Errorf(hub.Invalid, "after names no record that is still kept; start again from the first page"))
+			return nil, cmp.Or(err, denial.Errorf(denial.Invalid, "after names no record that is still kept; start again from the first page"))
 		}
 		page, scanned, size, last := []document.Raw{}, 0, 0, ""
 		for r, err := range v.Records(q) {

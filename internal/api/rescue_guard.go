@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/cookwala/cookwala/internal/access"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/rescue"
 )
 
@@ -44,9 +44,9 @@ func admitMember(w http.ResponseWriter, c *call, rt *route) error {
 			challenge += `, error="invalid_token"`
 		}
 		w.Header().Set("WWW-Authenticate", challenge)
-		return hub.Errorf(unauthorized, "send your organization's secret, or a live token from /oauth/token, as Authorization: Bearer")
+		return denial.Errorf(denial.Unauthorized, "send your organization's secret, or a live token from /oauth/token, as Authorization: Bearer")
 	case rt.members == coordinators && !c.org.Coordinator:
-		return hub.Errorf(hub.Forbidden, "only a coordinator may do this")
+		return denial.Errorf(denial.Forbidden, "only a coordinator may do this")
 	case rt.scope != "":
 		return c.mustHave(w, rt.scope)
 	}
@@ -58,5 +58,5 @@ func (c *call) mustHave(w http.ResponseWriter, scope rescue.Scope) error {
 		return nil
 	}
 	w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala rescue", error="insufficient_scope", scope="`+string(scope)+`"`)
-	return hub.Errorf(hub.Forbidden, "this needs a token with the scope %s", scope)
+	return denial.Errorf(denial.Forbidden, "this needs a token with the scope %s", scope)
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
@@ -118,7 +118,7 @@ func (s *Server) moveOffer(w http.ResponseWriter, c *call) error {
 func (c *call) version() (int, error) {
 	tag := strings.TrimSpace(c.Header.Get("If-Match"))
 	if tag == "" {
-		return 0, hub.Errorf(needsIfMatch, "send If-Match with the version of the offer that you have seen")
+		return 0, denial.Errorf(needsIfMatch, "send If-Match with the version of the offer that you have seen")
 	}
 	version, err := strconv.ParseUint(strings.Trim(strings.TrimPrefix(tag, "W/"), `"`), 10, 31)
 	if err != nil {
@@ -178,7 +178,7 @@ func choice[T interface {
 	Values() []T
 }](name, text string) (T, error) {
 	if value := T(text); text != "" && !slices.Contains(value.Values(), value) {
-		return "", hub.Errorf(hub.Invalid, "%s cannot be %.40q; it is one of %v", name, text, value.Values())
+		return "", denial.Errorf(denial.Invalid, "%s cannot be %.40q; it is one of %v", name, text, value.Values())
 	}
 	return T(text), nil
 }

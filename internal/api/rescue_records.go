@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
@@ -99,7 +99,7 @@ func (c *call) recordQuery() (rescue.Query, error) {
 	query := c.URL.Query()
 	for _, p := range dayParams {
 		if _, err := time.Parse(time.DateOnly, query.Get(p.name)); err != nil && query.Get(p.name) != "" {
-			return rescue.Query{}, hub.Errorf(hub.Invalid, "%s has to be a date such as 2026-11-25", p.name)
+			return rescue.Query{}, denial.Errorf(denial.Invalid, "%s has to be a date such as 2026-11-25", p.name)
 		}
 	}
 	return rescue.Query{Offer: query.Get("offer"), From: query.Get("from"), To: query.Get("to")}, nil

@@ -9,7 +9,7 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/cook"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/recipe"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -77,7 +77,9 @@ func member(name string, raw document.Raw) (*document.Document, error) {
 	return doc, invalid(err)
 }
 
-func missing(name string) error { return hub.Errorf(hub.Invalid, "the body needs the member %q", name) }
+func missing(name string) error {
+	return denial.Errorf(denial.Invalid, "the body needs the member %q", name)
+}
 
 type (
 	hashCall struct {
@@ -194,7 +196,7 @@ func (s *Server) dryRunTool(c *call, in *dryRunCall) (_ *execution.Plan, err err
 	case in.DeviceID != "":
 		order.Device, err = s.Hub.Manifest(ctx, in.DeviceID)
 	}
-	if hub.Is(err, hub.NotFound) {
+	if denial.Is(err, denial.NotFound) {
 		return nil, invalid(err)
 	} else if err != nil {
 		return nil, err
@@ -272,7 +274,7 @@ type ladderCall struct {
 func ladderTool(_ context.Context, in *ladderCall) (document.Raw, error) {
 	op, ok := recipe.LookupOperation(in.Op)
 	if !ok {
-		return nil, hub.Errorf(hub.Invalid, "%.80q is not an operation; /v1/tools/vocab/ops lists them", in.Op)
+		return nil, denial.Errorf(denial.Invalid, "%.80q is not an operation; /v1/tools/vocab/ops lists them", in.Op)
 	}
 	ladder, senses := []string{recipe.RungTime}, device.Senses{Trusted: map[string]float64{}}
 	if op.Envelope != nil {

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/constraint"
 	"github.com/cookwala/cookwala/internal/household/facet"
-	"github.com/cookwala/cookwala/internal/hub"
 )
 
 type constraintsCall struct {
@@ -25,11 +25,11 @@ func (s *Server) constraintsTool(_ context.Context, in *constraintsCall) (docume
 	req := constraint.Request{Recipient: in.Recipient, Purpose: in.Purpose, Now: s.Hub.Now()}
 	var err error
 	if req.Role, err = facet.ParseRole(in.Role); err != nil {
-		return nil, hub.Errorf(hub.Invalid, "/role: %v", err)
+		return nil, denial.Errorf(denial.Invalid, "/role: %v", err)
 	}
 	if in.Now != "" {
 		if req.Now, err = in.Now.Value(); err != nil {
-			return nil, hub.Errorf(hub.Invalid, "/now: %v", err)
+			return nil, denial.Errorf(denial.Invalid, "/now: %v", err)
 		}
 	}
 	if in.NamesOnly() {
@@ -37,7 +37,7 @@ func (s *Server) constraintsTool(_ context.Context, in *constraintsCall) (docume
 	}
 	view, err := in.Derive(req)
 	if err != nil {
-		return nil, householdError(err, unacceptable)
+		return nil, householdError(err, denial.Unacceptable)
 	}
 	return document.Marshal(view)
 }

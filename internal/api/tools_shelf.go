@@ -11,7 +11,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cookbook"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -47,9 +47,9 @@ func (s *Server) recipes(w http.ResponseWriter, c *call) error {
 	list := recipeList{Recipes: shelf.Names()}
 	switch all, err := strconv.ParseBool(cmp.Or(c.URL.Query().Get("all"), "false")); {
 	case err != nil:
-		return hub.Errorf(hub.Invalid, "all has to be true or false")
+		return denial.Errorf(denial.Invalid, "all has to be true or false")
 	case all && (c.Role == access.Agent || c.Role == access.Device):
-		return hub.Errorf(hub.Forbidden, "only a person may list what a household does not eat; leave all out")
+		return denial.Errorf(denial.Forbidden, "only a person may list what a household does not eat; leave all out")
 	case !all:
 		hearing, held := s.Hub.House.Hear(c.Member), len(list.Recipes)
 		list.Recipes = slices.DeleteFunc(slices.Clone(list.Recipes), func(name string) bool {
@@ -77,7 +77,7 @@ func (s *Server) heldEntry(ctx context.Context, name string) (*cookbook.Entry, e
 	if entry, ok := shelf.Find(name); ok {
 		return entry, nil
 	}
-	return nil, hub.Errorf(hub.NotFound, "this hub holds no recipe %.200q; /v1/tools/recipes lists those that it does", name)
+	return nil, denial.Errorf(denial.NotFound, "this hub holds no recipe %.200q; /v1/tools/recipes lists those that it does", name)
 }
 
 func (s *Server) recipe(w http.ResponseWriter, c *call) error {

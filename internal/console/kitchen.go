@@ -10,6 +10,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -142,11 +143,11 @@ func (c *Console) startRun(v *visit) error {
 		},
 	})
 	if err != nil {
-		return hub.Errorf(hub.Invalid, "the form holds text that is not UTF-8")
+		return denial.Errorf(denial.Invalid, "the form holds text that is not UTF-8")
 	}
 	started, err := c.Hub.Start(v.Context(), call, request)
 	// After Back, the form may be sent again with other choices. Its first run stands.
-	if hub.Is(err, hub.KeyReused) {
+	if denial.Is(err, denial.KeyReused) {
 		return v.goTo(runPath("run-" + call.Key))
 	} else if err != nil {
 		return err
@@ -157,7 +158,7 @@ func (c *Console) startRun(v *visit) error {
 // backToRun shows the run as it is now. If it has moved on since the form was
 // made, that is all the person needs to see.
 func backToRun(v *visit, err error) error {
-	if err != nil && !hub.Is(err, hub.Stale) && !hub.Is(err, hub.Conflict) && !hub.Is(err, hub.KeyReused) {
+	if err != nil && !denial.Is(err, denial.Stale) && !denial.Is(err, denial.Conflict) && !denial.Is(err, denial.KeyReused) {
 		return err
 	}
 	return v.goTo(runPath(v.PathValue("id")))
@@ -168,16 +169,16 @@ func (c *Console) answer(v *visit) error {
 	id, said := v.PathValue("id"), v.FormValue("answer")
 	seq, err := strconv.Atoi(v.FormValue("seq"))
 	if err != nil || said != "yes" && said != "no" {
-		return hub.Errorf(hub.Invalid, "the form has no answer")
+		return denial.Errorf(denial.Invalid, "the form has no answer")
 	}
 	readings, numbers := v.readings()
 	if numbers || said == "no" {
 		_, err = c.Hub.Resume(v.Context(), hub.Call{Caller: v.Caller, Key: "answer " + id + " " + strconv.Itoa(seq)}, id, seq, said == "yes", readings...)
 	}
-	if hub.Is(err, hub.Forbidden) {
+	if denial.Is(err, denial.Forbidden) {
 		return errOutranked
 	}
-	if !numbers && said == "yes" || hub.Is(err, hub.Invalid) {
+	if !numbers && said == "yes" || denial.Is(err, denial.Invalid) {
 		return v.goTo(runPath(id) + "?bad-reading=" + strconv.Itoa(seq))
 	}
 	return backToRun(v, err)

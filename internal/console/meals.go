@@ -10,6 +10,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/cook/meal"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -163,7 +164,7 @@ func (c *Console) startMeal(v *visit) error {
 	call := v.call()
 	id := "meal-" + call.Key
 	// After Back, the form may be sent again with other choices. Its first meal stands.
-	if _, err := c.Hub.StartMeal(v.Context(), call, &hub.MealRequest{ID: id, RequestedBy: "human:console", Menu: f.Menu}); err != nil && !hub.Is(err, hub.KeyReused) {
+	if _, err := c.Hub.StartMeal(v.Context(), call, &hub.MealRequest{ID: id, RequestedBy: "human:console", Menu: f.Menu}); err != nil && !denial.Is(err, denial.KeyReused) {
 		return err
 	}
 	return v.goTo(mealPath(id))

@@ -10,8 +10,8 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/pantry"
-	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -130,7 +130,7 @@ func (v *visit) typedAmount(field string) (*recipe.Quantity, error) {
 // pantryFault returns what is the visitor's to put right, or nil for any other error.
 func (v *visit) pantryFault(err error) *trouble {
 	t, _ := errors.AsType[*trouble](err)
-	if e, ok := errors.AsType[*hub.Error](err); ok && e.Code != hub.NotFound && e.Code != hub.Unavailable {
+	if e, ok := errors.AsType[*denial.Error](err); ok && e.Code != denial.NotFound && e.Code != denial.Unavailable {
 		t = &trouble{http.StatusBadRequest, msg("The hub turned that down."), e.Detail}
 	}
 	if t != nil {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cookbook"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // A visit is one request for a page: who asks, and in what language.
@@ -147,11 +147,11 @@ func (v *visit) troubleOf(err error) *trouble {
 	if t, ok := errors.AsType[*trouble](err); ok {
 		return t
 	}
-	if e, ok := errors.AsType[*hub.Error](err); ok {
+	if e, ok := errors.AsType[*denial.Error](err); ok {
 		switch e.Code {
-		case hub.NotFound:
+		case denial.NotFound:
 			return errNotFound
-		case hub.Unavailable:
+		case denial.Unavailable:
 			return &trouble{http.StatusServiceUnavailable, msg("The hub cannot do that just now. Stopping still works."), e.Detail}
 		default:
 			return &trouble{http.StatusConflict, msg("The hub turned that down."), e.Detail}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/week"
-	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -87,7 +87,7 @@ func (c *Console) showWeekSettings(v *visit, fault *trouble) error {
 
 // afterWeekForm shows what was wrong above the forms.
 func (c *Console) afterWeekForm(v *visit, err error) error {
-	if e, ok := errors.AsType[*hub.Error](err); ok && e.Code == hub.Invalid {
+	if e, ok := errors.AsType[*denial.Error](err); ok && e.Code == denial.Invalid {
 		err = &trouble{http.StatusBadRequest, msg("That was not saved."), e.Detail}
 	}
 	if t, ok := errors.AsType[*trouble](err); ok {
@@ -142,7 +142,7 @@ func (c *Console) addHealthPack(v *visit) error {
 	defer file.Close()
 	doc, err := document.Read("pack", file)
 	if err != nil {
-		return hub.Errorf(hub.Invalid, "%v", err)
+		return denial.Errorf(denial.Invalid, "%v", err)
 	}
 	return c.Hub.Week.AddPack(v.Context(), doc)
 }

@@ -19,6 +19,9 @@ const (
 	Rescue = "rescue.db"
 	// RescueKey signs that program's audit ledger, and seals its access tokens.
 	RescueKey = "rescue.key"
+	// Node is the database of a catalog, a registry, an exchange or a provider, and NodeKey what it signs with.
+	Node    = "node.db"
+	NodeKey = "node.key"
 	// LANCertificate and LANKey are for HTTPS on the home network.
 	LANCertificate = "lan.crt"
 	LANKey         = "lan.key"

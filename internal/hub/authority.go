@@ -4,11 +4,12 @@ import (
 	"cmp"
 
 	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // ErrChild is the answer to a child's token wherever an adult's word is needed.
 // No ranking of the household's changes that.
-var ErrChild error = &Error{Forbidden, "a child's token can watch, pause and stop, but this takes an adult; ask one"}
+var ErrChild = denial.Errorf(denial.Forbidden, "a child's token can watch, pause and stop, but this takes an adult; ask one")
 
 func (h *Hub) outranks(a, b access.Member) bool {
 	if h.Authority == nil {
@@ -30,6 +31,6 @@ func (h *Hub) mayEndPause(r *run, by access.Member) error {
 	if r.pausedBy == nil || !h.outranks(*r.pausedBy, by) {
 		return nil
 	}
-	return Errorf(Forbidden, "the run was paused by someone with more authority in the household (%s); ask them to resume it, or stop it",
+	return denial.Errorf(denial.Forbidden, "the run was paused by someone with more authority in the household (%s); ask them to resume it, or stop it",
 		cmp.Or(string(*r.pausedBy), "a token with no household role"))
 }

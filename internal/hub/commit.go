@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // commit makes a change durable, after any that the disk refused before. It is
@@ -19,7 +20,7 @@ func (h *Hub) commit(changes ...*Change) error {
 		h.Log.Info("the data folder can be written again")
 	}
 	if err != nil {
-		return Errorf(Unavailable, "the hub cannot write to its disk, so nothing was done; stopping still works")
+		return denial.Errorf(denial.Unavailable, "the hub cannot write to its disk, so nothing was done; stopping still works")
 	}
 	if h.unsaved != nil {
 		h.unsaved = nil
@@ -84,7 +85,7 @@ func (h *Hub) receipt(ctx context.Context, call Call, asked ...string) (r *Recei
 	case first == nil:
 		return &Receipt{Caller: call.ID, Key: key, Fingerprint: fingerprint}, false, nil
 	case first.Fingerprint != fingerprint:
-		return nil, false, Errorf(KeyReused, "this Idempotency-Key has been used for another request; send a new key")
+		return nil, false, denial.Errorf(denial.KeyReused, "this Idempotency-Key has been used for another request; send a new key")
 	default:
 		return first, true, nil
 	}

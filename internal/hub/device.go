@@ -10,6 +10,7 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // A Device is one that the hub drives.
@@ -78,7 +79,7 @@ func (h *Hub) Device(id string) (Device, error) {
 	if s := h.station(cmp.Or(id, h.Default().ID)); s != nil {
 		return s.current(), nil
 	}
-	return Device{}, Errorf(NotFound, "this hub drives no device %.200q; it has %s", id, h.deviceIDs())
+	return Device{}, denial.Errorf(denial.NotFound, "this hub drives no device %.200q; it has %s", id, h.deviceIDs())
 }
 
 func (h *Hub) deviceIDs() string {

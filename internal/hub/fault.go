@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // A Fault is a way in which a simulated kitchen can be made to go wrong.
@@ -20,7 +21,7 @@ func (h *Hub) InjectFault(ctx context.Context, id, name string) (s Snapshot, err
 		return slices.ContainsFunc(d.Kitchen.Faults(), func(f Fault) bool { return f.Name == name })
 	}
 	if r := h.runs.find(id); !slices.ContainsFunc(h.Devices, has) || r != nil && !has(r.station.Device) {
-		return s, Errorf(Invalid, "this kitchen has no fault called %.80q", name)
+		return s, denial.Errorf(denial.Invalid, "this kitchen has no fault called %.80q", name)
 	}
 	err = h.atDesk(ctx, func() error {
 		if s, err = h.Execution(ctx, id); err != nil {
@@ -28,13 +29,13 @@ func (h *Hub) InjectFault(ctx context.Context, id, name string) (s Snapshot, err
 		}
 		r := h.runs.find(id)
 		if r == nil || s.State.Final() || s.State == execution.Stopping {
-			return Errorf(Conflict, "the run is %s, and past harm", s.State)
+			return denial.Errorf(denial.Conflict, "the run is %s, and past harm", s.State)
 		}
 		d := h.draft(r.view.Load().record)
 		if slices.Contains(d.status.Faults, name) {
 			return nil
 		} else if len(d.status.Faults) == mostFaults {
-			return Errorf(Conflict, "the run has its limit of %d faults", mostFaults)
+			return denial.Errorf(denial.Conflict, "the run has its limit of %d faults", mostFaults)
 		}
 		d.status.Faults = append(slices.Clone(d.status.Faults), name)
 		d.note(EventFault, "custom", entry{Fault: name})

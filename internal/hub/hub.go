@@ -18,6 +18,7 @@ import (
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/hardware"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mandate"
@@ -172,7 +173,7 @@ func (h *Hub) atDesk(ctx context.Context, do func() error) error {
 	select {
 	case h.desk <- struct{}{}:
 	case <-ctx.Done():
-		return Errorf(Unavailable, "the hub is too busy to take this now")
+		return denial.Errorf(denial.Unavailable, "the hub is too busy to take this now")
 	}
 	defer func() { <-h.desk }()
 	return do()

@@ -6,6 +6,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/personal"
 )
 
@@ -21,17 +22,17 @@ func (h *Hub) ReportIncident(ctx context.Context, doc *document.Document) error 
 	}
 	var report execution.IncidentReport
 	if err := doc.Decode(&report); err != nil {
-		return Errorf(Invalid, "%v", err)
+		return denial.Errorf(denial.Invalid, "%v", err)
 	}
 	if pointer, what := personal.FindIn(doc.Value()); what != "" {
-		return Errorf(Invalid, "%s seems to hold %s; a report has to be anonymous, so leave that out and send it again", pointer, what)
+		return denial.Errorf(denial.Invalid, "%s seems to hold %s; a report has to be anonymous, so leave that out and send it again", pointer, what)
 	}
 	return h.atDesk(ctx, func() error {
 		switch n, err := h.Store.CountIncidents(ctx); {
 		case err != nil:
 			return err
 		case n >= mostIncidents:
-			return Errorf(Conflict, "this hub already keeps its limit of %d reports; its operator has to clear some", mostIncidents)
+			return denial.Errorf(denial.Conflict, "this hub already keeps its limit of %d reports; its operator has to clear some", mostIncidents)
 		}
 		return h.commit(&Change{Incident: &Filed{Hash: doc.Hash(), Date: report.Date, JSON: doc.Canonical()}})
 	})

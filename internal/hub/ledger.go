@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -16,7 +17,7 @@ func (h *Hub) Ledger(ctx context.Context, id string) (*ledger.Bundle, error) {
 	case err != nil:
 		return nil, err
 	case bundle == nil:
-		return nil, Errorf(NotFound, "there is no execution %.140q", id)
+		return nil, denial.Errorf(denial.NotFound, "there is no execution %.140q", id)
 	}
 	bundle.Keys = trust.Keyring{h.Sequencer.Signer.Record()}
 	return bundle, nil
@@ -28,7 +29,7 @@ func (h *Hub) ErasePayloads(ctx context.Context, id string) error {
 	case err != nil:
 		return err
 	case !s.State.Final():
-		return Errorf(Conflict, "the run is %s; erase its payloads when it has ended", s.State)
+		return denial.Errorf(denial.Conflict, "the run is %s; erase its payloads when it has ended", s.State)
 	}
 	return h.Store.ErasePayloads(ctx, id)
 }

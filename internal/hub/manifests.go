@@ -7,6 +7,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 const mostDevices = 200
@@ -15,24 +16,24 @@ const mostDevices = 200
 // What it says of itself is a claim: it can be dry-run against, and drives nothing.
 func (h *Hub) RegisterDevice(ctx context.Context, caller access.Caller, doc *document.Document) (id string, replaced bool, err error) {
 	if err := conformance.ValidateAs(conformance.KindCapabilities, doc).Err(); err != nil {
-		return "", false, Errorf(Invalid, "%v", err)
+		return "", false, denial.Errorf(denial.Invalid, "%v", err)
 	}
 	manifest, err := device.DecodeCapabilities(doc)
 	if err != nil {
-		return "", false, Errorf(Invalid, "%v", err)
+		return "", false, denial.Errorf(denial.Invalid, "%v", err)
 	}
 	switch id = manifest.Actor.ID; {
 	case id == "" || id == "." || id == ".." || len(id) > 200:
-		return "", false, Errorf(Invalid, "/actor/id has to be a name of 1 to 200 bytes")
+		return "", false, denial.Errorf(denial.Invalid, "/actor/id has to be a name of 1 to 200 bytes")
 	case caller.Role == access.Device && caller.Actor != id:
-		return "", false, Errorf(Forbidden, "this token can register only %q", caller.Actor)
+		return "", false, denial.Errorf(denial.Forbidden, "this token can register only %q", caller.Actor)
 	}
 	err = h.atDesk(ctx, func() error {
 		held, err := h.Store.Devices(ctx)
 		if _, replaced = held[id]; err != nil {
 			return err
 		} else if !replaced && len(held) >= mostDevices {
-			return Errorf(Conflict, "this hub has its limit of %d devices; remove one first", mostDevices)
+			return denial.Errorf(denial.Conflict, "this hub has its limit of %d devices; remove one first", mostDevices)
 		}
 		return h.Store.PutDevice(ctx, id, doc.Canonical())
 	})
@@ -43,7 +44,7 @@ func (h *Hub) RegisterDevice(ctx context.Context, caller access.Caller, doc *doc
 func (h *Hub) RemoveDevice(ctx context.Context, id string) error {
 	found, err := h.Store.DeleteDevice(ctx, id)
 	if err == nil && !found {
-		return Errorf(NotFound, "no device %.200q is registered", id)
+		return denial.Errorf(denial.NotFound, "no device %.200q is registered", id)
 	}
 	return err
 }
@@ -61,7 +62,7 @@ func (h *Hub) Manifest(ctx context.Context, id string) (*document.Document, erro
 		return nil, err
 	}
 	if held[id] == nil {
-		return nil, Errorf(NotFound, "there is no device %.200q", id)
+		return nil, denial.Errorf(denial.NotFound, "there is no device %.200q", id)
 	}
 	return document.Parse(id, held[id])
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cook/meal"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // A Meal is a schedule as it was admitted, and each dish's execution as it is now.
@@ -32,7 +33,7 @@ func (h *Hub) StartMeal(ctx context.Context, call Call, asked *MealRequest) (*Me
 	}
 	fingerprint, err := document.Of("meal", asked)
 	if err != nil {
-		return nil, Errorf(Invalid, "%v", err)
+		return nil, denial.Errorf(denial.Invalid, "%v", err)
 	}
 	for _, req := range requests {
 		req.pending = h.pending.add(req.ID)
@@ -104,9 +105,9 @@ func (h *Hub) admitMeal(ctx context.Context, call Call, menu *Menu, requests []*
 	}
 	switch now := h.Now(); {
 	case !schedule.ServeBy.IsZero() && schedule.ServeBy.Before(now):
-		return nil, nil, Errorf(Invalid, "/serveBy has passed; give a later time, or leave it out to start at once")
+		return nil, nil, denial.Errorf(denial.Invalid, "/serveBy has passed; give a later time, or leave it out to start at once")
 	case schedule.Start.Sub(now) > FurthestStart:
-		return nil, nil, Errorf(Invalid, "the meal would begin in over %.0f hours, and hold its devices until then; ask nearer the time", FurthestStart.Hours())
+		return nil, nil, denial.Errorf(denial.Invalid, "the meal would begin in over %.0f hours, and hold its devices until then; ask nearer the time", FurthestStart.Hours())
 	}
 	if lapsed, err := h.checkMandate(ctx, call, requests[0], schedule.Start.Sub(h.Now())); err != nil {
 		return nil, nil, err
@@ -151,7 +152,7 @@ func (h *Hub) Meal(ctx context.Context, id string) (*Meal, error) {
 	if err != nil {
 		return nil, err
 	} else if stored == nil {
-		return nil, Errorf(NotFound, "there is no meal %.140q", id)
+		return nil, denial.Errorf(denial.NotFound, "there is no meal %.140q", id)
 	}
 	m := &Meal{ID: id, Dishes: make([]Status, stored.Dishes)}
 	for i := range m.Dishes {

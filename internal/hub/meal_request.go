@@ -13,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cook/meal"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // A Menu is several dishes that are to be ready together.
@@ -53,11 +54,11 @@ func DishID(mealID string, dish int) string { return fmt.Sprintf("%s.%d", mealID
 func (m *Menu) check() (serveBy time.Time, err error) {
 	switch {
 	case len(m.Dishes) == 0 || len(m.Dishes) > meal.MostDishes:
-		return serveBy, Errorf(Invalid, "/dishes has to list from 1 to %d", meal.MostDishes)
+		return serveBy, denial.Errorf(denial.Invalid, "/dishes has to list from 1 to %d", meal.MostDishes)
 	case m.People < 0 || m.People > meal.MostPeople:
-		return serveBy, Errorf(Invalid, "/people has to be from 0 to %d", meal.MostPeople)
+		return serveBy, denial.Errorf(denial.Invalid, "/people has to be from 0 to %d", meal.MostPeople)
 	case m.PowerCapW != nil && !(*m.PowerCapW > 0):
-		return serveBy, Errorf(Invalid, "/powerCapW has to be above 0; leave it out for no cap")
+		return serveBy, denial.Errorf(denial.Invalid, "/powerCapW has to be above 0; leave it out for no cap")
 	}
 	if err := checkKnown("", m.Extensions); err != nil {
 		return serveBy, err
@@ -67,12 +68,12 @@ func (m *Menu) check() (serveBy time.Time, err error) {
 			return serveBy, err
 		}
 		if dish.Servings != nil && !(*dish.Servings > 0) {
-			return serveBy, Errorf(Invalid, "/dishes/%d/servings has to be above 0; leave it out for the recipe's yield", i)
+			return serveBy, denial.Errorf(denial.Invalid, "/dishes/%d/servings has to be above 0; leave it out for the recipe's yield", i)
 		}
 	}
 	if m.ServeBy != "" {
 		if serveBy, err = m.ServeBy.Value(); err != nil {
-			return serveBy, Errorf(Invalid, "/serveBy has to be a time such as 2026-10-04T19:00:00+02:00")
+			return serveBy, denial.Errorf(denial.Invalid, "/serveBy has to be a time such as 2026-10-04T19:00:00+02:00")
 		}
 	}
 	return serveBy, nil
@@ -82,7 +83,7 @@ func (m *Menu) check() (serveBy time.Time, err error) {
 func checkKnown(at string, others document.Extensions) error {
 	for _, name := range slices.Sorted(maps.Keys(others)) {
 		if !strings.HasPrefix(name, "x-") || strings.HasPrefix(name, "x-hub-") {
-			return Errorf(Invalid, "%s/%.80s is not a member that a meal has; /v1/openapi.json lists them", at, name)
+			return denial.Errorf(denial.Invalid, "%s/%.80s is not a member that a meal has; /v1/openapi.json lists them", at, name)
 		}
 	}
 	return nil
@@ -100,7 +101,7 @@ func (m *MealRequest) requests() (requests []*request, err error) {
 		return nil, err
 	}
 	if m.ID == "" || m.RequestedBy == "" {
-		return nil, Errorf(Invalid, `a meal needs an "id" and a "requestedBy"`)
+		return nil, denial.Errorf(denial.Invalid, `a meal needs an "id" and a "requestedBy"`)
 	}
 	for i := range m.Dishes {
 		r := m.request(i)
@@ -111,7 +112,7 @@ func (m *MealRequest) requests() (requests []*request, err error) {
 			Vulnerable bool         `json:"x-hub-vulnerable"`
 		}{r, m.Mandate, m.Vulnerable})
 		if err != nil {
-			return nil, Errorf(Invalid, "%v", err)
+			return nil, denial.Errorf(denial.Invalid, "%v", err)
 		}
 		req, err := readRequest(doc)
 		if err != nil {
@@ -166,7 +167,7 @@ func (h *Hub) schedule(ctx context.Context, call Call, hearing Hearing, menu *Me
 	}
 	schedule, err := hearing.Plan(asked)
 	if err != nil {
-		return nil, nil, Errorf(Invalid, "%v", err)
+		return nil, nil, denial.Errorf(denial.Invalid, "%v", err)
 	}
 	schedule.Remedy = strings.ReplaceAll(schedule.Remedy, "(--human-present)", `(give "people")`)
 	return schedule, stations, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/trust"
 )
 
@@ -79,14 +80,14 @@ func (h *Hub) AddRecall(ctx context.Context, doc *document.Document) error {
 	}
 	added, err := readRecall(doc)
 	if err != nil {
-		return Errorf(Invalid, "%v", err)
+		return denial.Errorf(denial.Invalid, "%v", err)
 	}
 	keys, err := h.Keys()
 	if err != nil {
 		return err
 	}
 	if reason := keys.For(trust.ForRecalls).Verify(doc, added.Issuer); reason != trust.OK || added.Issuer == "" {
-		return Errorf(Forbidden, "the recall is not signed by a key of its issuer that this hub trusts for recalls (%s)", reason)
+		return denial.Errorf(denial.Forbidden, "the recall is not signed by a key of its issuer that this hub trusts for recalls (%s)", reason)
 	}
 
 	h.stopRecalled(&added)
@@ -104,7 +105,7 @@ func (h *Hub) AddRecall(ctx context.Context, doc *document.Document) error {
 		saved := h.insist(change)
 		h.feed.add(change.Events)
 		if !saved {
-			return Errorf(Unavailable, "the recall is in force, but the hub cannot write to its disk; send it again later")
+			return denial.Errorf(denial.Unavailable, "the recall is in force, but the hub cannot write to its disk; send it again later")
 		}
 		return nil
 	})

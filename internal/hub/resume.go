@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -24,15 +25,15 @@ type Reading struct {
 // samples holds a yes to the readings that its question asks for.
 func (q *Question) samples(readings []Reading) ([]device.Sample, error) {
 	if len(readings) != len(q.Measures) {
-		return nil, Errorf(Invalid, "a yes needs one reading for each of x-hub-question.measures, in order: %d, not %d", len(q.Measures), len(readings))
+		return nil, denial.Errorf(denial.Invalid, "a yes needs one reading for each of x-hub-question.measures, in order: %d, not %d", len(q.Measures), len(readings))
 	}
 	samples := make([]device.Sample, len(readings))
 	for i, m := range q.Measures {
 		var err error
 		if m.Unit == recipe.DegC && readings[i].Unit == "" {
-			return nil, Errorf(Invalid, `reading %d needs a unit: "degC" or "degF"`, i+1)
+			return nil, denial.Errorf(denial.Invalid, `reading %d needs a unit: "degC" or "degF"`, i+1)
 		} else if samples[i], err = m.Take(readings[i].Value, readings[i].Unit); err != nil {
-			return nil, Errorf(Invalid, "%v", err)
+			return nil, denial.Errorf(denial.Invalid, "%v", err)
 		}
 	}
 	return samples, nil
@@ -70,11 +71,11 @@ func (h *Hub) resume(ctx context.Context, by access.Member, receipt *Receipt, id
 	case err != nil:
 		return Snapshot{}, err
 	case now.Seq != seq:
-		return Snapshot{}, Errorf(Stale, "the status is at seq %d; read it again before you answer", now.Seq)
+		return Snapshot{}, denial.Errorf(denial.Stale, "the status is at seq %d; read it again before you answer", now.Seq)
 	case r == nil || now.State != execution.NeedsHuman && now.State != execution.Paused:
-		return Snapshot{}, Errorf(Conflict, "the run is %s, and is not waiting for anyone", now.State)
+		return Snapshot{}, denial.Errorf(denial.Conflict, "the run is %s, and is not waiting for anyone", now.State)
 	case now.State == execution.Paused && !yes:
-		return Snapshot{}, Errorf(Conflict, "the run is paused and has asked nothing; resume it or stop it")
+		return Snapshot{}, denial.Errorf(denial.Conflict, "the run is paused and has asked nothing; resume it or stop it")
 	}
 	if now.State == execution.Paused {
 		if err := h.mayEndPause(r, by); err != nil {
@@ -83,9 +84,9 @@ func (h *Hub) resume(ctx context.Context, by access.Member, receipt *Receipt, id
 	}
 	switch status := &r.view.Load().status; {
 	case status.HeatUnknown:
-		return Snapshot{}, Errorf(Conflict, "the device is out of touch; answer when it is heard again, or at the device itself")
+		return Snapshot{}, denial.Errorf(denial.Conflict, "the device is out of touch; answer when it is heard again, or at the device itself")
 	case !yes && status.Question.Kind == GoOn:
-		return Snapshot{}, Errorf(Conflict, "this device takes only a yes; resume the run when it is ready, or stop it")
+		return Snapshot{}, denial.Errorf(denial.Conflict, "this device takes only a yes; resume the run when it is ready, or stop it")
 	}
 
 	d := h.draft(r.view.Load().record)
@@ -139,7 +140,7 @@ func (h *Hub) Pause(ctx context.Context, call Call, id string) (Snapshot, error)
 		case err != nil:
 			return err
 		case r == nil || now.State != execution.Running:
-			return Errorf(Conflict, "the run is %s; only one that is running can be paused", now.State)
+			return denial.Errorf(denial.Conflict, "the run is %s; only one that is running can be paused", now.State)
 		}
 		if err := h.commit(&Change{Receipt: receipt}); err != nil {
 			return err

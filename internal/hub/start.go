@@ -13,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/ledger"
 )
 
@@ -47,10 +48,10 @@ func readRequest(doc *document.Document) (*request, error) {
 		req.mandate, err = document.Parse("mandate", extra.Mandate)
 	}
 	if err != nil {
-		return nil, Errorf(Invalid, "%v", err)
+		return nil, denial.Errorf(denial.Invalid, "%v", err)
 	}
 	if len(req.Recipe) > longestReference {
-		return nil, Errorf(Invalid, "/recipe is over the limit of %d bytes", longestReference)
+		return nil, denial.Errorf(denial.Invalid, "/recipe is over the limit of %d bytes", longestReference)
 	}
 	return &req, nil
 }
@@ -65,9 +66,9 @@ func validate(kind conformance.Kind, doc *document.Document) error {
 		Core string `json:"core"`
 	}
 	if doc.Decode(&head) == nil && head.Core != "" && !strings.HasPrefix(head.Core, "0.2.") {
-		return Errorf(UnsupportedVersion, "this hub speaks Core 0.2.x, not %.40q", head.Core)
+		return denial.Errorf(denial.UnsupportedVersion, "this hub speaks Core 0.2.x, not %.40q", head.Core)
 	}
-	return Errorf(Invalid, "%v", err)
+	return denial.Errorf(denial.Invalid, "%v", err)
 }
 
 // Start answers an ExecuteRequest with an execution that is accepted or refused.
@@ -137,11 +138,11 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 // checkNew reports why there can be no new execution with this id.
 func (h *Hub) checkNew(ctx context.Context, id string) error {
 	if h.closed {
-		return Errorf(Unavailable, "the hub is shutting down")
+		return denial.Errorf(denial.Unavailable, "the hub is shutting down")
 	}
 	used, err := h.Store.Execution(ctx, id)
 	if err == nil && used != nil {
-		return Errorf(Conflict, "there is already an execution %q; give the request a new id", id)
+		return denial.Errorf(denial.Conflict, "there is already an execution %q; give the request a new id", id)
 	}
 	return err
 }

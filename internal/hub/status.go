@@ -12,6 +12,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // A Status is the standard's, with what this hub adds to it.
@@ -127,7 +128,7 @@ func (h *Hub) Execution(ctx context.Context, id string) (Snapshot, error) {
 	case err != nil:
 		return Snapshot{}, err
 	case stored == nil:
-		return Snapshot{}, Errorf(NotFound, "there is no execution %.140q", id)
+		return Snapshot{}, denial.Errorf(denial.NotFound, "there is no execution %.140q", id)
 	case stored.State.Final():
 		h.ended.put(stored.Snapshot)
 	}
@@ -158,9 +159,9 @@ func (h *Hub) ExecutionLog(ctx context.Context, id string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case s.State == execution.Refused:
-		return nil, Errorf(NotFound, "the request was refused, so there is no log")
+		return nil, denial.Errorf(denial.NotFound, "the request was refused, so there is no log")
 	case !s.State.Final() || s.Log == nil:
-		return nil, Errorf(NotFound, "there is no log until the run has ended; it is %s", s.State)
+		return nil, denial.Errorf(denial.NotFound, "there is no log until the run has ended; it is %s", s.State)
 	default:
 		return s.Log, nil
 	}

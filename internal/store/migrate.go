@@ -14,7 +14,7 @@ import (
 
 // A released migration is never edited: a change is a new file.
 //
-//go:embed migrations/*.sql rescue-migrations/*.sql
+//go:embed migrations/*.sql rescue-migrations/*.sql node-migrations/*.sql
 var migrations embed.FS
 
 // A format is the folder of a database's migrations, numbered from 1 without gaps.
@@ -23,6 +23,7 @@ type format string
 const (
 	hubFormat    format = "migrations"
 	rescueFormat format = "rescue-migrations"
+	nodeFormat   format = "node-migrations"
 )
 
 func (f format) latest() int {
@@ -51,6 +52,10 @@ func (s *database) migrate(ctx context.Context, path string, f format) error {
 	if err != nil {
 		return err
 	}
+	return upgrade(ctx, provider)
+}
+
+func upgrade(ctx context.Context, provider *goose.Provider) error {
 	current, latest, err := provider.GetVersions(ctx)
 	switch {
 	case err != nil:

@@ -29,4 +29,4 @@ type RescueRecords interface {
 }
 
 // Rescue returns a program's records. In an earlier format, some cannot be read.
-func (v *View) Rescue() RescueRecords { return &Rescue{v.s.database} }
+func (v *View) Rescue() RescueRecords { return &Rescue{shared{v.s.database}} }

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 func TestErasureIsNotReportedWhileAReaderHasTheOldPages(t *testing.T) {
@@ -20,7 +20,7 @@ func TestErasureIsNotReportedWhileAReaderHasTheOldPages(t *testing.T) {
 	if _, err := all(t.Context(), reading, itself[string], `SELECT log FROM ledger_events`); err != nil {
 		t.Fatal(err)
 	}
-	if err := s.ErasePayloads(t.Context(), "ex-1"); !hub.Is(err, hub.Unavailable) {
+	if err := s.ErasePayloads(t.Context(), "ex-1"); !denial.Is(err, denial.Unavailable) {
 		t.Errorf("beside a reader: %v", err)
 	}
 	if err := reading.Rollback(); err != nil {

@@ -1,4 +1,5 @@
-// Package store keeps the domains' data in SQLite. Each domain declares what it
+// Package store keeps the domains' data in SQLite or, for a server with replicas,
+// PostgreSQL. Each domain declares what it
 // needs, and one file here provides it. A write has reached the disk when its
 // method returns.
 package store
@@ -18,7 +19,7 @@ import (
 
 	_ "modernc.org/sqlite" // registers the driver
 
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // A Store is a hub's database. Several processes may have one on the same file.
@@ -32,6 +33,9 @@ type database struct {
 	patience time.Duration
 	// tuning has pragmas for the writer.
 	tuning []string
+	// postgres has one pool, and its writers take turns by a lock named for the format.
+	postgres bool
+	format   format
 }
 
 const (
@@ -49,6 +53,9 @@ func Open(ctx context.Context, path string) (*Store, error) {
 }
 
 func (s *database) open(ctx context.Context, path string, f format) (err error) {
+	if s.format = f; IsPostgres(path) {
+		return s.openPostgres(ctx, path)
+	}
 	if err := createPrivately(path); err != nil {
 		return err
 	}
@@ -104,7 +111,7 @@ func (s *database) Close() error { return errors.Join(s.reader.Close(), s.writer
 
 // write runs do in a transaction that holds the write lock from its start.
 func (s *database) write(ctx context.Context, do func(*sql.Tx) error) error {
-	tx, err := s.writer.BeginTx(ctx, nil)
+	tx, err := s.begin(ctx)
 	if err != nil {
 		return err
 	}
@@ -118,6 +125,9 @@ func (s *database) write(ctx context.Context, do func(*sql.Tx) error) error {
 // scrub empties the write-ahead log, which still has what was in the pages that
 // a deletion has zeroed. It does not keep other writers waiting for a long reader.
 func (s *database) scrub(ctx context.Context) error {
+	if s.postgres {
+		return nil // what its files and archives keep is in its operator's hands
+	}
 	conn, err := s.writer.Conn(ctx)
 	if err != nil {
 		return err
@@ -129,7 +139,7 @@ func (s *database) scrub(ctx context.Context) error {
 	err = conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &moved)
 	_, restored := conn.ExecContext(ctx, `PRAGMA busy_timeout = `+ms(s.patience))
 	if err = errors.Join(hurried, err, restored); err == nil && busy != 0 {
-		return hub.Errorf(hub.Unavailable, "a backup or another reader still has the old contents open; ask again when it has finished")
+		return denial.Errorf(denial.Unavailable, "a backup or another reader still has the old contents open; ask again when it has finished")
 	}
 	return err
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/hardware/core"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/trust"
@@ -137,7 +138,7 @@ func TestADeviceThatKnowsOnlyCoreIsNeverSentANo(t *testing.T) {
 		p.near.CheckIn(access.Local)
 		p.start("soup", "tomato-soup")
 		asked := p.reaches("soup", execution.NeedsHuman)
-		if _, err := p.near.Resume(p.Context(), hub.Call{Caller: access.Local, Key: "no"}, "soup", asked.Seq, false); !hub.Is(err, hub.Conflict) || asked.Question.Kind != hub.GoOn {
+		if _, err := p.near.Resume(p.Context(), hub.Call{Caller: access.Local, Key: "no"}, "soup", asked.Seq, false); !denial.Is(err, denial.Conflict) || asked.Question.Kind != hub.GoOn {
 			p.Errorf("a no to %+v gave %v", asked.Question, err)
 		}
 		must(p.near.Resume(p.Context(), hub.Call{Caller: access.Local, Key: "yes"}, "soup", asked.Seq, true))

@@ -13,7 +13,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -44,10 +44,10 @@ func Decode[T any](doc *document.Document) (v T, err error) {
 		if near, ok := document.Nearest(wrong[0].Name, wrong[0].Known); ok {
 			problem.Suggestion = fmt.Sprintf("did you mean %q?", near)
 		}
-		return v, hub.Errorf(hub.Invalid, "%v", problem)
+		return v, denial.Errorf(denial.Invalid, "%v", problem)
 	}
 	if err := doc.Decode(&v); err != nil {
-		return v, hub.Errorf(hub.Invalid, "%v", err)
+		return v, denial.Errorf(denial.Invalid, "%v", err)
 	}
 	return v, nil
 }
@@ -142,5 +142,5 @@ func invalid(err error) error {
 	if err == nil {
 		return nil
 	}
-	return hub.Errorf(hub.Invalid, "%v", err)
+	return denial.Errorf(denial.Invalid, "%v", err)
 }

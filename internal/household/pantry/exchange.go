@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // Export returns the pantry as the standard's document.
@@ -168,20 +168,20 @@ func (s *Service) AddRecalls(ctx context.Context, file []byte) (report RecallRep
 func (s *Service) addSigned(ctx context.Context, text []byte) (products int, err error) {
 	const largest = 64 << 10
 	if len(text) > largest {
-		return 0, hub.Errorf(hub.Invalid, "a signed recall is over the limit of %d KiB", largest>>10)
+		return 0, denial.Errorf(denial.Invalid, "a signed recall is over the limit of %d KiB", largest>>10)
 	}
 	doc, err := document.Parse("recall", text)
 	if err != nil {
 		return 0, invalid(err)
 	}
 	if products = len(signedRecalls(doc.Bytes())); products == 0 || s.config.AddSigned == nil {
-		return 0, hub.Errorf(hub.Invalid, "no target of this recall is a product, whose ref is %s and its barcode; send a recipe's with cookwala recall send", gtinRef)
+		return 0, denial.Errorf(denial.Invalid, "no target of this recall is a product, whose ref is %s and its barcode; send a recipe's with cookwala recall send", gtinRef)
 	}
 	return products, s.config.AddSigned(ctx, doc)
 }
 
 func (s *Service) addEnforcements(ctx context.Context, results []enforcement) (read int, err error) {
-	tooMany := hub.Errorf(hub.Conflict, "the pantry holds at most %d recalls; forget those that it has, and ask openFDA for fewer", mostRecalls)
+	tooMany := denial.Errorf(denial.Conflict, "the pantry holds at most %d recalls; forget those that it has, and ask openFDA for fewer", mostRecalls)
 	if len(results) > mostRecalls {
 		return 0, tooMany
 	}
@@ -197,7 +197,7 @@ func (s *Service) addEnforcements(ctx context.Context, results []enforcement) (r
 		}
 	}
 	if read == 0 && len(results) > 0 {
-		return 0, hub.Errorf(hub.Invalid, "no result has a food's product_description; use openFDA's food/enforcement reports")
+		return 0, denial.Errorf(denial.Invalid, "no result has a food's product_description; use openFDA's food/enforcement reports")
 	}
 	return read, s.change(ctx, func(d *draft) error {
 		for id, added := range bundles {

@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/plaintext"
 	"github.com/cookwala/cookwala/internal/rescue/perishable"
 	"github.com/cookwala/cookwala/recipe"
@@ -43,12 +43,12 @@ type Change struct {
 	NotRecalled string `json:"notRecalled,omitzero"`
 }
 
-var errNoItem = hub.Errorf(hub.NotFound, "the pantry has no such item; it may have been used up or discarded")
+var errNoItem = denial.Errorf(denial.NotFound, "the pantry has no such item; it may have been used up or discarded")
 
 // Add puts a new item in the pantry. It needs a name and an amount.
 func (s *Service) Add(ctx context.Context, c Change) (Entry, error) {
 	if c.Name == nil || c.Qty == nil {
-		return Entry{}, hub.Errorf(hub.Invalid, "a new item needs a name and a qty")
+		return Entry{}, denial.Errorf(denial.Invalid, "a new item needs a name and a qty")
 	}
 	id := newID("it")
 	err := s.change(ctx, func(d *draft) error {
@@ -136,7 +136,7 @@ func (d *draft) checkPlace(id string) error {
 	if slices.ContainsFunc(d.places(), func(s Storage) bool { return s.ID == id }) {
 		return nil
 	}
-	return hub.Errorf(hub.Invalid, "storage: there is no such place; use one of %v, or one that has been described", Fridge.Values())
+	return denial.Errorf(denial.Invalid, "storage: there is no such place; use one of %v, or one that has been described", Fridge.Values())
 }
 
 // places lists the storages that have been described, and the usual ones.
@@ -199,7 +199,7 @@ func (d *draft) changed(item Item, c Change) (Item, error) {
 	if c.OutFor != "" {
 		out, err := c.OutFor.Value()
 		if err != nil {
-			return item, hub.Errorf(hub.Invalid, "outFor: %v", err)
+			return item, denial.Errorf(denial.Invalid, "outFor: %v", err)
 		}
 		if item.needsCold() {
 			spent += time.Duration(float64(min(out, Budget)) * max(d.place(string(Counter)).pace(), 1))
@@ -242,7 +242,7 @@ func (d *draft) admit(item Item) error {
 		return invalid(err)
 	}
 	if len(d.items.rows) >= mostItems {
-		return hub.Errorf(hub.Conflict, "the pantry is at its limit of %d items; remove some", mostItems)
+		return denial.Errorf(denial.Conflict, "the pantry is at its limit of %d items; remove some", mostItems)
 	}
 	// In much of the world eggs are sold unchilled, and those keep. Chilled ones have to stay so.
 	food, _ := recipe.LookupFood(item.IngredientID)
@@ -280,7 +280,7 @@ func (d *draft) setStorage(place Storage) error {
 		return err
 	}
 	if _, known := d.storages.rows[place.ID]; !known && len(d.storages.rows) >= mostStorages {
-		return hub.Errorf(hub.Conflict, "the pantry is at its limit of %d storages", mostStorages)
+		return denial.Errorf(denial.Conflict, "the pantry is at its limit of %d storages", mostStorages)
 	}
 	if place.pace() != d.place(place.ID).pace() {
 		for id, item := range d.items.all() {

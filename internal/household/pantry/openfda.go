@@ -15,7 +15,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/cookbook/spelling"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/plaintext"
 )
 
@@ -55,11 +55,11 @@ type feed struct {
 func readFeed(data []byte) (f feed, err error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) && len(data) <= LargestFeed {
 		if data, err = unzip(data); err != nil {
-			return f, hub.Errorf(hub.Invalid, "the zip file cannot be read (%v); unzip it, or download it again", err)
+			return f, denial.Errorf(denial.Invalid, "the zip file cannot be read (%v); unzip it, or download it again", err)
 		}
 	}
 	if len(data) > LargestFeed {
-		return f, hub.Errorf(hub.Invalid, "the recalls are over the limit of %d MiB; ask openFDA for fewer, such as those with the status Ongoing", LargestFeed>>20)
+		return f, denial.Errorf(denial.Invalid, "the recalls are over the limit of %d MiB; ask openFDA for fewer, such as those with the status Ongoing", LargestFeed>>20)
 	}
 	text, _ := plaintext.Decode(data, "")
 	f.text = []byte(text)
@@ -73,13 +73,13 @@ func readFeed(data []byte) (f feed, err error) {
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		line := 1 + bytes.Count(f.text[:min(int(syntax.ByteOffset), len(f.text))], []byte("\n"))
-		return f, hub.Errorf(hub.Invalid, "line %d: the recalls are not whole JSON (%v); download them again", line, syntax.Err)
+		return f, denial.Errorf(denial.Invalid, "line %d: the recalls are not whole JSON (%v); download them again", line, syntax.Err)
 	}
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
-		return f, hub.Errorf(hub.Invalid, "%s: openFDA has another type of value here; give its file as it was downloaded", wrong.JSONPointer)
+		return f, denial.Errorf(denial.Invalid, "%s: openFDA has another type of value here; give its file as it was downloaded", wrong.JSONPointer)
 	}
 	if err != nil || f.Results == nil && f.Kind != "Recall" {
-		return f, hub.Errorf(hub.Invalid, `this is neither openFDA's food enforcement JSON, which has "results", nor a signed Recall`)
+		return f, denial.Errorf(denial.Invalid, `this is neither openFDA's food enforcement JSON, which has "results", nor a signed Recall`)
 	}
 	return f, nil
 }

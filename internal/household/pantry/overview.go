@@ -10,7 +10,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/internal/cookbook/spelling"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -261,7 +261,7 @@ func (b *books) reorder(stock Stock, now time.Time) (needs []Need) {
 func (s *Service) Dismiss(ctx context.Context, id string) error {
 	return s.change(ctx, func(d *draft) error {
 		if _, there := d.needs.rows[id]; !there {
-			return hub.Errorf(hub.Conflict, "that food is not on the list, or its item has to be discarded first")
+			return denial.Errorf(denial.Conflict, "that food is not on the list, or its item has to be discarded first")
 		}
 		d.needs.erase(id)
 		return nil

@@ -24,7 +24,7 @@ type Config struct {
 }
 
 // A Service keeps a household's pantry. It is safe for concurrent use. An error
-// that is the caller's doing is a *hub.Error.
+// that is the caller's doing is a *denial.Error.
 type Service struct {
 	config Config
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -126,9 +126,9 @@ func portion(item Item, amount *recipe.Quantity) (Use, error) {
 	factor, estimated := measure{item.IngredientID, *amount, true}.in(item.measure())
 	switch value := recipe.RoundAmount(amount.Value * factor); {
 	case factor == 0:
-		return use, hub.Errorf(hub.Invalid, "qty: nothing says how %s of this food convert to %s; give the amount in %[2]s", amount.Unit, item.Qty.Unit)
+		return use, denial.Errorf(denial.Invalid, "qty: nothing says how %s of this food convert to %s; give the amount in %[2]s", amount.Unit, item.Qty.Unit)
 	case value > item.Qty.Value && !estimated && !item.Estimated:
-		return use, hub.Errorf(hub.Conflict, "qty: that is more than the %v %s that is left; leave the amount out to take it all", item.Qty.Value, item.Qty.Unit)
+		return use, denial.Errorf(denial.Conflict, "qty: that is more than the %v %s that is left; leave the amount out to take it all", item.Qty.Value, item.Qty.Unit)
 	default:
 		use.Qty.Value, use.Estimated = min(value, item.Qty.Value), estimated
 	}
@@ -183,7 +183,7 @@ func (s *Service) Undo(ctx context.Context, id string) error {
 	return s.change(ctx, func(d *draft) error {
 		u := d.uses.rows[id]
 		if !u.undoable(d.now) {
-			return hub.Errorf(hub.NotFound, "there is no such use in the last %.0f hours, or it has been undone", undoFor.Hours())
+			return denial.Errorf(denial.NotFound, "there is no such use in the last %.0f hours, or it has been undone", undoFor.Hours())
 		}
 		for _, p := range u.Parts {
 			item, there := d.items.rows[p.Item]

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/pantry"
-	"github.com/cookwala/cookwala/internal/hub"
 )
 
 // Config is what a planner works with. Each function is asked again for every answer.
@@ -32,7 +32,7 @@ type Pantry interface {
 }
 
 // A Service keeps a household's plan. It is safe for concurrent use. An error
-// that is the caller's doing is a *hub.Error.
+// that is the caller's doing is a *denial.Error.
 type Service struct {
 	config Config
 	// mu makes changes take turns. Readers need none.
@@ -43,7 +43,7 @@ type Service struct {
 func New(config Config) *Service { return &Service{config: config} }
 
 // ErrNoPlan is returned before the first plan is made.
-var ErrNoPlan = hub.Errorf(hub.NotFound, "there is no plan yet; an adult can make one with cookwala week plan")
+var ErrNoPlan = denial.Errorf(denial.NotFound, "there is no plan yet; an adult can make one with cookwala week plan")
 
 func (s *Service) input(ctx context.Context, b *Export) (in *Input, err error) {
 	in = &Input{Now: s.config.Now(), Stock: s.config.Pantry.Stock(), Meals: b.Settings.Meals, Prices: b.Settings.Prices, MostWasteG: b.Settings.MostWasteG}
@@ -136,7 +136,7 @@ type Request struct {
 const mostDaysAhead = 14
 
 // ErrBadStart refuses a [Request].
-var ErrBadStart = hub.Errorf(hub.Invalid, "start: give a day such as 2026-03-14, from today to %d days after it", mostDaysAhead)
+var ErrBadStart = denial.Errorf(denial.Invalid, "start: give a day such as 2026-03-14, from today to %d days after it", mostDaysAhead)
 
 // Today is by the household's own calendar.
 func (s *Service) Today() pantry.Date { return pantry.DateOf(s.config.Now()) }

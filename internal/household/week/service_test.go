@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/vault/vaulttest"
-	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -56,7 +56,7 @@ func (h *home) current() *Plan {
 
 func (h *home) refuses(err error, says string) {
 	h.Helper()
-	if !errors.As(err, new(*hub.Error)) || !strings.Contains(err.Error(), says) {
+	if !errors.As(err, new(*denial.Error)) || !strings.Contains(err.Error(), says) {
 		h.Errorf("got %v, want a refusal that says %q", err, says)
 	}
 }

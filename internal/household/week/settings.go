@@ -7,8 +7,8 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
+	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/pantry"
-	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/pack"
 )
@@ -60,7 +60,7 @@ func (s *Settings) DropPrice(food string) {
 func (s *Settings) check() error {
 	doc, err := document.Of("settings", s)
 	if err != nil {
-		return hub.Errorf(hub.Invalid, "settings: a number is not finite, or a text is not UTF-8")
+		return denial.Errorf(denial.Invalid, "settings: a number is not finite, or a text is not UTF-8")
 	}
 	if _, err := pantry.Decode[Settings](doc); err != nil {
 		return err
@@ -69,11 +69,11 @@ func (s *Settings) check() error {
 	for i, p := range s.Prices {
 		switch {
 		case ingredient.StockKey(p.Food) == "":
-			return hub.Errorf(hub.Invalid, "prices/%d/food: say what food it is", i)
+			return denial.Errorf(denial.Invalid, "prices/%d/food: say what food it is", i)
 		case strings.HasPrefix(p.Paid.Amount, "-") || len(p.Paid.Amount) > longestAmount:
-			return hub.Errorf(hub.Invalid, "prices/%d/paid: give a price from 0 up, in up to %d characters", i, longestAmount)
+			return denial.Errorf(denial.Invalid, "prices/%d/paid: give a price from 0 up, in up to %d characters", i, longestAmount)
 		case !slices.Contains(pantry.Units(), p.For.Unit) || p.For.Value < 1/mostAmount || p.For.Value > mostAmount:
-			return hub.Errorf(hub.Invalid, "prices/%d/for: give an amount above 0 and up to 1e9, in one of %v", i, pantry.Units())
+			return denial.Errorf(denial.Invalid, "prices/%d/for: give an amount above 0 and up to 1e9, in one of %v", i, pantry.Units())
 		}
 	}
 	return nil
@@ -88,19 +88,19 @@ func (s *Service) Packs() (bundled, own []*humanitarian.RulePack, _ error) {
 // AddPack keeps and adopts a pack of the household's own, in the place of any with its id.
 func (s *Service) AddPack(ctx context.Context, doc *document.Document) error {
 	if len(doc.Bytes()) > LargestPack {
-		return hub.Errorf(hub.Invalid, "the pack is over the limit of %d KiB", LargestPack>>10)
+		return denial.Errorf(denial.Invalid, "the pack is over the limit of %d KiB", LargestPack>>10)
 	}
 	added, _, err := pack.Read(doc)
 	if err != nil {
-		return hub.Errorf(hub.Invalid, "%v", err)
+		return denial.Errorf(denial.Invalid, "%v", err)
 	}
 	if _, err := pack.Find(added.ID); err == nil {
-		return hub.Errorf(hub.Invalid, "%s is the id of a bundled pack; give yours another, and name that one in extends", added.ID)
+		return denial.Errorf(denial.Invalid, "%s is the id of a bundled pack; give yours another, and name that one in extends", added.ID)
 	}
 	return s.change(ctx, func(b *Export) error {
 		b.dropPack(added.ID)
 		if b.Packs, b.Settings.Packs = append(b.Packs, added), append(b.Settings.Packs, added.ID); len(b.Packs) > mostOwnPacks {
-			return hub.Errorf(hub.Invalid, "a household may keep %d packs of its own; remove one first", mostOwnPacks)
+			return denial.Errorf(denial.Invalid, "a household may keep %d packs of its own; remove one first", mostOwnPacks)
 		}
 		return b.Settings.check()
 	})
@@ -110,7 +110,7 @@ func (s *Service) AddPack(ctx context.Context, doc *document.Document) error {
 func (s *Service) RemovePack(ctx context.Context, id string) error {
 	return s.change(ctx, func(b *Export) error {
 		if !b.dropPack(id) {
-			return hub.Errorf(hub.NotFound, "the household has no pack of its own with that id")
+			return denial.Errorf(denial.NotFound, "the household has no pack of its own with that id")
 		}
 		return nil
 	})
@@ -137,7 +137,7 @@ func (b *Export) adopted() (*pack.Set, error) {
 	}
 	set, err := pack.Load(b.Settings.Packs, b.Packs...)
 	if err != nil {
-		return nil, hub.Errorf(hub.Invalid, "packs: %v", err)
+		return nil, denial.Errorf(denial.Invalid, "packs: %v", err)
 	}
 	return set, nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/denial"
 )
 
 // A Swap changes the dish of one meal.
@@ -19,8 +19,8 @@ type Swap struct {
 
 // The refusals of a swap that a page has words for.
 var (
-	ErrNoOtherDish = hub.Errorf(hub.Conflict, "no other recipe can be served for that meal; add recipes, or name one")
-	ErrSwapped     = hub.Errorf(hub.Conflict, "that meal has another dish by now; read the plan again")
+	ErrNoOtherDish = denial.Errorf(denial.Conflict, "no other recipe can be served for that meal; add recipes, or name one")
+	ErrSwapped     = denial.Errorf(denial.Conflict, "that meal has another dish by now; read the plan again")
 )
 
 // Explain says in English why a meal has no dish, or cannot have some dish.
@@ -48,9 +48,9 @@ func (s *Service) Swap(ctx context.Context, swap Swap) error {
 		at := slices.IndexFunc(b.Plan.Picks, func(p Pick) bool { return p.Slot == swap.Slot })
 		switch {
 		case at < 0:
-			return hub.Errorf(hub.NotFound, "the plan has no such meal on that day; give a day and a meal that it lists")
+			return denial.Errorf(denial.NotFound, "the plan has no such meal on that day; give a day and a meal that it lists")
 		case swap.over(in.Now):
-			return hub.Errorf(hub.Conflict, "that meal is over; swap one that is still to come")
+			return denial.Errorf(denial.Conflict, "that meal is over; swap one that is still to come")
 		case swap.From != "" && swap.From != b.Plan.Picks[at].Recipe:
 			return ErrSwapped
 		case swap.To != "":
@@ -67,7 +67,7 @@ func swapFor(in *Input, picks []Pick, at int, name string) error {
 	for i, p := range picks {
 		// A salty lunch can leave no room in the day for its dinner.
 		if now := after.Serving(p.Slot); now.Dish == nil && (i == at || before.Serving(p.Slot).Dish != nil) {
-			return hub.Errorf(hub.Conflict, "that dish cannot be served: %s; choose another", now.Gap.Explain())
+			return denial.Errorf(denial.Conflict, "that dish cannot be served: %s; choose another", now.Gap.Explain())
 		}
 	}
 	return nil

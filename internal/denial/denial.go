@@ -1,4 +1,6 @@
-package hub
+// Package denial is how a service turns a request down, in words that are safe to
+// show to whoever made it. Any other error is the service's own trouble.
+package denial
 
 import (
 	"errors"
@@ -7,16 +9,20 @@ import (
 	"github.com/cookwala/cookwala/document"
 )
 
-// A Code names a kind of request that the hub turns down. A refusal to cook is
-// not one: that is an execution like any other.
+// A Code names a kind of request that is turned down. A refusal to cook is not
+// one: that is an execution like any other.
 type Code string
 
 // The codes, which are also the titles of problems on the wire.
 const (
 	Invalid            Code = "invalid-request"
 	UnsupportedVersion Code = "unsupported-version"
+	Unauthorized       Code = "unauthorized"
 	Forbidden          Code = "forbidden"
 	NotFound           Code = "not-found"
+	Gone               Code = "gone"
+	Unacceptable       Code = "unacceptable"
+	OverBudget         Code = "budget-spent"
 	Conflict           Code = "conflict"
 	Stale              Code = "precondition-failed"
 	KeyReused          Code = "idempotency-key-reused"

@@ -1,0 +1,93 @@
+package api
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/trust"
+)
+
+func (s *Server) nodeRoutes() []route {
+	return slices.Concat(
+		s.indexRoutes(),
+		s.everyNodesRoutes(),
+	)
+}
+
+func (s *Server) everyNodesRoutes() []route {
+	return []route{{
+		method: "GET", path: "/v1/keys", name: "listKeys", summary: "Read the public key that this node signs with.",
+		gives: trust.Keyring{}, serve: func(w http.ResponseWriter, _ *call) error {
+			return reply(w, http.StatusOK, cookwalaJSON, trust.Keyring{s.Node.Signer.Record()})
+		},
+	}, {
+		method: "GET", path: "/healthz", name: "getHealth", summary: "Read whether the database can be read; 503 if not.",
+		gives: storeHealth{}, media: plainJSON, serve: func(w http.ResponseWriter, c *call) error {
+			if err := s.Node.Store.Ping(c.Context()); err != nil {
+				return err
+			}
+			return reply(w, http.StatusOK, plainJSON, storeHealth{OK: true})
+		},
+	}, {
+		method: "GET", path: "/metrics", name: "getMetrics", summary: "Read Prometheus metrics.",
+		who: operators, gives: "", media: "text/plain", serve: s.metrics.serve,
+	}}
+}
+
+// identifyAtNode knows only the operator. A route that takes other tokens looks at them itself.
+func (s *Server) identifyAtNode(r *http.Request) access.Caller {
+	given, own := sha256.Sum256([]byte(bearer(r))), sha256.Sum256([]byte(s.Node.Token))
+	if s.Node.Token == "" || subtle.ConstantTimeCompare(given[:], own[:]) != 1 {
+		return access.Caller{}
+	}
+	return access.Caller{ID: "operator", Role: access.Operator}
+}
+
+// openToPages lets any site call a node, which has no cookie and trusts no address.
+func openToPages(h http.Header, r *http.Request) {
+	h.Set("Access-Control-Allow-Origin", "*")
+	h.Set("Access-Control-Expose-Headers", "ETag, Link, Location, Retry-After")
+	if r.Method == http.MethodOptions {
+		h.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE, OPTIONS")
+		h.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, If-None-Match")
+	}
+}
+
+// onceAtNode serves a keyed change in one transaction with its receipt, so that a
+// repeat gets the first reply from any replica. Work has to use the context that it
+// is given and be quick, since other writers wait. If it gives nil there is no body.
+func (s *Server) onceAtNode(status int, limit int64, work func(context.Context, *call, *document.Document) (any, error)) func(http.ResponseWriter, *call) error {
+	return func(w http.ResponseWriter, c *call) error {
+		doc, err := c.document(limit)
+		if err != nil {
+			return err
+		}
+		key, asked := hashOf(bearer(c.Request), c.Key), hashOf(c.Method, c.URL.RequestURI(), string(doc.Canonical()))
+		data, err := s.Node.Store.Once(c.Context(), key, asked, s.Node.Now(), func(ctx context.Context) ([]byte, error) {
+			out, err := work(ctx, c, doc)
+			if err != nil || out == nil {
+				return nil, err
+			}
+			return json.Marshal(out, json.Deterministic(true))
+		})
+		if err != nil {
+			return err
+		} else if len(data) == 0 {
+			w.WriteHeader(status)
+			return nil
+		}
+		return send(w, status, cookwalaJSON, data)
+	}
+}
+
+func hashOf(parts ...string) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}

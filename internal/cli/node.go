@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/api"
+	"github.com/cookwala/cookwala/internal/app"
+	"github.com/cookwala/cookwala/internal/datadir"
+	"github.com/cookwala/cookwala/internal/store"
+)
+
+// databaseFlag leaves the environment out of the default, which --help would print.
+func databaseFlag(cmd *cobra.Command, url *string) {
+	cmd.Flags().StringVar(url, "database", "", "keep the data at this postgres:// `URL`, which replicas can share; COOKWALA_DATABASE keeps it out of the process list")
+}
+
+// databaseURL returns the one that was given, or "" for the data folder's SQLite.
+func databaseURL(flag string) (string, error) {
+	url := cmp.Or(flag, os.Getenv("COOKWALA_DATABASE"))
+	if url != "" && !store.IsPostgres(url) {
+		return "", usageErrorf("--database takes a URL such as postgres://USER@HOST/NAME; for SQLite, give a folder with --data")
+	}
+	return url, nil
+}
+
+// nodeFlags are those of every command that serves a node.
+type nodeFlags struct {
+	app.NodeConfig
+	doorFlags
+	now nowFlag
+}
+
+func (f *nodeFlags) register(cmd *cobra.Command, role string, port uint16) {
+	f.Role = role
+	f.doorFlags.register(cmd, port)
+	dataFlag(cmd, &f.Data)
+	databaseFlag(cmd, &f.Database)
+	flags := cmd.Flags()
+	flags.StringVar(&f.KeyFile, "key", "", "sign with this private key `file` (default: one made in the data folder)")
+	flags.BoolVar(&f.NewKey, "new-key", false, "let that key take the place of the one used so far")
+	flags.StringVar(&f.Token, "token", "", "the operator's `secret`; COOKWALA_NODE_TOKEN keeps it out of the process list")
+	flags.Var(&f.now, "now", "start the clock at this time, such as 2026-10-04T10:00:00Z")
+	_ = flags.MarkHidden("cors") // any origin may call a node
+}
+
+// serveNode opens a node, has equip give it its service and any pages, and serves until ctx ends.
+func (e *env) serveNode(ctx context.Context, f *nodeFlags, equip func(n *app.Node, config *api.Config) error) (err error) {
+	if err := f.check(); err != nil {
+		return err
+	}
+	if f.Database, err = databaseURL(f.Database); err != nil {
+		return err
+	}
+	ctx, unhook := untilHangup(ctx)
+	defer unhook()
+	certificate, err := f.ownCertificate()
+	if err != nil {
+		return err
+	}
+	logs := newLogQueue(e.stderr)
+	defer logs.Close()
+	f.Log, f.Now, f.Token = f.logTo(logs), f.now.running(), cmp.Or(f.Token, os.Getenv("COOKWALA_NODE_TOKEN"))
+	if f.Database == "" {
+		release, err := datadir.Hold(f.Data)
+		if err != nil {
+			return err
+		}
+		defer release() //nolint:errcheck // the lock ends with the process
+	}
+	d, err := f.listen(certificate, f.Data, f.Log)
+	if err != nil {
+		return err
+	}
+	defer d.Close()
+	if f.Token != "" && d.tls == nil && f.address == "" && !access.IsLoopback(f.host()) {
+		f.Log.Warn("tokens cross the network unencrypted; give --tls-cert and --tls-key, or the --url of a proxy that has them")
+	}
+	n, err := app.OpenNode(ctx, f.NodeConfig)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, n.Close()) }()
+	config := f.apiConfig()
+	config.Node, config.Address, config.Log = n, d.urls[0], f.Log
+	if err := equip(n, &config); err != nil {
+		return err
+	}
+
+	ctx, cancel := context.WithCancel(ctx)
+	var jobs sync.WaitGroup
+	defer jobs.Wait()
+	defer cancel()
+	jobs.Go(func() { n.Run(ctx) })
+	f.Log.Info("listening", "url", d.urls[0], "hasOperator", f.Token != "")
+	fmt.Fprintf(e.stdout, "The %s is at %s\n", f.Role, d.urls[0])
+	defer f.Log.Info("shutting down")
+	return api.New(config).Serve(ctx, d.Listener, d.tls)
+}
