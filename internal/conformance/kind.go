@@ -10,6 +10,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/catalog/layout"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/trust"
@@ -45,6 +46,10 @@ const (
 	KindRun            Kind = "production-run"
 	KindLease          Kind = "station-lease"
 	KindHousehold      Kind = "household-context"
+	KindDiscovery      Kind = "discovery"
+	KindCatalog        Kind = "catalog-manifest"
+	KindIndexEntry     Kind = "index-entry"
+	KindChanges        Kind = "changes"
 	KindConstraint     Kind = "derived-constraint"
 )
 
@@ -74,6 +79,10 @@ var definitions = []*definition{
 	define(KindRun, "kitchen serveWindow", checkRun),
 	define(KindLease, "station holder", checkLease),
 	define(KindHousehold, "facets consents retention", checkHousehold),
+	define(KindDiscovery, "versions endpoints", noRules[layout.Discovery]),
+	define(KindCatalog, "shards counts", checkCatalogManifest),
+	define(KindIndexEntry, "title level", noRules[layout.IndexEntry]),
+	define(KindChanges, "upserted removed", noRules[layout.Changes]),
 	define(KindConstraint, "recipientRole derivedFrom", checkConstraint),
 }
 

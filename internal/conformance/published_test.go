@@ -30,6 +30,8 @@ func publishedRef(kind Kind) string {
 		return "common.schema.json#/$defs/AgentMandate"
 	case KindCertification:
 		return "common.schema.json#/$defs/Certification"
+	case KindDiscovery, KindCatalog, KindIndexEntry, KindChanges:
+		return "catalog.schema.json#/$defs/" + kind.GoType().Name()
 	case KindKeyRecord:
 		return "common.schema.json#/$defs/KeyRecord"
 	}

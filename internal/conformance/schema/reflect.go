@@ -168,7 +168,7 @@ func (r *reflector) object(t reflect.Type, shape string) *Schema {
 			continue
 		}
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if own := field.Tag.Get("shape"); !field.IsExported() || name == "-" || own != "" && own != shape {
+		if own := field.Tag.Get("shape"); !field.IsExported() || name == "-" || field.Tag.Get("loose") != "" || own != "" && own != shape {
 			continue
 		}
 		if name == "" {

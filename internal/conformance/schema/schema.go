@@ -23,6 +23,7 @@
 //	requiredIf:"b=x,c=y"  this member is required if b is x, and if c is y
 //	shape:"Tree"          the member belongs to one of a struct's alternatives
 //	as:"Tree"             only this alternative of the field's struct will do
+//	loose:"true"          an x- member of ours, which the standard lets be anything
 package schema
 
 import (
