@@ -145,7 +145,8 @@ func TestSchemaVerdicts(t *testing.T) {
 	agree := func(t *testing.T, s specimen, change string) bool {
 		t.Helper()
 		theirs, ours := published[s.kind](s.data), s.kind.definition().validator().Check(parse(t, s.data).Value())
-		if (theirs == nil) != (ours == nil) {
+		// The standard lets an x- member be anything, and some of our own have a type.
+		if ownMember := theirs == nil && strings.Contains(change, "/x-"); !ownMember && (theirs == nil) != (ours == nil) {
 			t.Errorf("%.200s, %s:\npublished: %.2000v\nours: %v", s.name, change, theirs, ours)
 		}
 		return theirs == nil
