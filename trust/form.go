@@ -35,6 +35,8 @@ func formOf(doc *document.Document) form {
 		return form{kind: kind, purpose: ForReports, signatory: "/verifier", hashed: true}
 	case kind == "ConformanceReport":
 		return form{kind: kind, purpose: ForReports, hashed: true}
+	case kind == "DemandSignal", kind == "SupplySignal":
+		return form{kind: kind, purpose: ForSignals, signatory: "/publisher"}
 	case kind == "ExecutionLog":
 		return form{kind: kind, purpose: ForLedgers}
 	case has("/principal", "/agent"):
@@ -60,8 +62,9 @@ func (f form) hash(doc *document.Document) (string, error) {
 
 // Signatory returns the actor in whose name doc speaks, and what that actor's
 // key must be trusted for. The actor is the issuer of a recall, the authority of
-// a certification, the principal of a mandate, the sequencer of a checkpoint or
-// the verifier of a report that is not self-declared, and is empty if doc names none.
+// a certification, the principal of a mandate, the sequencer of a checkpoint, the
+// publisher of a signal or the verifier of a report that is not self-declared, and
+// is empty if doc names none.
 func Signatory(doc *document.Document) (actor string, purpose Purpose) {
 	f := formOf(doc)
 	if f.signatory != "" {

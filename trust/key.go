@@ -123,13 +123,14 @@ const (
 	ForCertifications Purpose = "certifications"
 	ForLedgers        Purpose = "ledgers"
 	ForReports        Purpose = "reports"
+	ForSignals        Purpose = "signals"
 	// ForDocuments covers the rest, such as recipes and device manifests.
 	ForDocuments Purpose = "documents"
 )
 
 // Values lists the purposes.
 func (Purpose) Values() []Purpose {
-	return []Purpose{ForMandates, ForRecalls, ForCertifications, ForLedgers, ForReports, ForDocuments}
+	return []Purpose{ForMandates, ForRecalls, ForCertifications, ForLedgers, ForReports, ForSignals, ForDocuments}
 }
 
 const trustedFor = "x-trusted-for"

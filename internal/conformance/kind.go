@@ -45,6 +45,8 @@ const (
 	KindKitchen        Kind = "kitchen"
 	KindRun            Kind = "production-run"
 	KindLease          Kind = "station-lease"
+	KindDemand         Kind = "demand-signal"
+	KindSupply         Kind = "supply-signal"
 	KindHousehold      Kind = "household-context"
 	KindDiscovery      Kind = "discovery"
 	KindCatalog        Kind = "catalog-manifest"
@@ -78,6 +80,8 @@ var definitions = []*definition{
 	define(KindKitchen, "stations capacityMealsPerHour", checkKitchen),
 	define(KindRun, "kitchen serveWindow", checkRun),
 	define(KindLease, "station holder", checkLease),
+	define(KindDemand, "ingredientClass contributingSources delayDays", checkDemand),
+	define(KindSupply, "ingredientClass availability openToAll", checkSupply),
 	define(KindHousehold, "facets consents retention", checkHousehold),
 	define(KindDiscovery, "versions endpoints", noRules[layout.Discovery]),
 	define(KindCatalog, "shards counts", checkCatalogManifest),

@@ -42,6 +42,9 @@ func publishedRef(kind Kind) string {
 	if strings.HasSuffix(kind.GoType().PkgPath(), "/humanitarian") {
 		return "humanitarian.schema.json#/$defs/" + name
 	}
+	if strings.HasSuffix(kind.GoType().PkgPath(), "/signal") {
+		return "supply.schema.json#/$defs/" + name
+	}
 	if strings.HasSuffix(kind.GoType().PkgPath(), "/fleet") {
 		return "fleet.schema.json#/$defs/" + name
 	}
@@ -61,7 +64,7 @@ type specimen struct {
 // isOfKnownKind goes by the place of a published file, so as not to rely on detect.
 func isOfKnownKind(name string) bool {
 	dir := filepath.Base(filepath.Dir(name))
-	return strings.HasSuffix(name, RecipeSuffix) || strings.Contains(filepath.ToSlash(name), "/humanitarian/") || dir == "capabilities" || dir == "fleet" || dir == "core" || dir == "conformance" || dir == "certifications" ||
+	return strings.HasSuffix(name, RecipeSuffix) || strings.Contains(filepath.ToSlash(name), "/humanitarian/") || dir == "capabilities" || dir == "fleet" || dir == "supply" || dir == "core" || dir == "conformance" || dir == "certifications" ||
 		strings.Contains(filepath.ToSlash(name), "/examples/household/")
 }
 

@@ -21,6 +21,7 @@ var forms = map[string]form{
 	"duration":       {"a duration such as PT90S, PT1H30M or P2D", `^P(\d+D(` + clock + `)?|` + clock + `)$`},
 	"facetId":        {"a type of facet such as cw.facet.space.layout", `^(cw|x-[a-z0-9-]+)\.facet\.[a-z0-9_.]+$`},
 	"family":         {"a family of facets such as household.health", `^[a-z_.]+$`},
+	"foodClass":      {"a class of ingredient such as cw.ing.class.legume", `^(cw\.ing\.class\.[a-z0-9_]+|x-[a-z0-9-]+\.[a-z0-9_.]+)$`},
 	"gln":            {"a location number of 13 digits, in quotes", `^[0-9]{13}$`},
 	"globalRef":      {"an id, cw:CATALOG:ID or URL#ID", `^(https?://[^#\s]+#[A-Za-z0-9._:-]+|cw:[a-z0-9.-]+:[A-Za-z0-9._:-]+|[A-Za-z0-9._-]+)$`},
 	"gtin":           {"a barcode number of 8 to 14 digits, in quotes", `^[0-9]{8,14}$`},

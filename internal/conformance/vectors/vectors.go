@@ -28,6 +28,7 @@ var kinds = map[string]judge{
 	"mission_transition":   takes(missionTransition),
 	"plausibility":         takes(plausibility),
 	"sensor_trust":         takes(sensorTrust),
+	"signal_policy":        signalPolicy,
 	"signature":            ifMember("/seed", takes(rawSignature), takes(signature)),
 	"sms_parse":            takes(smsParse),
 	"units":                ifMember("/quantity", takes(quantity), takes(conversion)),

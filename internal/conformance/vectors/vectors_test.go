@@ -37,7 +37,7 @@ func suiteOf(t *testing.T, text string) string {
 
 func TestPublishedVectors(t *testing.T) {
 	got := must(must(Run(standardtest.Path(t))).Summary())
-	lacking := map[string]bool{"profiles/registry": true, "profiles/signal": true}
+	lacking := map[string]bool{"profiles/registry": true}
 	for _, suite := range got.Suites {
 		want := report.Passed
 		if lacking[suite.Suite] {
