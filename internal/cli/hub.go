@@ -30,7 +30,7 @@ type hubFlags struct {
 	recipes, presets string
 	devices, limits  []string
 	wirings          []string
-	report           string
+	report, database string
 	speed            speedFlag
 	altitude         floatFlag
 	pair, rescue     bool
@@ -85,6 +85,8 @@ The log goes to standard error, as JSON lines.`,
 	flags.BoolVar(&f.AcceptUnsignedMandates, "accept-unsigned-mandates", false, "for the standard's sample clients; scope, caps and expiry still apply")
 	flags.StringVar(&f.report, "report", "", "a ConformanceReport `file` to show at /v1/conformance")
 	flags.BoolVar(&f.rescue, "rescue", false, "serve the folder's food rescue program too, as cookwala rescue serve does")
+	databaseFlag(cmd, &f.database)
+	_ = flags.MarkHidden("database") // it is there only to be refused with a reason
 	return cmd
 }
 
@@ -100,6 +102,12 @@ func (f *hubFlags) check() error {
 	}
 	if f.wirings != nil && f.AcceptUnsignedMandates {
 		return usageErrorf("--accept-unsigned-mandates is only for a simulated kitchen, and never goes with --hardware")
+	}
+	if f.database != "" {
+		return usageErrorf("a hub takes no --database: it has to record a run and stop it with no network, so its data stay in the folder of --data; catalog, registry, exchange and rescue servers take one")
+	}
+	if f.rescue && os.Getenv("COOKWALA_DATABASE") != "" {
+		return usageErrorf("--rescue serves the program in the data folder, while the rescue commands would use COOKWALA_DATABASE; unset that, or run cookwala rescue serve")
 	}
 	if f.sms.given() && !f.rescue {
 		return usageErrorf("text messages are part of food rescue; give --rescue too")
@@ -201,7 +209,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 		return err
 	}
 	if f.rescue {
-		if err := e.greetRescue(ctx, config.Rescue, d, f.Data); err != nil {
+		if err := e.greetRescue(ctx, config.Rescue, d, []string{"--data", f.Data}); err != nil {
 			return err
 		}
 	}

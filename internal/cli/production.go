@@ -9,7 +9,6 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/app"
-	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/fleet"
 	"github.com/cookwala/cookwala/internal/rescue/production"
@@ -34,8 +33,6 @@ func newProductionCommand(e *env) *cobra.Command {
 
 // productionFlags are those of every command on stored kitchens and runs.
 type productionFlags struct{ rescueFlags }
-
-func (f *productionFlags) stored() bool { return inFolder(f.dir, datadir.Rescue) }
 
 func (f *productionFlags) existing(ctx context.Context, use func(*app.Rescue) error) error {
 	if !f.stored() {

@@ -56,11 +56,42 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 
 // rescueFlags are those of every command on a program's records. Such a command
 // acts as a coordinator, and works whether or not a server is running.
-type rescueFlags struct{ folderFlags }
+type rescueFlags struct {
+	folderFlags
+	database string
+	// signs is set for a command that needs the program's key, which keyFile may name.
+	signs   bool
+	keyFile string
+}
 
-// start runs use on the program in the data folder, which is begun if there is none.
+func (f *rescueFlags) register(cmd *cobra.Command, shape string) {
+	f.folderFlags.register(cmd, shape)
+	databaseFlag(cmd, &f.database)
+}
+
+// needKey adds the flag of a command that signs.
+func (f *rescueFlags) needKey(cmd *cobra.Command) {
+	f.signs = true
+	rescueKeyFlag(cmd, &f.keyFile)
+}
+
+func rescueKeyFlag(cmd *cobra.Command, file *string) {
+	cmd.Flags().StringVar(file, "key", "", "the `file` of the program's private key (default: "+datadir.RescueKey+" in the data folder)")
+}
+
+// stored reports whether there are records to open. A database has been named on purpose.
+func (f *rescueFlags) stored() bool {
+	url, err := databaseURL(f.database)
+	return url != "" || err != nil || inFolder(f.dir, datadir.Rescue)
+}
+
+// start runs use on the program, which is begun if there is none.
 func (f *rescueFlags) start(ctx context.Context, use func(*app.Rescue) error) error {
-	r, err := app.OpenRescue(ctx, app.RescueConfig{Data: f.dir, Now: f.now.Time})
+	url, err := databaseURL(f.database)
+	if err != nil {
+		return err
+	}
+	r, err := app.OpenRescue(ctx, app.RescueConfig{Data: f.dir, Database: url, KeyFile: f.keyFile, Keyless: !f.signs, Now: f.now.Time})
 	if err != nil {
 		return err
 	}
@@ -69,7 +100,7 @@ func (f *rescueFlags) start(ctx context.Context, use func(*app.Rescue) error) er
 
 // open is like start, but takes a folder without a program for a slip of the pen.
 func (f *rescueFlags) open(ctx context.Context, use func(*app.Rescue) error) error {
-	if !inFolder(f.dir, datadir.Rescue) {
+	if !f.stored() {
 		return fmt.Errorf("%s has no rescue records; name the right folder with --data, or begin with cookwala rescue org add", f.dir)
 	}
 	return f.start(ctx, use)

@@ -101,6 +101,7 @@ partner checks it with 'cookwala rescue audit verify', and countersigns it with
 		},
 	}
 	f.register(cmd, "the ledger, as it does anyway")
+	f.needKey(cmd)
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "write the ledger to this `file`")
 	return cmd
 }
@@ -133,5 +134,6 @@ they signed. Their key has to be trusted for ledgers.`,
 		},
 	}
 	f.register(cmd, "the checkpoint, with all its countersignatures")
+	f.needKey(cmd)
 	return cmd
 }

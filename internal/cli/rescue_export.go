@@ -89,6 +89,7 @@ records are left out.`,
 	}
 	output.register(cmd)
 	dataFlag(cmd, &f.dir)
+	databaseFlag(cmd, &f.database)
 	cmd.Flags().Var(&f.now, "now", nowUsage)
 	cmd.Flags().StringVar(&q.From, "from", "", "the first `day`")
 	cmd.Flags().StringVar(&q.To, "to", "", "the last `day`")

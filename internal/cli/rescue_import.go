@@ -12,7 +12,6 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/app"
-	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/sheet"
 	sheettable "github.com/cookwala/cookwala/internal/rescue/sheet/table"
@@ -74,7 +73,7 @@ func (f *rescueImportFlags) run(ctx context.Context, e *env, arg string) error {
 	}
 	// The rows stay in memory throughout, and by default as much again would be garbage.
 	defer debug.SetGCPercent(debug.SetGCPercent(50))
-	exists := inFolder(f.dir, datadir.Rescue)
+	exists := f.stored()
 	if exists && options.Zone == nil {
 		if err := f.open(ctx, func(r *app.Rescue) error {
 			settings, err := r.Settings(ctx)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/pack"
@@ -34,7 +33,7 @@ type packRow struct {
 // ownPacks returns a program's packs and settings. The bundled packs can be read
 // before there is a program, unless a folder has been named.
 func ownPacks(cmd *cobra.Command, f *rescueFlags) (own []*humanitarian.RulePack, settings rescue.Settings, err error) {
-	if !cmd.Flags().Changed("data") && !inFolder(f.dir, datadir.Rescue) {
+	if !cmd.Flags().Changed("data") && !f.stored() {
 		return nil, rescue.DefaultSettings(), nil
 	}
 	err = f.view(cmd.Context(), func(v *rescue.View) (err error) {

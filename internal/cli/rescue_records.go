@@ -194,6 +194,7 @@ func newRescuePurgeCommand() *cobra.Command {
 		},
 	}
 	dataFlag(cmd, &f.dir)
+	databaseFlag(cmd, &f.database)
 	cmd.Flags().Var(&f.now, "now", nowUsage)
 	return cmd
 }

@@ -39,14 +39,20 @@ On a new data folder it makes a coordinator, and prints its secret once. The oth
 rescue commands work on the folder while it runs. Offers expire, claims lapse and
 webhooks go out for as long as it does.
 
+With --database, several replicas can serve one program. Each needs the same key.
+
 The log goes to standard error, as JSON lines.`,
 		Example: `  cookwala rescue serve
   cookwala rescue serve --lan
-  cookwala rescue serve --data /srv/rescue --url https://rescue.example`,
+  cookwala rescue serve --data /srv/rescue --url https://rescue.example
+  cookwala rescue serve --database postgres://rescue@db.example/rescue --key rescue.key`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			// Not in serveRescue, so that the example never takes a real provider from the environment.
+			// Not in serveRescue, so that the example never takes a real provider or database from the environment.
 			if f.Providers, err = f.sms.providers(); err != nil {
+				return err
+			}
+			if f.Database, err = databaseURL(f.Database); err != nil {
 				return err
 			}
 			return e.serveRescue(cmd.Context(), &f)
@@ -54,6 +60,9 @@ The log goes to standard error, as JSON lines.`,
 	}
 	f.register(cmd, rescuePort)
 	dataFlag(cmd, &f.Data)
+	databaseFlag(cmd, &f.Database)
+	rescueKeyFlag(cmd, &f.KeyFile)
+	cmd.Flags().BoolVar(&f.NewKey, "new-key", false, "with --database, let the key take the place of the one used so far, which ends all sign-ins and starts a new audit ledger")
 	f.sms.addTo(cmd)
 	cmd.Flags().BoolVar(&f.lan, "lan", false, "serve HTTPS on the local network, with a certificate of its own")
 	cmd.Flags().StringVar(&f.Witness, "witness", "", "have the audit log's daily checkpoint countersigned at this `URL`")
@@ -87,11 +96,13 @@ func (e *env) serveRescue(ctx context.Context, f *rescueServeFlags) (err error) 
 	defer logs.Close()
 	f.Log, f.Now = f.logTo(logs), f.now.running()
 
-	release, err := datadir.Hold(f.Data)
-	if err != nil {
-		return err
+	if f.Database == "" {
+		release, err := datadir.Hold(f.Data)
+		if err != nil {
+			return err
+		}
+		defer release() //nolint:errcheck // the lock ends with the process
 	}
-	defer func() { err = cmp.Or(err, release()) }()
 	d, err := f.listen(certificate, f.Data, f.Log)
 	if err != nil {
 		return err
@@ -110,7 +121,7 @@ func (e *env) serveRescue(ctx context.Context, f *rescueServeFlags) (err error) 
 	config.Rescue, config.Log = r, f.Log
 	config.Pages = console.New(console.Config{Rescue: r, Address: d.urls[0]})
 	f.Log.Info("listening", "url", d.urls[0])
-	if err := e.greetRescue(ctx, r, d, f.Data); err != nil {
+	if err := e.greetRescue(ctx, r, d, f.place()); err != nil {
 		return err
 	}
 	if len(d.urls) > 1 {
@@ -142,9 +153,17 @@ func runRescue(ctx context.Context, c app.RescueConfig) (_ *app.Rescue, stop fun
 	}, nil
 }
 
+// place is how a command names the program, without a URL that may have a password.
+func (f *rescueServeFlags) place() []string {
+	if f.Database != "" {
+		return []string{"--database", "URL"}
+	}
+	return []string{"--data", f.Data}
+}
+
 // greetRescue says where a program is, and gives a new one its first member.
 // The secret goes to standard output only, never to the log.
-func (e *env) greetRescue(ctx context.Context, r *app.Rescue, d *door, dir string) error {
+func (e *env) greetRescue(ctx context.Context, r *app.Rescue, d *door, place []string) error {
 	var id, secret string
 	err := r.Change(ctx, rescue.Operator, func(desk *rescue.Desk) error {
 		if members, err := desk.Organizations(); len(members) > 0 || err != nil {
@@ -163,7 +182,7 @@ func (e *env) greetRescue(ctx context.Context, r *app.Rescue, d *door, dir strin
 	fmt.Fprintf(e.stdout, "Food rescue is at %s/rescue/\n", d.urls[0])
 	if secret != "" {
 		fmt.Fprintf(e.stdout, "The program had no organization, so it now has the coordinator %s.\nIts secret, shown only this once: %s\nSign in with it to add the others. If it is lost: %s\n",
-			id, secret, app.CommandLine([]string{"cookwala", "rescue", "org", "secret", id, "--data", dir}))
+			id, secret, app.CommandLine(append([]string{"cookwala", "rescue", "org", "secret", id}, place...)))
 	}
 	return nil
 }

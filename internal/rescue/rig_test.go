@@ -10,6 +10,7 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue"
 	h "github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/store"
+	"github.com/cookwala/cookwala/internal/store/storetest"
 )
 
 const (
@@ -33,7 +34,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{t: t, path: filepath.Join(t.TempDir(), "rescue.db"), now: morning}
+	r := &rig{t: t, path: storetest.Location(t, filepath.Join(t.TempDir(), "rescue.db")), now: morning}
 	r.open()
 	t.Cleanup(func() { must(t, r.db.Close()) })
 	return r

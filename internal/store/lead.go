@@ -6,13 +6,18 @@ import (
 	"time"
 )
 
-// leadCheck is how often a replica tries for the lead, and a leader checks that it still has it.
-const leadCheck = 500 * time.Millisecond
+const (
+	// leadCheck is how often a replica tries for the lead, and a leader checks that it still has it.
+	leadCheck = 500 * time.Millisecond
+	// leadLapse is how long a leader may be silent before the database ends its lead.
+	// It is longer than a check waits, so one that is cut off has stopped by then.
+	leadLapse = 2 * patience
+)
 
-// Lead runs work on one replica at a time, until ctx ends. If that replica dies or
-// loses the database, work's context ends and another takes over. Two may overlap
-// for as long as the first takes to notice, so work has to record what it has done
-// in a Write, and look there first.
+// Lead runs work on one replica at a time, until it returns or ctx ends. If that
+// replica dies or loses the database, work's context ends and another takes over.
+// Two may overlap for as long as the first takes to notice, so work has to record
+// what it has done in a Write, and look there first.
 //
 // With SQLite there is one server, which just works.
 func (s *shared) Lead(ctx context.Context, job string, work func(context.Context)) {
@@ -22,8 +27,7 @@ func (s *shared) Lead(ctx context.Context, job string, work func(context.Context
 	}
 	ticker := time.NewTicker(leadCheck)
 	defer ticker.Stop()
-	for {
-		s.leadIfFree(ctx, s.lockID("lead "+job), ticker.C, work)
+	for !s.leadIfFree(ctx, s.format.lock("lead "+job), ticker.C, work) {
 		select {
 		case <-ticker.C:
 		case <-ctx.Done():
@@ -34,19 +38,21 @@ func (s *shared) Lead(ctx context.Context, job string, work func(context.Context
 
 // leadIfFree holds a lock that lasts as long as its connection. An error means only
 // that this replica does not lead; its requests report the database's trouble.
-func (s *shared) leadIfFree(ctx context.Context, lock int64, tick <-chan time.Time, work func(context.Context)) {
-	conn, err := s.writer.Conn(ctx)
+func (s *shared) leadIfFree(ctx context.Context, lock int64, tick <-chan time.Time, work func(context.Context)) (finished bool) {
+	conn, err := s.leaders.Conn(ctx)
 	if err != nil {
-		return
+		return false
 	}
 	defer conn.Close()
 	var won bool
-	if err := conn.QueryRowContext(ctx, `SELECT pg_try_advisory_lock($1)`, lock).Scan(&won); err == nil && !won {
-		return
+	brief, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if err := conn.QueryRowContext(brief, `SELECT pg_try_advisory_lock($1)`, lock).Scan(&won); err == nil && !won {
+		return false
 	}
 	defer conn.Raw(func(any) error { return driver.ErrBadConn }) //nolint:errcheck // this ends the connection, and so the lock
 	if !won {
-		return
+		return false
 	}
 
 	ctx, resign := context.WithCancel(ctx)
@@ -59,12 +65,13 @@ func (s *shared) leadIfFree(ctx context.Context, lock int64, tick <-chan time.Ti
 	for {
 		select {
 		case <-done:
-			return
+			return true
 		case <-tick:
-			brief, cancel := context.WithTimeout(ctx, patience)
+			// Cancelling would end the connection, and free the lock before work has returned.
+			brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 			err := conn.PingContext(brief)
 			if cancel(); err != nil {
-				return
+				return false
 			}
 		}
 	}

@@ -19,29 +19,6 @@ func OpenNode(ctx context.Context, location string) (*Node, error) {
 	return s, nil
 }
 
-// Signer returns the id of the key that the node signs with, which is kid if it had none.
-func (s *Node) Signer(ctx context.Context, kid string) (string, error) {
-	if err := s.exec(ctx, `INSERT INTO signer (one, kid) VALUES (1, ?) ON CONFLICT DO NOTHING`, kid); err != nil {
-		return "", err
-	}
-	first, err := one(ctx, s.in(ctx), itself[string], `SELECT kid FROM signer`)
-	if err != nil {
-		return "", err
-	}
-	return *first, nil
-}
-
-// ReplaceSigner has every replica that starts from now on use another key.
-func (s *Node) ReplaceSigner(ctx context.Context, kid string) error {
-	return s.exec(ctx, `INSERT INTO signer (one, kid) VALUES (1, ?) ON CONFLICT (one) DO UPDATE SET kid = excluded.kid`, kid)
-}
-
-// Ping reports whether the data can be read.
-func (s *Node) Ping(ctx context.Context) error {
-	_, err := one(ctx, s.in(ctx), itself[string], `SELECT kid FROM signer`)
-	return err
-}
-
 // ReceiptLife is how long an idempotency key is remembered.
 const ReceiptLife = 7 * 24 * time.Hour
 

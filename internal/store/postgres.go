@@ -1,18 +1,18 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"io/fs"
-	"path"
-	"strconv"
+	"maps"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 )
@@ -22,45 +22,90 @@ func IsPostgres(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
 }
 
-// connections is how many one process may have open.
-const connections = 16
+// postgresReaders is more than SQLite's, since they spend their time on the network.
+const postgresReaders = 8
 
 // schema keeps a rescue program's tables apart from a node's in one database.
 func (f format) schema() string { return "cookwala_" + strings.TrimSuffix(string(f), "-migrations") }
 
-func (s *database) openPostgres(ctx context.Context, url string) error {
+// lock numbers one of a format's advisory locks.
+func (f format) lock(name string) int64 {
+	h := fnv.New64a()
+	h.Write([]byte(f.schema() + " " + name))
+	return int64(h.Sum64() >> 1)
+}
+
+// postgresConfig never repeats the URL, which may have a password.
+func postgresConfig(url string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(url)
-	if err != nil { // whose text may have the password
-		return errors.New("the database's URL cannot be read; write it as postgres://USER@HOST:5432/NAME")
+	// A stray @ or / puts part of a password among the names, which errors do show.
+	if err != nil || strings.Contains(config.Host+config.Database, "@") {
+		return nil, errors.New("the database's URL cannot be read; write it as postgres://USER:PASSWORD@HOST:5432/NAME, with %40 for an @ in the password and %2F for a /")
 	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = patience
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, patience)
+	maps.Copy(config.RuntimeParams, map[string]string{
+		"application_name": cmp.Or(config.RuntimeParams["application_name"], "cookwala"),
+		"client_encoding":  "UTF8",
+		// At a higher level, a writer would see the data as they were before its turn came.
+		"default_transaction_isolation": "read committed",
+		// A machine that goes silent gives up its locks in ten seconds, not two hours.
+		"tcp_keepalives_idle": "4", "tcp_keepalives_interval": "2", "tcp_keepalives_count": "3",
+	})
+	return config, nil
+}
+
+// openPostgres makes three pools, so that none of their users waits for another's connection.
+func (s *database) openPostgres(ctx context.Context, url string) error {
+	config, err := postgresConfig(url)
+	if err != nil {
+		return err
 	}
-	config.RuntimeParams["search_path"] = s.format.schema()
-	config.RuntimeParams["lock_timeout"] = ms(s.patience)
-	// A replica that hangs in a transaction must not hold up the others for ever.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = ms(2 * time.Minute)
-	pool := stdlib.OpenDB(*config)
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
-	s.postgres, s.writer, s.reader = true, pool, pool
+	maps.Copy(config.RuntimeParams, map[string]string{
+		"search_path": s.format.schema(), "lock_timeout": ms(s.patience), "jit": "off",
+		// A replica that hangs in a transaction must not hold up the others for ever.
+		"idle_in_transaction_session_timeout": ms(2 * time.Minute),
+	})
+	pool := func(most int, setting, value string) *sql.DB {
+		own := config.Copy()
+		own.RuntimeParams[setting] = value
+		db := stdlib.OpenDB(*own)
+		db.SetMaxOpenConns(most)
+		db.SetMaxIdleConns(postgresReaders)
+		return db
+	}
+	s.postgres = true
+	// A plan made for a small table would be kept while an import makes it a large one.
+	s.writer = pool(1, "enable_seqscan", "off")
+	s.reader = pool(postgresReaders, "default_transaction_read_only", "on")
+	s.leaders = pool(0, "idle_session_timeout", ms(leadLapse))
 	if err := s.migratePostgres(ctx); err != nil {
-		return errors.Join(fmt.Errorf("the database %s at %s: %w", config.Database, config.Host, err), pool.Close())
+		return errors.Join(fmt.Errorf("the database %s at %s: %w", config.Database, config.Host, err), s.Close())
 	}
 	return nil
 }
 
 func (s *database) migratePostgres(ctx context.Context) error {
-	err := s.write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `CREATE SCHEMA IF NOT EXISTS `+s.format.schema())
-		return err
-	})
-	if err != nil {
+	// As a rule there is nothing to do, and no need to wait for a long import.
+	var current int
+	err := s.reader.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version`).Scan(&current)
+	if _, unreachable := errors.AsType[*pgconn.ConnectError](err); unreachable || err == nil && current == s.format.latest() {
 		return err
 	}
 	// Replicas start together. The writers' lock is held meanwhile, by a transaction that writes nothing.
-	return s.write(ctx, func(*sql.Tx) error {
-		provider, err := goose.NewProvider(goose.DialectPostgres, s.writer, forPostgres{s.format}, goose.WithDisableGlobalRegistry(true))
+	return s.write(ctx, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
+			return err
+		}
+		// IF NOT EXISTS would ask for the right to create one even if it is there.
+		var exists bool
+		err := tx.QueryRowContext(ctx, `SELECT to_regnamespace($1) IS NOT NULL`, s.format.schema()).Scan(&exists)
+		if err == nil && !exists {
+			_, err = s.leaders.ExecContext(ctx, `CREATE SCHEMA `+s.format.schema())
+		}
+		if err != nil {
+			return err
+		}
+		provider, err := goose.NewProvider(goose.DialectPostgres, s.leaders, forPostgres{s.format}, goose.WithDisableGlobalRegistry(true))
 		if err != nil {
 			return err
 		}
@@ -68,99 +113,53 @@ func (s *database) migratePostgres(ctx context.Context) error {
 	})
 }
 
-// begin starts a transaction that has the write lock. With one writer at a time
-// in both databases, a change sees all earlier ones, and rows are numbered in the
-// order in which they became visible, which every cursor relies on.
-func (s *database) begin(ctx context.Context) (*sql.Tx, error) {
-	tx, err := s.writer.BeginTx(ctx, nil)
-	if err != nil || !s.postgres {
-		return tx, err
+// ErrUnsure is in the error of a change whose commit got no answer. It has been
+// kept whole or not at all, and a repeat under the same key finds out which.
+var ErrUnsure = errors.New("the database did not answer, and may or may not have kept the change")
+
+// writePostgres is [database.write]. With one writer at a time in both databases,
+// a change sees all earlier ones, and rows are numbered in the order in which they
+// became visible, which every cursor relies on.
+func (s *database) writePostgres(ctx context.Context, do func(*sql.Tx) error) error {
+	// The caller can cancel up to the commit. After that it could only lose the answer.
+	life, end := context.WithCancel(context.WithoutCancel(ctx))
+	defer end()
+	detach := context.AfterFunc(ctx, end)
+	defer detach()
+
+	tx, err := begin(life, s.writer, nil)
+	if err != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
-	if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, s.lockID("write")); err != nil {
-		_ = tx.Rollback() // the connection may be gone, and err says why
-		return nil, err
+	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit, and otherwise there is a better error
+	if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, s.format.lock("write")); err != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
-	return tx, nil
-}
-
-func (s *database) lockID(name string) int64 {
-	h := fnv.New64a()
-	h.Write([]byte(s.format.schema() + " " + name))
-	return int64(h.Sum64() >> 1)
-}
-
-// snapshot is the level at which a transaction reads one moment.
-func (s *database) snapshot() sql.IsolationLevel {
-	if s.postgres {
-		return sql.LevelRepeatableRead
+	if err := do(tx); err != nil {
+		return err
 	}
-	return sql.LevelDefault
-}
-
-// portable sends our SQL to PostgreSQL.
-type portable struct{ querier }
-
-func (p portable) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	return p.querier.QueryContext(ctx, rebind(query), plain(args)...)
-}
-
-// rebind numbers the placeholders as SQLite does: a bare one follows the highest so far.
-func rebind(query string) string {
-	var out []byte
-	quoted, highest := false, 0
-	for i := 0; i < len(query); i++ {
-		if quoted = quoted != (query[i] == '\''); quoted || query[i] != '?' {
-			out = append(out, query[i])
-			continue
-		}
-		digits := query[i+1 : len(query)-len(strings.TrimLeft(query[i+1:], "0123456789"))]
-		n, err := strconv.Atoi(digits)
-		if err != nil {
-			n = highest + 1
-		}
-		highest, i = max(highest, n), i+len(digits)
-		out = strconv.AppendInt(append(out, '$'), int64(n), 10)
+	if !detach() {
+		return ctx.Err()
 	}
-	return string(out)
+	defer time.AfterFunc(s.patience, end).Stop()
+	return verdict(tx.Commit())
 }
 
-// plain makes numbers of truths, as they are in SQLite.
-func plain(args []any) []any {
-	values := make([]any, len(args))
-	for i, v := range args {
-		if values[i] = v; v == true {
-			values[i] = 1
-		} else if v == false {
-			values[i] = 0
+// verdict marks the error of a commit, unless the server has said that it failed.
+func verdict(err error) error {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); err == nil || ok && refusal.SeverityUnlocalized == "ERROR" || errors.Is(err, pgx.ErrTxCommitRollback) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrUnsure, err)
+}
+
+// begin gets past the connections that a restart of the database has left dead in
+// a pool. Each try drops one, and a failure to make a new one is final.
+func begin(ctx context.Context, pool *sql.DB, options *sql.TxOptions) (*sql.Tx, error) {
+	for tries := 0; ; tries++ {
+		tx, err := pool.BeginTx(ctx, options)
+		if _, unreachable := errors.AsType[*pgconn.ConnectError](err); err == nil || unreachable || ctx.Err() != nil || tries == postgresReaders {
+			return tx, err
 		}
 	}
-	return values
 }
-
-// columnTypes turn SQLite's into PostgreSQL's. Text is ordered by its bytes in both.
-var columnTypes = strings.NewReplacer(
-	"INTEGER PRIMARY KEY AUTOINCREMENT", "BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY",
-	"INTEGER PRIMARY KEY", "BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY",
-	"INTEGER", "BIGINT", "BLOB", "BYTEA", "REAL", "DOUBLE PRECISION", " TEXT", ` TEXT COLLATE "C"`,
-	" STRICT, WITHOUT ROWID", "", " STRICT", "",
-)
-
-// forPostgres is a format's migrations, which are written for SQLite.
-type forPostgres struct{ format format }
-
-func (p forPostgres) Open(name string) (fs.File, error) {
-	name = path.Join(string(p.format), name)
-	f, err := migrations.Open(name)
-	if err != nil || path.Ext(name) != ".sql" {
-		return f, err
-	}
-	text, err := migrations.ReadFile(name)
-	return rewritten{f, strings.NewReader(columnTypes.Replace(string(text)))}, err
-}
-
-type rewritten struct {
-	fs.File
-	text *strings.Reader
-}
-
-func (r rewritten) Read(p []byte) (int, error) { return r.text.Read(p) }

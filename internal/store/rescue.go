@@ -13,11 +13,11 @@ type Rescue struct{ shared }
 
 var _ rescue.Store = (*Rescue)(nil)
 
-// OpenRescue opens the database at path, creating it or bringing it up to date.
-func OpenRescue(ctx context.Context, path string) (*Rescue, error) {
+// OpenRescue opens a file or a postgres:// URL, creating its tables or bringing them up to date.
+func OpenRescue(ctx context.Context, location string) (*Rescue, error) {
 	s := &Rescue{shared{database{patience: time.Minute}}} // another process may be importing
 	s.tuning = []string{"cache_size(-16000)"}             // KiB, taken only as needed: an import visits every page of its indexes
-	if err := s.open(ctx, path, rescueFormat); err != nil {
+	if err := s.open(ctx, location, rescueFormat); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -29,15 +29,16 @@ const expiredOffers = `SELECT id FROM records WHERE kind = 'Offer' AND changed_a
 // purges delete what is from before ?1. Each table that grows has one.
 var purges = []string{
 	`DELETE FROM webhook_outbox WHERE at < ?1`,
+	`DELETE FROM alerts WHERE offer IN (` + expiredOffers + `)`,
 	`DELETE FROM events WHERE offer IN (` + expiredOffers + `)`,
 	`DELETE FROM records WHERE offer IN (` + expiredOffers + `)`,
-	`DELETE FROM records WHERE offer = '' AND changed_at < ?1 AND (kind != 'Recall' OR void)`,
+	`DELETE FROM records WHERE offer = '' AND changed_at < ?1 AND (kind != 'Recall' OR void = 1)`,
 	`DELETE FROM sms_outbox WHERE queued_at < ?1 AND (status != 'waiting' OR expires_at < ?1)`,
 	`DELETE FROM sms_recent WHERE at < ?1`,
 	`DELETE FROM sms_servings WHERE at < ?1 AND NOT EXISTS (SELECT 1 FROM records WHERE kind = 'Distribution' AND id = distribution)`,
-	`DELETE FROM sms_numbers WHERE used_at < ?1 AND org IN (SELECT id FROM organizations WHERE CAST(organization AS TEXT) ->> 'disabled')`,
+	`DELETE FROM sms_numbers WHERE used_at < ?1 AND org IN (SELECT id FROM organizations WHERE disabled = 1)`,
 	`DELETE FROM runs WHERE changed_at < ?1 AND serves_at < ?1`,
-	`DELETE FROM leases WHERE iif(run = '', ends_at < ?1, run NOT IN (SELECT id FROM runs))`,
+	`DELETE FROM leases WHERE CASE run WHEN '' THEN ends_at < ?1 ELSE run NOT IN (SELECT id FROM runs) END`,
 }
 
 // Purge implements rescue.Store.

@@ -13,12 +13,12 @@ func (s *Rescue) Settings(ctx context.Context) ([]byte, error) {
 
 // PutSettings implements rescue.Store.
 func (s *Rescue) PutSettings(ctx context.Context, settings []byte) error {
-	return s.exec(ctx, `INSERT OR REPLACE INTO settings (one, settings) VALUES (1, ?)`, settings)
+	return s.exec(ctx, `INSERT INTO settings (one, settings) VALUES (1, ?) ON CONFLICT (one) DO UPDATE SET settings = ?1`, settings)
 }
 
 // Packs implements rescue.Store.
 func (s *Rescue) Packs(ctx context.Context) ([][]byte, error) {
-	return all(ctx, s.in(ctx), itself[[]byte], `SELECT pack FROM packs ORDER BY rowid`)
+	return all(ctx, s.in(ctx), itself[[]byte], `SELECT pack FROM packs ORDER BY n`)
 }
 
 // AddPack implements rescue.Store.
@@ -40,6 +40,6 @@ func (s *Rescue) Organizations(ctx context.Context) ([]rescue.Organization, erro
 
 // PutOrganization implements rescue.Store.
 func (s *Rescue) PutOrganization(ctx context.Context, o *rescue.Organization) error {
-	return s.exec(ctx, `INSERT INTO organizations (id, secret_hash, organization) VALUES (?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET (secret_hash, organization) = (?2, ?3)`, o.ID, o.SecretHash, asJSON{o})
+	return s.exec(ctx, `INSERT INTO organizations (id, secret_hash, disabled, organization) VALUES (?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET (secret_hash, disabled, organization) = (?2, ?3, ?4)`, o.ID, o.SecretHash, o.Disabled, asJSON{o})
 }

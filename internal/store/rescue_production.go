@@ -24,13 +24,13 @@ func (s *Rescue) Kitchens(ctx context.Context) ([]fleet.Kitchen, error) {
 
 // PutKitchen implements production.Store.
 func (s *Rescue) PutKitchen(ctx context.Context, k *fleet.Kitchen) error {
-	return s.exec(ctx, `INSERT OR REPLACE INTO kitchens (id, kitchen) VALUES (?, ?)`, k.ID, asJSON{k})
+	return s.exec(ctx, `INSERT INTO kitchens (id, kitchen) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET kitchen = ?2`, k.ID, asJSON{k})
 }
 
 // KitchenDocuments implements production.Store.
 func (s *Rescue) KitchenDocuments(ctx context.Context, kind string) ([][]byte, error) {
 	return all(ctx, s.in(ctx), itself[[]byte], `SELECT document FROM kitchen_documents
-		WHERE rowid IN (SELECT max(rowid) FROM kitchen_documents WHERE kind = ? GROUP BY id) ORDER BY id`, kind)
+		WHERE n IN (SELECT max(n) FROM kitchen_documents WHERE kind = ? GROUP BY id) ORDER BY id`, kind)
 }
 
 // KitchenDocument implements production.Store.
@@ -41,11 +41,14 @@ func (s *Rescue) KitchenDocument(ctx context.Context, hash string) ([]byte, erro
 // AddKitchenDocument implements production.Store. One with no kind leaves a copy
 // that has one alone.
 func (s *Rescue) AddKitchenDocument(ctx context.Context, kind, id, hash string, doc []byte) error {
-	const rest = ` INTO kitchen_documents (hash, kind, id, document) VALUES (?, ?, ?, ?)`
-	if kind == "" {
-		return s.exec(ctx, `INSERT OR IGNORE`+rest, hash, kind, id, doc)
-	}
-	return s.exec(ctx, `INSERT OR REPLACE`+rest, hash, kind, id, doc)
+	return s.Write(ctx, func(ctx context.Context) error {
+		if kind != "" { // so that it is the latest again
+			if err := s.exec(ctx, `DELETE FROM kitchen_documents WHERE hash = ?`, hash); err != nil {
+				return err
+			}
+		}
+		return s.exec(ctx, `INSERT INTO kitchen_documents (hash, kind, id, document) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`, hash, kind, id, doc)
+	})
 }
 
 // Run implements production.Store.
@@ -65,7 +68,8 @@ func (s *Rescue) PutRun(ctx context.Context, run *fleet.ProductionRun, at time.T
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, `INSERT OR REPLACE INTO runs (id, kitchen, serves_at, changed_at, run) VALUES (?, ?, ?, ?, ?)`,
+	return s.exec(ctx, `INSERT INTO runs (id, kitchen, serves_at, changed_at, run) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET (kitchen, serves_at, changed_at, run) = (?2, ?3, ?4, ?5)`,
 		run.ID, run.Kitchen, serves.UnixMilli(), at.UnixMilli(), asJSON{run})
 }
 
@@ -88,6 +92,7 @@ func (s *Rescue) RunLeases(ctx context.Context, run string) ([]fleet.StationLeas
 // PutLease implements production.Store.
 func (s *Rescue) PutLease(ctx context.Context, l *fleet.StationLease) error {
 	from, to := l.Span()
-	return s.exec(ctx, `INSERT OR REPLACE INTO leases (id, kitchen, station, run, starts_at, ends_at, lease) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+	return s.exec(ctx, `INSERT INTO leases (id, kitchen, station, run, starts_at, ends_at, lease) VALUES (?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET (kitchen, station, run, starts_at, ends_at, lease) = (?2, ?3, ?4, ?5, ?6, ?7)`,
 		l.ID, l.Kitchen, l.Station, l.Run, from.UnixMilli(), to.UnixMilli(), asJSON{l})
 }

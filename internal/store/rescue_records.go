@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"iter"
+	"math"
 	"strings"
 	"time"
 
@@ -55,15 +57,44 @@ func (s *Rescue) Records(ctx context.Context, q rescue.Query) iter.Seq2[*rescue.
 			}
 			return
 		}
-		var db querier = s.reader
-		if t := s.current(ctx); t != nil {
-			db = t.tx // a prepared statement could be asked for again while its rows are open
+		var err error
+		switch t := s.current(ctx); {
+		case t == nil:
+			err = stream(ctx, s.in(ctx), yield, query, args)
+		case s.postgres:
+			err = s.pages(ctx, q, yield)
+		default: // a prepared statement could be asked for again while its rows are open
+			err = stream(ctx, t.tx, yield, query, args)
 		}
-		if err := stream(ctx, db, yield, query, args); err != nil {
+		if err != nil {
 			yield(nil, err)
 		}
 	}
 }
+
+// recordsAPage is how many records are fetched from PostgreSQL at once.
+const recordsAPage = 256
+
+// pages leaves the transaction free for the caller, which PostgreSQL's is not while rows are open.
+func (s *Rescue) pages(ctx context.Context, q rescue.Query, yield func(*rescue.Record, error) bool) error {
+	for left := cmp.Or(q.Limit, unlimited); left > 0; left -= recordsAPage {
+		q.Limit = min(left, recordsAPage)
+		query, args := selectRecords(q)
+		page, err := all(ctx, s.in(ctx), recordFields, query, args...)
+		for i := range page {
+			if q.After, q.Skip = page[i].ID, 0; !yield(&page[i], nil) {
+				return nil
+			}
+		}
+		if len(page) < recordsAPage {
+			return err
+		}
+	}
+	return nil
+}
+
+// unlimited is the limit of a query that has none, which each database spells in its own way.
+const unlimited = math.MaxInt32
 
 func stream(ctx context.Context, db querier, yield func(*rescue.Record, error) bool, query string, args []any) error {
 	rows, err := db.QueryContext(ctx, query, args...)
@@ -80,7 +111,7 @@ func stream(ctx context.Context, db querier, yield func(*rescue.Record, error) b
 	return rows.Err()
 }
 
-// selectRecords names the index to use, since the planner has no statistics.
+// selectRecords names the index to use, since SQLite's planner has no statistics.
 func selectRecords(q rescue.Query) (query string, args []any) {
 	from, conditions := "records", []string{}
 	where := func(applies bool, condition string, values ...any) {
@@ -92,7 +123,7 @@ func selectRecords(q rescue.Query) (query string, args []any) {
 	where(q.Org != "", "org = ?", q.Org)
 	where(q.From != "", "day >= ?", q.From)
 	where(q.To != "", "day <= ?", q.To)
-	where(!q.WithVoid, "NOT void")
+	where(!q.WithVoid, "void = 0")
 	order := [...]string{rescue.OldestFirst: "day, n", rescue.NewestFirst: "day DESC, n DESC", rescue.SoonestFirst: "closes_at, n"}[q.Order]
 	switch {
 	case q.Offer != "" && q.Kind == humanitarian.KindOffer:
@@ -117,17 +148,19 @@ func selectRecords(q rescue.Query) (query string, args []any) {
 			args = append(args, string(state))
 		}
 	}
-	if q.Limit == 0 {
-		q.Limit = -1
-	}
-	return `SELECT ` + recordColumns + ` FROM ` + from + ` WHERE ` + strings.Join(conditions, " AND ") + ` ORDER BY ` + order + ` LIMIT ? OFFSET ?`, append(args, q.Limit, q.Skip)
+	return `SELECT ` + recordColumns + ` FROM ` + from + ` WHERE ` + strings.Join(conditions, " AND ") + ` ORDER BY ` + order + ` LIMIT ? OFFSET ?`, append(args, cmp.Or(q.Limit, unlimited), q.Skip)
 }
 
 func eventFields(e *rescue.Event) []any { return []any{&e.N, &e.Seq, asJSON{e}} }
 
 // AddEvent implements rescue.Store.
 func (s *Rescue) AddEvent(ctx context.Context, e *rescue.Event) error {
-	return s.exec(ctx, `INSERT INTO events (offer, seq, event) VALUES (?1, (SELECT coalesce(max(seq), 0) + 1 FROM events WHERE offer = ?1), ?2)`, e.Offer, asJSON{e})
+	err := s.exec(ctx, `INSERT INTO events (offer, seq, event) VALUES (?1, (SELECT coalesce(max(seq), 0) + 1 FROM events WHERE offer = ?1), ?2)`, e.Offer, asJSON{e})
+	for i := 0; e.Type == rescue.OfferRecalled && i < len(e.Orgs) && err == nil; i++ {
+		err = s.exec(ctx, `INSERT INTO alerts (recall, org, offer, event) VALUES (?, ?, ?, (SELECT max(n) FROM events))
+			ON CONFLICT (recall, org, offer) DO UPDATE SET event = excluded.event`, e.Record, e.Orgs[i], e.Offer)
+	}
+	return err
 }
 
 // Events implements rescue.Store.
@@ -142,10 +175,7 @@ func (s *Rescue) OfferEvents(ctx context.Context, offer string) ([]rescue.Event,
 
 // Alerts implements rescue.Store.
 func (s *Rescue) Alerts(ctx context.Context, recall, org string, limit int) ([]string, error) {
-	return all(ctx, s.in(ctx), itself[string], `SELECT offer FROM events INDEXED BY events_by_recall
-		WHERE iif(json_valid(CAST(event AS TEXT)), CAST(event AS TEXT) ->> 'type', NULL) = 'offer.recalled'
-		AND CAST(event AS TEXT) ->> 'record' = ? AND ? IN (SELECT value FROM json_each(CAST(event AS TEXT), '$.orgs'))
-		GROUP BY offer ORDER BY max(n) DESC LIMIT ?`, recall, org, limit)
+	return all(ctx, s.in(ctx), itself[string], `SELECT offer FROM alerts WHERE recall = ? AND org = ? ORDER BY event DESC LIMIT ?`, recall, org, limit)
 }
 
 // Cursor implements rescue.Store.
@@ -155,12 +185,13 @@ func (s *Rescue) Cursor(ctx context.Context, reader string) (int64, error) {
 
 // PutCursor implements rescue.Store.
 func (s *Rescue) PutCursor(ctx context.Context, reader string, n int64) error {
-	return s.exec(ctx, `INSERT OR REPLACE INTO cursors (reader, n) VALUES (?, ?)`, reader, n)
+	return s.exec(ctx, `INSERT INTO cursors (reader, n) VALUES (?, ?) ON CONFLICT (reader) DO UPDATE SET n = ?2`, reader, n)
 }
 
-// AddAudit implements rescue.Store.
+// AddAudit implements rescue.Store. A gap would read as a lost entry, and
+// PostgreSQL's own numbering leaves one for each change that is undone.
 func (s *Rescue) AddAudit(ctx context.Context, at time.Time, hash string) error {
-	return s.exec(ctx, `INSERT INTO audit (at, hash) VALUES (?, ?)`, millis(at), hash)
+	return s.exec(ctx, `INSERT INTO audit (n, at, hash) VALUES ((SELECT coalesce(max(n), 0) + 1 FROM audit), ?, ?)`, millis(at), hash)
 }
 
 // Audit implements rescue.Store.

@@ -49,12 +49,13 @@ func (s *Rescue) RecentKey(ctx context.Context, number, digest string, since tim
 
 // AddRecent implements gateway.Store.
 func (s *Rescue) AddRecent(ctx context.Context, r gateway.Recent) error {
-	return s.exec(ctx, `INSERT OR REPLACE INTO sms_recent (number, digest, key, fleeting, at) VALUES (?, ?, ?, ?, ?)`, r.Number, r.Digest, r.Key, r.Fleeting, millis(r.At))
+	return s.exec(ctx, `INSERT INTO sms_recent (number, digest, key, fleeting, at) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT (number, digest) DO UPDATE SET (key, fleeting, at) = (?3, ?4, ?5)`, r.Number, r.Digest, r.Key, r.Fleeting, millis(r.At))
 }
 
 // ForgetRecent implements gateway.Store.
 func (s *Rescue) ForgetRecent(ctx context.Context, number string, all bool, before time.Time) error {
-	return s.exec(ctx, `DELETE FROM sms_recent WHERE number = ? AND (fleeting OR ? OR at <= ?)`, number, all, millis(before))
+	return s.exec(ctx, `DELETE FROM sms_recent WHERE number = ? AND (fleeting = 1 OR ? = 1 OR at <= ?)`, number, all, millis(before))
 }
 
 // AddServing implements gateway.Store.

@@ -12,7 +12,7 @@ var _ webhook.Store = (*Rescue)(nil)
 
 // Webhooks implements webhook.Store.
 func (s *Rescue) Webhooks(ctx context.Context) ([]webhook.Hook, error) {
-	return all(ctx, s.in(ctx), func(h *webhook.Hook) []any { return []any{asJSON{h}, &h.Secret} }, `SELECT webhook, secret FROM webhooks ORDER BY rowid`)
+	return all(ctx, s.in(ctx), func(h *webhook.Hook) []any { return []any{asJSON{h}, &h.Secret} }, `SELECT webhook, secret FROM webhooks ORDER BY n`)
 }
 
 // PutWebhook implements webhook.Store.

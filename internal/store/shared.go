@@ -114,10 +114,17 @@ func (s *shared) Read(ctx context.Context, do func(context.Context) error) error
 	if s.current(ctx) != nil {
 		return do(ctx)
 	}
-	tx, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: s.snapshot()})
+	tx, err := s.snapshot(ctx)
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // nothing was written
 	return do(s.within(ctx, tx))
+}
+
+func (s *shared) snapshot(ctx context.Context) (*sql.Tx, error) {
+	if s.postgres {
+		return begin(ctx, s.reader, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	}
+	return s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 }

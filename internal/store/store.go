@@ -33,9 +33,11 @@ type database struct {
 	patience time.Duration
 	// tuning has pragmas for the writer.
 	tuning []string
-	// postgres has one pool, and its writers take turns by a lock named for the format.
+	// On postgres, the writers of all replicas take turns by a lock named for the format.
 	postgres bool
 	format   format
+	// leaders has a connection for each job that a replica leads.
+	leaders *sql.DB
 }
 
 const (
@@ -107,11 +109,20 @@ func connect(path string, connections int, options url.Values) (*sql.DB, error) 
 }
 
 // Close closes the database.
-func (s *database) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+func (s *database) Close() error {
+	err := errors.Join(s.reader.Close(), s.writer.Close())
+	if s.postgres {
+		err = errors.Join(err, s.leaders.Close())
+	}
+	return err
+}
 
 // write runs do in a transaction that holds the write lock from its start.
 func (s *database) write(ctx context.Context, do func(*sql.Tx) error) error {
-	tx, err := s.begin(ctx)
+	if s.postgres {
+		return s.writePostgres(ctx, do)
+	}
+	tx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}

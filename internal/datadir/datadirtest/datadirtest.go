@@ -2,6 +2,7 @@
 package datadirtest
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 )
@@ -14,7 +15,7 @@ func Hide() (remove func()) {
 		err = os.Setenv("COOKWALA_DATA", filepath.Join(dir, "data"))
 	}
 	if err == nil {
-		err = os.Unsetenv("COOKWALA_HOUSEHOLD_KEY")
+		err = errors.Join(os.Unsetenv("COOKWALA_HOUSEHOLD_KEY"), os.Unsetenv("COOKWALA_DATABASE"))
 	}
 	if err != nil {
 		panic(err)

@@ -22,6 +22,7 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/webhook"
 	"github.com/cookwala/cookwala/internal/store"
+	"github.com/cookwala/cookwala/internal/store/storetest"
 )
 
 const shop, bank = "org:test.shop", "org:test.bank"
@@ -36,7 +37,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{T: t, path: filepath.Join(t.TempDir(), "rescue.db"), now: time.Now()}
+	r := &rig{T: t, path: storetest.Location(t, filepath.Join(t.TempDir(), "rescue.db")), now: time.Now()}
 	r.open()
 	r.put(rescue.Organization{ID: shop})
 	r.put(rescue.Organization{ID: bank})

@@ -6,13 +6,15 @@ CREATE TABLE settings (
 ) STRICT;
 
 CREATE TABLE packs (
-	ref  TEXT PRIMARY KEY,
+	n    INTEGER PRIMARY KEY,
+	ref  TEXT NOT NULL UNIQUE,
 	pack BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE organizations (
 	id           TEXT PRIMARY KEY,
 	secret_hash  TEXT NOT NULL,
+	disabled     INTEGER NOT NULL,
 	organization BLOB NOT NULL
 ) STRICT;
 
@@ -34,11 +36,11 @@ CREATE TABLE records (
 	body        BLOB NOT NULL,
 	UNIQUE (kind, id)
 ) STRICT;
-CREATE INDEX records_by_day ON records (kind, day);
+CREATE INDEX records_by_day ON records (kind, day /* then n */);
 CREATE INDEX records_of_offer ON records (offer, kind) WHERE offer != '' AND kind != 'Offer';
-CREATE INDEX offers_by_state ON records (state, closes_at) WHERE state != '';
+CREATE INDEX offers_by_state ON records (state, closes_at /* then n */) WHERE state != '';
 CREATE UNIQUE INDEX offers_by_code ON records (code) WHERE code != '';
-CREATE INDEX offers_by_due ON records (due_at) WHERE due_at NOT NULL;
+CREATE INDEX offers_by_due ON records (due_at) WHERE due_at IS NOT NULL;
 
 -- Readers' cursors are numbers of events, so none is ever used again.
 CREATE TABLE events (

@@ -38,6 +38,6 @@ CREATE TABLE sms_outbox (
 	due_at     INTEGER NOT NULL,
 	expires_at INTEGER NOT NULL
 ) STRICT;
-CREATE INDEX sms_outbox_waiting ON sms_outbox (topic, due_at) WHERE status = 'waiting';
+CREATE INDEX sms_outbox_waiting ON sms_outbox (topic, due_at /* then n */) WHERE status = 'waiting';
 CREATE INDEX sms_outbox_of_number ON sms_outbox (number, status);
 CREATE INDEX sms_outbox_by_age ON sms_outbox (queued_at);

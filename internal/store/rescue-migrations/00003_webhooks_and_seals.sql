@@ -1,6 +1,7 @@
 -- +goose Up
 CREATE TABLE webhooks (
-	id      TEXT PRIMARY KEY,
+	n       INTEGER PRIMARY KEY,
+	id      TEXT NOT NULL UNIQUE,
 	secret  TEXT NOT NULL,
 	webhook BLOB NOT NULL
 ) STRICT;
@@ -15,7 +16,13 @@ CREATE TABLE webhook_outbox (
 	attempts INTEGER NOT NULL,
 	body     BLOB NOT NULL
 ) STRICT;
-CREATE INDEX webhook_outbox_by_due ON webhook_outbox (webhook, due_at);
+CREATE INDEX webhook_outbox_by_due ON webhook_outbox (webhook, due_at /* then n */);
+
+-- The one key that every replica has to sign with.
+CREATE TABLE signer (
+	one INTEGER PRIMARY KEY,
+	kid TEXT NOT NULL
+) STRICT;
 
 -- A row is a signed event of the audit ledger, which covers the entries up to last.
 CREATE TABLE audit_seals (

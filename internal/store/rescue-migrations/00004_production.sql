@@ -7,7 +7,8 @@ CREATE TABLE kitchens (
 -- Recipes and device manifests, as they arrived. One with no kind is kept only
 -- because a run names its hash.
 CREATE TABLE kitchen_documents (
-	hash     TEXT PRIMARY KEY,
+	n        INTEGER PRIMARY KEY,
+	hash     TEXT NOT NULL UNIQUE,
 	kind     TEXT NOT NULL,
 	id       TEXT NOT NULL,
 	document BLOB NOT NULL

@@ -1,5 +1,10 @@
 -- +goose Up
--- Every board asks for each standing recall's alerts, every few seconds. A
--- damaged event is left out, so that it cannot stop the upgrade.
-CREATE INDEX events_by_recall ON events (CAST(event AS TEXT) ->> 'record')
-	WHERE iif(json_valid(CAST(event AS TEXT)), CAST(event AS TEXT) ->> 'type', NULL) = 'offer.recalled';
+-- Every board asks for each standing recall's alerts, every few seconds. A row is
+-- the latest event by which a recall told an organization of an offer.
+CREATE TABLE alerts (
+	recall TEXT NOT NULL,
+	org    TEXT NOT NULL,
+	offer  TEXT NOT NULL,
+	event  INTEGER NOT NULL,
+	PRIMARY KEY (recall, org, offer)
+) STRICT;

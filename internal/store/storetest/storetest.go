@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -29,6 +31,26 @@ func Each(t *testing.T, test func(t *testing.T, location string)) {
 func EachNode(t *testing.T, test func(t *testing.T, s *store.Node)) {
 	t.Helper()
 	Each(t, func(t *testing.T, location string) { test(t, Node(t, location)) })
+}
+
+const again = "/again-on-postgres/"
+
+// Again runs tests once more, with [Location] giving them PostgreSQL.
+func Again(t *testing.T, tests ...func(*testing.T)) {
+	t.Helper()
+	for _, test := range tests {
+		name := runtime.FuncForPC(reflect.ValueOf(test).Pointer()).Name()
+		t.Run(again[1:]+name[strings.LastIndexByte(name, '.')+1:], test)
+	}
+}
+
+// Location returns the path of an SQLite file or, within [Again], an empty PostgreSQL database.
+func Location(tb testing.TB, path string) string {
+	tb.Helper()
+	if strings.Contains(tb.Name(), again) {
+		return Postgres(tb)
+	}
+	return path
 }
 
 // Node opens a node's database until the test ends.

@@ -13,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue/sms"
 	"github.com/cookwala/cookwala/internal/rescue/sms/gateway"
 	"github.com/cookwala/cookwala/internal/store"
+	"github.com/cookwala/cookwala/internal/store/storetest"
 )
 
 // The members' phones. The kitchen is of tier 2, and reads Arabic.
@@ -30,6 +31,7 @@ type town struct {
 	testing.TB
 	*gateway.Gateway
 	dir     string
+	db      string
 	now     time.Time
 	store   *store.Rescue
 	program *rescue.Program
@@ -45,6 +47,7 @@ func newTown(t *testing.T) *town {
 
 func foundTown(t testing.TB) *town {
 	w := &town{TB: t, dir: t.TempDir(), now: time.Date(2026, 12, 30, 18, 0, 0, 0, time.UTC)}
+	w.db = storetest.Location(t, filepath.Join(w.dir, "rescue.db"))
 	w.open()
 	t.Cleanup(func() { w.must(w.store.Close()) })
 	site := &h.Site{Country: "EG", Admin1: "Cairo", Name: "Dock 2"}
@@ -68,7 +71,7 @@ func foundTown(t testing.TB) *town {
 
 func (w *town) open() {
 	var err error
-	w.store, err = store.OpenRescue(w.Context(), filepath.Join(w.dir, "rescue.db"))
+	w.store, err = store.OpenRescue(w.Context(), w.db)
 	w.must(err)
 	w.program = rescue.New(w.store, func() time.Time { return w.now })
 	w.Gateway = gateway.New(w.program, w.store)

@@ -1,0 +1,13 @@
+package webhook_test
+
+import (
+	"testing"
+
+	"github.com/cookwala/cookwala/internal/store/storetest"
+)
+
+func TestBothDatabases(t *testing.T) {
+	storetest.Again(t,
+		TestARefusedMessageBacksOffAndLetsOthersBy,
+	)
+}
