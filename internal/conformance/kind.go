@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/catalog/layout"
+	"github.com/cookwala/cookwala/internal/catalog/registry/listing"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/trust"
@@ -42,6 +43,8 @@ const (
 	KindRulePack       Kind = "rule-pack"
 	KindManifest       Kind = "manifest"
 	KindImpact         Kind = "impact-summary"
+	KindRegistryEntry  Kind = "registry-entry"
+	KindDirectoryEntry Kind = "directory-entry"
 	KindKitchen        Kind = "kitchen"
 	KindRun            Kind = "production-run"
 	KindLease          Kind = "station-lease"
@@ -77,6 +80,8 @@ var definitions = []*definition{
 	define(KindRulePack, "rules jurisdiction extends", checkRulePack),
 	define(KindManifest, "levels contact dataProtection", noRules[humanitarian.Manifest]),
 	define(KindImpact, "period measures", noRules[humanitarian.ImpactSummary]),
+	define(KindRegistryEntry, "url sha256", checkRegistryEntry),
+	define(KindDirectoryEntry, "roles country", noRules[listing.DirectoryEntry]),
 	define(KindKitchen, "stations capacityMealsPerHour", checkKitchen),
 	define(KindRun, "kitchen serveWindow", checkRun),
 	define(KindLease, "station holder", checkLease),
@@ -187,6 +192,9 @@ const RecipeSuffix = ".cookwala.json"
 // the documents that most need validating are those with parts missing.
 func detect(fileName string, tree any) Kind {
 	members, _ := tree.(map[string]any)
+	if isRegistryEntry(members) {
+		return KindRegistryEntry
+	}
 	if kind, err := ParseKind(declaredKind(tree)); err == nil {
 		return kind
 	}

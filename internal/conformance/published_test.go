@@ -26,6 +26,10 @@ func publishedRef(kind Kind) string {
 		return string(kind) + ".schema.json"
 	case KindReport:
 		return "conformance.schema.json#/$defs/ConformanceReport"
+	case KindRegistryEntry:
+		return "catalog.schema.json#/$defs/RegistryEntry"
+	case KindDirectoryEntry:
+		return "catalog.schema.json#/$defs/DirectoryEntry"
 	case KindMandate:
 		return "common.schema.json#/$defs/AgentMandate"
 	case KindCertification:
@@ -64,7 +68,7 @@ type specimen struct {
 // isOfKnownKind goes by the place of a published file, so as not to rely on detect.
 func isOfKnownKind(name string) bool {
 	dir := filepath.Base(filepath.Dir(name))
-	return strings.HasSuffix(name, RecipeSuffix) || strings.Contains(filepath.ToSlash(name), "/humanitarian/") || dir == "capabilities" || dir == "fleet" || dir == "supply" || dir == "core" || dir == "conformance" || dir == "certifications" ||
+	return strings.HasSuffix(name, RecipeSuffix) || strings.Contains(filepath.ToSlash(name), "/humanitarian/") || dir == "capabilities" || dir == "fleet" || dir == "supply" || dir == "registry" || dir == "core" || dir == "conformance" || dir == "certifications" ||
 		strings.Contains(filepath.ToSlash(name), "/examples/household/")
 }
 

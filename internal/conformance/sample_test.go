@@ -212,6 +212,7 @@ var sampleTexts = []string{
 	"x-sample", "en", "cw.op.boil", "PT5M", "0.2.0", "EG", "EUR", "Q42", "12345678", "vegan", "{amount}", "0.1.0", "verifier",
 	"sha256:" + strings.Repeat("0", 64), "2026-03-01T12:00:00Z", "2026-03-01", "org:a.b", "1234567890123", "06:30", "a@0.1.0",
 	"cw.facet.a", "cw.ing.class.a",
+	"48x48", "example.kitchen/soups", strings.Repeat("ab", 32), "https://a.example/",
 }
 
 func (s *sampler) text(def object) string {

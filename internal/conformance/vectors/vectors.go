@@ -27,6 +27,8 @@ var kinds = map[string]judge{
 	"ledger":               ifMember("/events", ledgerChain, takes(ledgerFork)),
 	"mission_transition":   takes(missionTransition),
 	"plausibility":         takes(plausibility),
+	"registry_name":        takes(registryName),
+	"registry_version":     takes(registryVersion),
 	"sensor_trust":         takes(sensorTrust),
 	"signal_policy":        signalPolicy,
 	"signature":            ifMember("/seed", takes(rawSignature), takes(signature)),

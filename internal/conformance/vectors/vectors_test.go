@@ -37,14 +37,9 @@ func suiteOf(t *testing.T, text string) string {
 
 func TestPublishedVectors(t *testing.T) {
 	got := must(must(Run(standardtest.Path(t))).Summary())
-	lacking := map[string]bool{"profiles/registry": true}
 	for _, suite := range got.Suites {
-		want := report.Passed
-		if lacking[suite.Suite] {
-			want = report.Unsupported
-		}
 		for _, c := range suite.Cases {
-			if c.Outcome != want {
+			if c.Outcome != report.Passed {
 				t.Errorf("%s %s: %s: %s", suite.Suite, c.ID, c.Outcome, c.Detail)
 			}
 		}
