@@ -18,6 +18,7 @@ import (
 func (s *Server) nodeRoutes() []route {
 	return slices.Concat(
 		s.indexRoutes(),
+		s.exchangeRoutes(),
 		s.everyNodesRoutes(),
 	)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/keylist"
+	"github.com/cookwala/cookwala/internal/market/exchange"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -41,6 +42,8 @@ type Node struct {
 	NodeConfig
 	Store  *store.Node
 	Signer *trust.Signer
+
+	Exchange *exchange.Exchange
 
 	// jobs are its work between requests, by name.
 	jobs map[string]func(context.Context)

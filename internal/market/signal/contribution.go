@@ -1,5 +1,7 @@
 package signal
 
+import "time"
+
 // UsualBoundG is the most that one kitchen's week counts for, over all classes.
 const UsualBoundG = 10_000
 
@@ -38,4 +40,11 @@ func (g Grams) Clip(bound int64) Grams {
 		}
 	}
 	return clipped
+}
+
+// Closed reports whether it is too late to contribute to a week. Two days of
+// grace let its Sunday end everywhere.
+func (p Period) Closed(now time.Time) bool {
+	days, _ := p.Delay(now.UTC())
+	return days >= 2
 }

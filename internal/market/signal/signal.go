@@ -128,3 +128,10 @@ func (p Period) Delay(published time.Time) (days int, ok bool) {
 	end, _ := DayOf(published).Start()
 	return int((end.Unix()-start.Unix())/day) - 7, ok
 }
+
+// A Page is part of an exchange's list. Its signals are as they were signed.
+type Page struct {
+	Signals []document.Raw `json:"signals"`
+	// Next is the cursor of the next page, if there is one.
+	Next string `json:"next,omitzero"`
+}
