@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -20,9 +21,10 @@ func newBackupCommand(e *env) *cobra.Command {
 		Short: "Copy a data folder into one new file, even while its hub is cooking",
 		Long: `Copy a data folder into one new zip file, even while its hub is cooking.
 
-It takes a food rescue program too, with or without a hub. The file holds private
-keys and is not encrypted. Only its owner can read it; keep it so. An existing
-file is never overwritten.`,
+It takes a food rescue program, a catalog, a registry, an exchange or a provider
+too, with or without a hub. For data in PostgreSQL, use pg_dump. The file holds
+private keys and is not encrypted. Only its owner can read it; keep it so. An
+existing file is never overwritten.`,
 		Example: "  cookwala backup /mnt/usb/kitchen-2026-10-04.zip",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,6 +45,14 @@ file is never overwritten.`,
 			}
 			if manifest.Has(datadir.Rescue) {
 				fmt.Fprintln(e.stderr, "The backup holds the rescue program's private key and phone numbers, and retention does not reach it: keep it safe, and delete it in time.")
+			}
+			if manifest.Has(datadir.NodeKey) {
+				fmt.Fprintln(e.stderr, "The backup holds the node's private key: keep it as safe as the node.")
+			} else if manifest.Has(datadir.Node) {
+				e.warnf("the folder has no %s, so neither has the backup; keep a copy of the node's key somewhere else", datadir.NodeKey)
+			}
+			if os.Getenv("COOKWALA_DATABASE") != "" {
+				e.warnf("the backup has the folder, and nothing of COOKWALA_DATABASE; use pg_dump for that")
 			}
 			if manifest.Has(datadir.HouseholdSlots) && manifest.Has(datadir.HouseholdKey) {
 				fmt.Fprintln(e.stderr, "The backup holds the household's records and their master key, and a later erasure does not reach it: keep it safe, and delete it in time.")

@@ -20,8 +20,9 @@ func newDoctorCommand(e *env) *cobra.Command {
 
 It looks at permissions, free space, the hub's key, the trust list, the database,
 the tokens, the household's records, and each execution against its signed ledger.
-It holds a food rescue program's records against their audit log. The exit code is
-1 if it finds a failure, and 0 if it has only warnings.`,
+It holds a food rescue program's records against their audit log, and checks a
+node's database and key. It does not look into PostgreSQL. The exit code is 1 if it
+finds a failure, and 0 if it has only warnings.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			report, err := upkeep.Examine(cmd.Context(), f.dir, householdKey, f.now.Time())

@@ -47,6 +47,9 @@ or withdrawn comes back. All else that happened after the backup is forgotten.`,
 			if r.Backup.Has(datadir.Rescue) {
 				e.warnOfPastRescue(r)
 			}
+			if r.Backup.Has(datadir.Node) {
+				e.warnOfPastNode()
+			}
 			e.warnOfPastHousehold(r)
 			if r.NoLiveToken {
 				e.warnf("the folder has tokens but none is live, so a hub will not start on it without --token; make one with: %s", tokenCommand(f.dir))
@@ -90,6 +93,12 @@ func (e *env) warnOfThePast(r *upkeep.Restored) {
 	if r.Tokenless {
 		e.warnf("the folder has no token, so a hub on this machine's own address asks for none")
 	}
+}
+
+func (e *env) warnOfPastNode() {
+	e.warnf("what the node published, recalled or withdrew after the backup is forgotten; do it again")
+	e.warnf("readers refuse a catalog that is older than one they have seen, until it has published past that")
+	e.warnf("an exchange may release a period a second time, which doubles what that reveals")
 }
 
 func (e *env) warnOfPastHousehold(r *upkeep.Restored) {

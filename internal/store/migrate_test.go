@@ -116,3 +116,20 @@ func refuseANewerFormat(t *testing.T, kind format, open func(string) (*database,
 		t.Error("the database has changed")
 	}
 }
+
+func TestATransferNoticesAnotherWriter(t *testing.T) {
+	path, ctx := filepath.Join(t.TempDir(), "node.db"), t.Context()
+	s, err := OpenNode(ctx, path)
+	must(t, err)
+	defer s.Close()
+	v, err := InspectNode(ctx, path)
+	must(t, err)
+	defer v.Close()
+	source, err := v.asSource(ctx)
+	must(t, err)
+	defer source.Close()
+	must(t, source.unchanged(ctx))
+	if must(t, s.ReplaceSigner(ctx, "kid")); source.unchanged(ctx) == nil {
+		t.Error("the change would have been left behind")
+	}
+}

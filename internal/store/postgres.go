@@ -127,7 +127,7 @@ func (s *database) writePostgres(ctx context.Context, do func(*sql.Tx) error) er
 	detach := context.AfterFunc(ctx, end)
 	defer detach()
 
-	tx, err := begin(life, s.writer, nil)
+	tx, err := afresh(life, func() (*sql.Tx, error) { return s.writer.BeginTx(life, nil) })
 	if err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
@@ -145,21 +145,35 @@ func (s *database) writePostgres(ctx context.Context, do func(*sql.Tx) error) er
 	return verdict(tx.Commit())
 }
 
+// refused tells the server's answer to a statement from the loss of a connection.
+func refused(err error) bool {
+	answer, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && answer.SeverityUnlocalized == "ERROR"
+}
+
 // verdict marks the error of a commit, unless the server has said that it failed.
 func verdict(err error) error {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); err == nil || ok && refusal.SeverityUnlocalized == "ERROR" || errors.Is(err, pgx.ErrTxCommitRollback) {
+	if err == nil || refused(err) || errors.Is(err, pgx.ErrTxCommitRollback) {
 		return err
 	}
 	return fmt.Errorf("%w: %w", ErrUnsure, err)
 }
 
-// begin gets past the connections that a restart of the database has left dead in
-// a pool. Each try drops one, and a failure to make a new one is final.
-func begin(ctx context.Context, pool *sql.DB, options *sql.TxOptions) (*sql.Tx, error) {
+// afresh gets past the connections that a restart of the database has left dead in
+// a pool, for a call that changes nothing. Each try drops one, and a failure to
+// make a new one is final.
+func afresh[T any](ctx context.Context, try func() (T, error)) (T, error) {
 	for tries := 0; ; tries++ {
-		tx, err := pool.BeginTx(ctx, options)
-		if _, unreachable := errors.AsType[*pgconn.ConnectError](err); err == nil || unreachable || ctx.Err() != nil || tries == postgresReaders {
-			return tx, err
+		value, err := try()
+		if _, unreachable := errors.AsType[*pgconn.ConnectError](err); err == nil || refused(err) || unreachable || ctx.Err() != nil || tries == postgresReaders {
+			return value, err
 		}
 	}
+}
+
+// anyReader sends a query that is in no transaction.
+type anyReader struct{ pool *sql.DB }
+
+func (r anyReader) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	return afresh(ctx, func() (*sql.Rows, error) { return portable{r.pool}.QueryContext(ctx, query, args...) })
 }

@@ -56,7 +56,7 @@ func (s *shared) in(ctx context.Context) querier {
 	if t := s.current(ctx); t != nil {
 		return t
 	} else if s.postgres {
-		return portable{s.reader}
+		return anyReader{s.reader}
 	}
 	return s.reader
 }
@@ -124,7 +124,9 @@ func (s *shared) Read(ctx context.Context, do func(context.Context) error) error
 
 func (s *shared) snapshot(ctx context.Context) (*sql.Tx, error) {
 	if s.postgres {
-		return begin(ctx, s.reader, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+		return afresh(ctx, func() (*sql.Tx, error) {
+			return s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+		})
 	}
 	return s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 }

@@ -95,6 +95,8 @@ func (v *View) Known() error {
 	switch {
 	case v.Format == 0 && v.kind == rescueFormat:
 		return errors.New("the database has none of a rescue program's tables")
+	case v.Format == 0 && v.kind == nodeFormat:
+		return errors.New("the database has none of a node's tables")
 	case v.Format == 0:
 		return errors.New("the database has none of a hub's tables")
 	case v.Format > v.Latest():

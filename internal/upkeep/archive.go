@@ -40,6 +40,7 @@ type Manifest struct {
 	Format         int       `json:"format"`
 	DatabaseFormat int       `json:"databaseFormat"`
 	RescueFormat   int       `json:"rescueFormat,omitzero"`
+	NodeFormat     int       `json:"nodeFormat,omitzero"`
 	CreatedAt      time.Time `json:"createdAt"`
 	Files          []File    `json:"files"`
 }
@@ -79,7 +80,7 @@ func (m *Manifest) check() error {
 		}
 	}
 	if !slices.ContainsFunc(databases, m.Has) {
-		return errors.New("it has no " + datadir.Database + " and no " + datadir.Rescue)
+		return errors.New("it has no " + strings.Join(databases, " and no "))
 	}
 	return nil
 }

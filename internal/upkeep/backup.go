@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -22,7 +23,7 @@ func Backup(ctx context.Context, dir, path string, now time.Time) (*Manifest, er
 	found := databasesIn(dir)
 	switch {
 	case len(found) == 0:
-		return nil, fmt.Errorf("%s is not a hub's data folder or a rescue program's: it has no %s and no %s; give the right one with --data", dir, datadir.Database, datadir.Rescue)
+		return nil, fmt.Errorf("%s is not a hub's data folder or a rescue program's or a node's: it has no %s; give the right one with --data, or for PostgreSQL use pg_dump", dir, strings.Join(databases, " and no "))
 	case exists(path):
 		return nil, errTaken(path)
 	case within(dir, filepath.Dir(path)):
@@ -67,10 +68,15 @@ func (m *Manifest) copyDatabase(ctx context.Context, dir string, c *copies, name
 		return err
 	}
 	format := &m.DatabaseFormat
-	if name == datadir.Rescue {
+	switch name {
+	case datadir.Rescue:
 		format = &m.RescueFormat
-	} else if c.slots, err = copyHousehold(ctx, dir, c.work, view); err != nil {
-		return err
+	case datadir.Node:
+		format = &m.NodeFormat
+	default:
+		if c.slots, err = copyHousehold(ctx, dir, c.work, view); err != nil {
+			return err
+		}
 	}
 	*format, err = checkCopy(ctx, c.work, name)
 	return err

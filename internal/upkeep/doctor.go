@@ -65,6 +65,7 @@ func Examine(ctx context.Context, dir, householdKey string, now time.Time) (*Rep
 		x.trustList()
 		x.database(ctx)
 		x.rescue(ctx)
+		x.node(ctx)
 	}
 	x.OK = !slices.ContainsFunc(x.Findings, func(f Finding) bool { return f.Level == Failure })
 	return &x.Report, ctx.Err()
@@ -122,7 +123,7 @@ func (x *exam) hub() {
 	// Testing a lock means holding it for a moment, which would turn away a hub
 	// that started just then. Without a write-ahead log, there is no need to.
 	held, hubOpen := false, store.HasWAL(databaseIn(x.dir))
-	if hubOpen || store.HasWAL(rescueIn(x.dir)) {
+	if hubOpen || store.HasWAL(rescueIn(x.dir)) || store.HasWAL(nodeIn(x.dir)) {
 		lock := flock.New(filepath.Join(x.dir, datadir.Lock), flock.SetFlag(os.O_RDONLY))
 		free, err := lock.TryRLock()
 		lock.Close()
@@ -135,6 +136,8 @@ func (x *exam) hub() {
 	switch x.HubRunning = held && hubOpen; {
 	case x.HubRunning:
 		x.pass(check, "a hub is running on this folder")
+	case held && store.HasWAL(nodeIn(x.dir)):
+		x.pass(check, "a node is running on this folder")
 	case held:
 		x.pass(check, "a rescue server is running on this folder")
 	default:
@@ -169,8 +172,8 @@ func (x *exam) database(ctx context.Context) {
 	case !exists(path) && exists(filepath.Join(x.dir, datadir.HubKey)):
 		x.find(check, Failure, restoreRemedy, "%s is missing; a hub would start with no records and no tokens", datadir.Database)
 		return
-	case !exists(path) && exists(rescueIn(x.dir)):
-		return // a rescue program needs no hub
+	case !exists(path) && len(databasesIn(x.dir)) > 0:
+		return // a rescue program or a node needs no hub
 	case !exists(path):
 		x.pass(check, "there is none yet; a hub makes it when it first starts")
 		return
@@ -192,6 +195,42 @@ func (x *exam) database(ctx context.Context) {
 	if err := cmp.Or(x.records(ctx, view), x.witnessing(ctx, view), x.tokens(ctx, view), x.household(ctx, view)); err != nil {
 		x.find(check, Failure, restoreRemedy, "the records cannot be read: %v", err)
 	}
+}
+
+// soundDatabase opens a rescue program's or a node's, if it is there, undamaged and
+// in the latest format. Without is what a server would have if it had been lost.
+func (x *exam) soundDatabase(ctx context.Context, check, name, without string) *store.View {
+	switch has := exists(filepath.Join(x.dir, name)); {
+	case halfRestored(x.dir):
+		return nil // which has been said
+	case !has && exists(filepath.Join(x.dir, keyOf[name])):
+		x.find(check, Failure, restoreRemedy, "%s is missing; unless it is given --database, a server would start with %s", name, without)
+		return nil
+	case !has:
+		return nil
+	}
+	view, err := inspect(ctx, x.dir, name)
+	if err != nil {
+		x.find(check, Failure, restoreRemedy, "%v", err)
+		return nil
+	}
+	if err := view.Known(); err != nil {
+		remedy := restoreRemedy
+		if view.Format > 0 {
+			remedy = "use the newer cookwala that wrote it"
+		}
+		x.find(check, Failure, remedy, "%s: %v", name, err)
+	} else if err := view.Integrity(ctx); err != nil {
+		x.find(check, Failure, restoreRemedy, "%s is damaged, so no record was checked: %v", name, err)
+	} else if view.Format < view.Latest() {
+		x.find(check, Warning, "take a backup first, since an upgrade cannot be undone",
+			"%s is in format %d, which its next use will upgrade to %d; its records were not checked", name, view.Format, view.Latest())
+	} else {
+		x.pass(check, "every page and index of %s is sound", name)
+		return view
+	}
+	view.Close()
+	return nil
 }
 
 // format reports whether the tables can be read.

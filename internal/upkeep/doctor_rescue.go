@@ -17,41 +17,13 @@ import (
 // rescue checks a food rescue program, if the folder has one.
 func (x *exam) rescue(ctx context.Context) {
 	const check = "rescue"
-	switch has := exists(rescueIn(x.dir)); {
-	case halfRestored(x.dir):
-		return // which has been said
-	case !has && exists(filepath.Join(x.dir, datadir.RescueKey)):
-		x.find(check, Failure, restoreRemedy, "%s is missing; a server would start with no records and no organizations", datadir.Rescue)
-		return
-	case !has:
-		return
-	}
-	view, err := store.InspectRescue(ctx, rescueIn(x.dir))
-	if err != nil {
-		x.find(check, Failure, restoreRemedy, "%v", err)
+	view := x.soundDatabase(ctx, check, datadir.Rescue, "no records and no organizations")
+	if view == nil {
 		return
 	}
 	defer view.Close()
-	if err := view.Known(); err != nil {
-		remedy := restoreRemedy
-		if view.Format > 0 {
-			remedy = "use the newer cookwala that wrote it"
-		}
-		x.find(check, Failure, remedy, "%s: %v", datadir.Rescue, err)
-		return
-	}
-	if err := view.Integrity(ctx); err != nil {
-		x.find(check, Failure, restoreRemedy, "%s is damaged, so no record was checked: %v", datadir.Rescue, err)
-		return
-	}
-	if view.Format < view.Latest() {
-		x.find(check, Warning, "take a backup first, since an upgrade cannot be undone",
-			"%s is in format %d, which any rescue command will upgrade to %d; its records were not checked", datadir.Rescue, view.Format, view.Latest())
-		return
-	}
-	x.pass(check, "every page and index of %s is sound", datadir.Rescue)
 	records := view.Rescue()
-	err = records.Read(ctx, func(ctx context.Context) error {
+	err := records.Read(ctx, func(ctx context.Context) error {
 		return cmp.Or(x.rescueRecords(ctx, records), x.auditLedger(ctx, records), x.webhooks(ctx, records))
 	})
 	if err != nil {

@@ -22,10 +22,11 @@ import (
 var sideFiles = []string{
 	datadir.Database + "-wal", datadir.Database + "-shm", datadir.Database + "-journal",
 	datadir.Rescue + "-wal", datadir.Rescue + "-shm", datadir.Rescue + "-journal",
+	datadir.Node + "-wal", datadir.Node + "-shm", datadir.Node + "-journal",
 }
 
-// databases are a hub's and a rescue program's. A folder has either, or both.
-var databases = []string{datadir.Database, datadir.Rescue}
+// databases are a hub's, a rescue program's and a node's. A folder has one or more.
+var databases = []string{datadir.Database, datadir.Rescue, datadir.Node}
 
 func isDatabase(name string) bool { return slices.Contains(databases, name) }
 
@@ -59,6 +60,8 @@ func databaseIn(dir string) string { return filepath.Join(dir, datadir.Database)
 
 func rescueIn(dir string) string { return filepath.Join(dir, datadir.Rescue) }
 
+func nodeIn(dir string) string { return filepath.Join(dir, datadir.Node) }
+
 // exists is true as well of a file that cannot be looked at, so that opening it says why.
 func exists(path string) bool {
 	_, err := os.Lstat(path)
@@ -74,8 +77,11 @@ func Inspect(ctx context.Context, dir string) (*store.View, error) {
 }
 
 func inspect(ctx context.Context, dir, database string) (*store.View, error) {
-	if database == datadir.Rescue {
+	switch database {
+	case datadir.Rescue:
 		return store.InspectRescue(ctx, rescueIn(dir))
+	case datadir.Node:
+		return store.InspectNode(ctx, nodeIn(dir))
 	}
 	return store.Inspect(ctx, databaseIn(dir))
 }

@@ -115,7 +115,7 @@ func Restore(ctx context.Context, path, dir string, o RestoreOptions, now time.T
 // mayReplace reports whether there is anything in dir to be replaced.
 func mayReplace(dir string, force bool) (bool, error) {
 	names, err := contents(dir)
-	ours := slices.Concat(sideFiles, databases, []string{datadir.HubKey, datadir.RescueKey, datadir.TrustList, datadir.HouseholdSlots, datadir.HouseholdKey})
+	ours := slices.Concat(sideFiles, databases, []string{datadir.HubKey, datadir.RescueKey, datadir.NodeKey, datadir.TrustList, datadir.HouseholdSlots, datadir.HouseholdKey})
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
@@ -159,7 +159,7 @@ func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool
 	}()
 	if occupied {
 		unread = errors.Join(r.carryKeys(dir, stage), r.carryRescue(ctx, dir, stage, now))
-		if err := settleRescue(ctx, dir); err != nil {
+		if err := errors.Join(settle(ctx, rescueIn(dir)), settle(ctx, nodeIn(dir))); err != nil {
 			return nil, err
 		}
 	}

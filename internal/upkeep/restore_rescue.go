@@ -27,10 +27,10 @@ type CarriedRescue struct {
 	Webhooks      int `json:"removedWebhooks"`
 }
 
-// settleRescue leaves the old database in one file, for the swap to move. A
+// settle leaves an old database in one file, for the swap to move. A
 // command takes no lock on the folder, but its log stays while it has that open.
-func settleRescue(ctx context.Context, dir string) error {
-	if path := rescueIn(dir); exists(path) && store.Settle(ctx, path) == nil && store.HasWAL(path) {
+func settle(ctx context.Context, path string) error {
+	if exists(path) && store.Settle(ctx, path) == nil && store.HasWAL(path) {
 		return fmt.Errorf("another command is using %s; let it finish, and repeat this", path)
 	}
 	return nil
