@@ -52,7 +52,7 @@ func TestMigrateMovesAProgramThatThenCarriesOn(t *testing.T) {
 	r.run(1, "rescue audit ledger --data absent", "copy rescue.key from")
 	r.wantAbsent("absent")
 	r.run(1, "rescue serve --port 0 --key data/node.key", "signs with the key", "--new-key")
-	r.run(0, "rescue org add org:test.later")
+	r.run(0, "rescue recall --donor org:test.shop --lot L1 --reason glass")
 	r.run(0, "rescue audit ledger --data absent --key data/rescue.key", `"seq": ?1`)
 
 	r.run(2, "hub"+there, "a hub takes no --database")
