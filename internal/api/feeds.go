@@ -35,16 +35,24 @@ type received struct {
 	Received bool `json:"received"`
 }
 
-func (s *Server) recalls(w http.ResponseWriter, c *call) (err error) {
-	var since time.Time
+// since is the zero time unless the query gives one.
+func (c *call) since() (since time.Time, err error) {
 	if text := c.URL.Query().Get("since"); text != "" {
 		// An offset's + arrives as a space unless it was escaped.
 		if i := strings.LastIndexByte(text, ' '); i == len(text)-len(" 03:00") && i > 0 {
 			text = text[:i] + "+" + text[i+1:]
 		}
 		if since, err = document.Timestamp(text).Value(); err != nil {
-			return denial.Errorf(badTimestamp, "since: %v", err)
+			return since, denial.Errorf(badTimestamp, "since: %v", err)
 		}
+	}
+	return since, nil
+}
+
+func (s *Server) recalls(w http.ResponseWriter, c *call) error {
+	since, err := c.since()
+	if err != nil {
+		return err
 	}
 	return reply(w, http.StatusOK, cookwalaJSON, s.Hub.Recalls(since))
 }

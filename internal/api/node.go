@@ -19,6 +19,7 @@ func (s *Server) nodeRoutes() []route {
 	return slices.Concat(
 		s.indexRoutes(),
 		s.exchangeRoutes(),
+		s.mirrorRoutes(),
 		s.everyNodesRoutes(),
 	)
 }

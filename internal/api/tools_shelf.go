@@ -37,6 +37,8 @@ type recipeList struct {
 	Recipes []string `json:"recipes"`
 	// LeftOut is how many more there are, which the household may not eat.
 	LeftOut int `json:"leftOut,omitzero"`
+	// Unverified are those among them from a catalog that nobody has signed.
+	Unverified []string `json:"unverified,omitzero"`
 }
 
 func (s *Server) recipes(w http.ResponseWriter, c *call) error {
@@ -57,6 +59,11 @@ func (s *Server) recipes(w http.ResponseWriter, c *call) error {
 			return !hearing.Allows(entry.Recipe())
 		})
 		list.LeftOut = held - len(list.Recipes)
+	}
+	for _, name := range list.Recipes {
+		if entry, _ := shelf.Find(name); entry.Unverified() {
+			list.Unverified = append(list.Unverified, name)
+		}
 	}
 	return reply(w, http.StatusOK, cookwalaJSON, list)
 }

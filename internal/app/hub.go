@@ -17,6 +17,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/alert"
+	"github.com/cookwala/cookwala/internal/catalog/follow"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/cookbook/structure"
@@ -65,16 +66,17 @@ type HubConfig struct {
 // A Hub is an open hub and the data folder that it has to itself.
 type Hub struct {
 	*hub.Hub
-	Store   *store.Store
-	Vault   *vault.Vault
-	Home    *household.Home
-	Pantry  *pantry.Service
-	Meter   *house.Meter
-	Week    *week.Service
-	Guided  *guided.Service
-	Alerts  *alert.Service
-	Reviews *structure.Desk
-	unlock  func() error
+	Store    *store.Store
+	Vault    *vault.Vault
+	Home     *household.Home
+	Pantry   *pantry.Service
+	Meter    *house.Meter
+	Week     *week.Service
+	Guided   *guided.Service
+	Alerts   *alert.Service
+	Reviews  *structure.Desk
+	Catalogs *follow.Service
+	unlock   func() error
 	// endAnnouncing is set by Announce.
 	endAnnouncing func()
 	// endSweeping is set by keepSweeping.
@@ -159,6 +161,9 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	}
 	h.Guided, err = guided.Open(ctx, guided.Config{Store: h.Store, Hub: h.Hub, Alerts: h.Alerts, Signer: signer, Now: config.Now, Over: hubHouse{h}.guidedOver})
 	if err != nil {
+		return nil, errors.Join(err, h.Hub.Close(ctx))
+	}
+	if err := h.openCatalogs(ctx, c.Data); err != nil {
 		return nil, errors.Join(err, h.Hub.Close(ctx))
 	}
 	h.raiseAlerts(ctx, before)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/catalog/mirror"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/market/exchange"
@@ -42,6 +43,7 @@ type Node struct {
 	NodeConfig
 	Store  *store.Node
 	Signer *trust.Signer
+	Mirror *mirror.Mirror
 
 	Exchange *exchange.Exchange
 

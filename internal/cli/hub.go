@@ -36,6 +36,7 @@ type hubFlags struct {
 	pair, rescue     bool
 	notify           notifyFlags
 	sms              smsFlags
+	syncEvery        time.Duration
 }
 
 func newHubCommand(e *env) *cobra.Command {
@@ -84,6 +85,7 @@ The log goes to standard error, as JSON lines.`,
 	flags.BoolVar(&f.HashOnly, "hash-only", false, "put only digests in ledgers, and keep the payloads where they can be erased")
 	flags.BoolVar(&f.AcceptUnsignedMandates, "accept-unsigned-mandates", false, "for the standard's sample clients; scope, caps and expiry still apply")
 	flags.StringVar(&f.report, "report", "", "a ConformanceReport `file` to show at /v1/conformance")
+	flags.DurationVar(&f.syncEvery, "sync-every", time.Hour, "ask each followed catalog for recalls and changes at this `interval`")
 	flags.BoolVar(&f.rescue, "rescue", false, "serve the folder's food rescue program too, as cookwala rescue serve does")
 	databaseFlag(cmd, &f.database)
 	_ = flags.MarkHidden("database") // it is there only to be refused with a reason
@@ -111,6 +113,9 @@ func (f *hubFlags) check() error {
 	}
 	if f.sms.given() && !f.rescue {
 		return usageErrorf("text messages are part of food rescue; give --rescue too")
+	}
+	if err := checkInterval(f.syncEvery); err != nil {
+		return err
 	}
 	return checkAltitude(f.altitude)
 }
@@ -213,6 +218,7 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 			return err
 		}
 	}
+	defer h.FollowCatalogs(ctx, f.syncEvery)()
 	defer f.Log.Info("shutting down")
 	server = api.New(config)
 	return server.Serve(ctx, d.Listener, d.tls)

@@ -45,6 +45,8 @@ func (noRecipes) RecipesStamp(context.Context) (string, error)       { return ""
 func (noRecipes) OwnRecipes(context.Context) ([][]byte, error)       { return nil, nil }
 func (noRecipes) DeleteRecipe(context.Context, string) (bool, error) { return false, nil }
 
+func (noRecipes) FollowedRecipes(context.Context) ([]cookbook.Followed, error) { return nil, nil }
+
 func (n noRecipes) AddRecipe(context.Context, string, int, []byte) (bool, error) {
 	return false, fmt.Errorf("%s is not a data folder; give the right one with --data", n.dir)
 }
@@ -77,6 +79,9 @@ func (e *env) openRecipeAmong(ctx context.Context, arg, recipesDir, dataDir stri
 		return nil, err
 	}
 	if entry, ok := shelf.Find(arg); ok {
+		if entry.Unverified() {
+			e.warnf("%s is unverified: it is from %s, which nobody has signed", entry.Name, entry.From.URL)
+		}
 		return entry.Doc, nil
 	}
 	if !errors.Is(statErr, fs.ErrNotExist) {

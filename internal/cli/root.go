@@ -37,6 +37,7 @@ and 2 when the command line is wrong.`,
 	root.AddCommand(
 		newBackupCommand(e),
 		newCampaignCommand(e),
+		newCatalogCommand(e),
 		newCertifyCommand(e),
 		newConformanceCommand(e),
 		newConstraintsCommand(e),

@@ -212,6 +212,8 @@ type searchHit struct {
 	// AllergensReviewed is false if the recipe may hold others.
 	AllergensReviewed bool `json:"allergensReviewed"`
 	Own               bool `json:"own"`
+	// From is the catalog that it is kept from, if any.
+	From *cookbook.Origin `json:"from,omitzero"`
 }
 
 func (e *env) printHits(entries []*cookbook.Entry, f *searchFlags) (err error) {
@@ -227,9 +229,16 @@ func (e *env) printHits(entries []*cookbook.Entry, f *searchFlags) (err error) {
 		hits[i] = searchHit{
 			ID: r.ID, Name: ingredient.Pick(r.Dish.Names, f.lang).Text, Names: r.Dish.Names, Hash: entry.Doc.Hash(),
 			Cuisine: r.Dish.Cuisine, Course: r.Dish.Course, Tags: r.Dish.Tags, Servings: r.Yield.Servings, Level: r.Verification.Level,
-			Allergens: strings.Fields(strings.ReplaceAll(present.String(), ",", "")), AllergensReviewed: unstated == 0, Own: entry.Own,
+			Allergens: strings.Fields(strings.ReplaceAll(present.String(), ",", "")), AllergensReviewed: unstated == 0, Own: entry.Own, From: entry.From,
 		}
-		rows.printableRow(r.ID, string(r.Verification.Level), strings.Join(r.Dish.Cuisine, " "), allergensText(r), hits[i].Name)
+		id, name := r.ID, hits[i].Name
+		if entry.From != nil {
+			id = entry.Name // which is its reference, if another recipe has its id
+		}
+		if entry.Unverified() {
+			name = "(unverified) " + name
+		}
+		rows.printableRow(id, string(r.Verification.Level), strings.Join(r.Dish.Cuisine, " "), allergensText(r), name)
 	}
 	if f.asJSON {
 		err = e.printJSON(hits)

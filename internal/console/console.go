@@ -103,6 +103,7 @@ func (c *Console) hubPages() []page {
 
 		c.recipesPages(),
 		c.structurePages(),
+		c.followPages(),
 
 		c.weekPages(),
 		c.pantryPages(),

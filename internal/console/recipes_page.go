@@ -170,7 +170,9 @@ func (c *Console) recalls() recallList {
 }
 
 func (all recallList) of(e *cookbook.Entry) recallList {
-	return slices.DeleteFunc(slices.Clone(all), func(r execution.Recall) bool { return !r.Covers(e.Recipe().ID, e.Doc.Hash()) })
+	return slices.DeleteFunc(slices.Clone(all), func(r execution.Recall) bool {
+		return !r.Covers(e.Recipe().ID, e.Doc.Hash()) && (e.From == nil || !r.Covers(e.From.ID, e.Doc.Hash()))
+	})
 }
 
 var recallReasons = map[string]string{

@@ -34,10 +34,12 @@ type Store interface {
 	// AddRecipe reports false if it has that revision or a later one.
 	AddRecipe(ctx context.Context, id string, revision int, doc []byte) (bool, error)
 	DeleteRecipe(ctx context.Context, id string) (found bool, err error)
+	// FollowedRecipes returns those kept from catalogs, the first in rank first.
+	FollowedRecipes(ctx context.Context) ([]Followed, error)
 }
 
-// A Library is a shelf of recipes together with a household's own, which another
-// process may be adding to. It is safe for concurrent use.
+// A Library is a shelf of recipes together with a household's own and those of its
+// catalogs, which another process may be adding to. It is safe for concurrent use.
 type Library struct {
 	base  *Shelf
 	store Store
@@ -45,6 +47,9 @@ type Library struct {
 	mu    sync.Mutex
 	stamp string
 	shelf *Shelf
+	// parsed has the catalogs' recipes, and listedAs their other ids, by their hashes.
+	parsed   map[string]*Entry
+	listedAs sync.Map
 }
 
 // NewLibrary returns a library that starts from base.
@@ -80,6 +85,9 @@ func (l *Library) Shelf(ctx context.Context) (*Shelf, error) {
 			}
 		}
 	}
+	if err := l.shelveFollowed(ctx, shelf); err != nil {
+		return nil, err
+	}
 	l.shelf, l.stamp = shelf, stamp
 	return shelf, nil
 }
@@ -112,7 +120,8 @@ func (l *Library) Save(ctx context.Context, doc *document.Document) error {
 		return err
 	}
 	r := newEntry("", doc).Recipe()
-	switch held, taken := shelf.Find(r.ID); {
+	held, taken := shelf.Find(r.ID)
+	switch taken = taken && held.From == nil; { // a catalog's recipe gives way
 	case taken && held.Doc.Hash() == doc.Hash():
 		return nil
 	case taken && !held.Own:

@@ -23,6 +23,8 @@ type Shelf struct {
 	byName map[string]*Entry
 	// byID has every revision that is held of a recipe.
 	byID map[string][]*Entry
+	// byRef has the recipes of catalogs under their references.
+	byRef map[string]*Entry
 }
 
 // An Entry is one document on a shelf.
@@ -31,6 +33,8 @@ type Entry struct {
 	Doc  *document.Document
 	// Own marks a recipe that the household has saved, and may change or delete.
 	Own bool
+	// From is set for one that is kept from a catalog.
+	From *Origin
 
 	id      string
 	decoded func() *recipe.Recipe
@@ -57,7 +61,7 @@ func Recipes() *Shelf { return recipes.all() }
 func Devices() *Shelf { return devices.all() }
 
 func newShelf() *Shelf {
-	return &Shelf{byName: map[string]*Entry{}, byID: map[string][]*Entry{}}
+	return &Shelf{byName: map[string]*Entry{}, byID: map[string][]*Entry{}, byRef: map[string]*Entry{}}
 }
 
 func (b bundle) all() *Shelf {
@@ -147,9 +151,9 @@ func (s *Shelf) Named(name string) (*document.Document, bool) {
 	return nil, false
 }
 
-// Find returns the entry with this stem or, failing that, this id.
+// Find returns the entry with this stem or reference or, failing that, this id.
 func (s *Shelf) Find(name string) (*Entry, bool) {
-	if e := s.byName[name]; e != nil {
+	if e := cmp.Or(s.byName[name], s.byRef[name]); e != nil {
 		return e, true
 	}
 	return s.Lookup(name, "")

@@ -1,6 +1,7 @@
 package household
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +34,8 @@ type Departure struct {
 	Constraints []Told      `json:"constraints,omitzero"`
 	Disclosed   []Disclosed `json:"disclosed,omitzero"`
 	Answer      *Answer     `json:"answer,omitzero"`
+	// Report is the date and the category of an anonymous incident report.
+	Report string `json:"report,omitzero"`
 }
 
 // Told is a constraint that left. Its value goes when a fact behind it is erased.
@@ -71,6 +74,11 @@ func (h *Home) Departures() ([]Departure, error) {
 	slices.Reverse(departures)
 	slices.SortStableFunc(departures, func(a, b Departure) int { return b.At.Compare(a.At) })
 	return departures, err
+}
+
+// Report records that an anonymous incident report is about to leave. It holds no fact of the home's.
+func (h *Home) Report(ctx context.Context, to Outsider, about string) error {
+	return h.change(ctx, func(d *draft) error { return d.depart(Departure{Outsider: to, Report: about}, MostDepartures) })
 }
 
 // depart records a departure, unless the outsider has had its budget of different

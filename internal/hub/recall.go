@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -38,22 +39,27 @@ func (r *recall) words() string {
 }
 
 func (h *Hub) loadRecalls(ctx context.Context) error {
+	recalls, err := h.filedRecalls(ctx)
+	h.setRecalls(recalls)
+	return err
+}
+
+func (h *Hub) filedRecalls(ctx context.Context) ([]recall, error) {
 	stored, err := h.Store.Recalls(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	recalls := make([]recall, len(stored))
 	for i, data := range stored {
 		doc, err := document.Parse("a stored recall", data)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if recalls[i], err = readRecall(doc); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	h.setRecalls(recalls)
-	return nil
+	return recalls, nil
 }
 
 func (h *Hub) setRecalls(recalls []recall) {
@@ -90,14 +96,32 @@ func (h *Hub) AddRecall(ctx context.Context, doc *document.Document) error {
 		return denial.Errorf(denial.Forbidden, "the recall is not signed by a key of its issuer that this hub trusts for recalls (%s)", reason)
 	}
 
+	return h.enforce(ctx, added)
+}
+
+// TakeFiledRecalls puts in force those that another process has verified and stored.
+func (h *Hub) TakeFiledRecalls(ctx context.Context) error {
+	filed, err := h.filedRecalls(ctx)
+	for _, r := range filed {
+		if !h.holds(r) {
+			err = errors.Join(err, h.enforce(ctx, r))
+		}
+	}
+	return err
+}
+
+func (h *Hub) holds(r recall) bool {
+	return slices.ContainsFunc(*h.recalls.Load(), func(held recall) bool { return held.hash == r.hash })
+}
+
+func (h *Hub) enforce(ctx context.Context, added recall) error {
 	h.stopRecalled(&added)
 	return h.atDesk(context.WithoutCancel(ctx), func() error {
 		h.stopRecalled(&added) // a run may have started while this waited
-		held := *h.recalls.Load()
-		if slices.ContainsFunc(held, func(r recall) bool { return r.hash == added.hash }) {
+		if h.holds(added) {
 			return h.saveUnsaved()
 		}
-		h.setRecalls(append(slices.Clone(held), added))
+		h.setRecalls(append(slices.Clone(*h.recalls.Load()), added))
 		change := &Change{
 			Recall: &Filed{Hash: added.hash, JSON: added.json},
 			Events: []Event{h.number(CloudEvent{Type: EventRecall, Priority: "high", Data: added.json})},
@@ -113,16 +137,21 @@ func (h *Hub) AddRecall(ctx context.Context, doc *document.Document) error {
 
 func (h *Hub) stopRecalled(by *recall) {
 	for _, r := range h.runs.all() {
-		if by.Action == execution.RecallBlockAndStopRunning && r.job != nil && by.Covers(r.job.Recipe.ID, r.job.Order.Recipe.Hash()) {
+		if by.Action == execution.RecallBlockAndStopRunning && r.job != nil && h.covers(by, r.job.Recipe.ID, r.job.Order.Recipe.Hash()) {
 			r.stop(cook.StopCause(by.words()))
 		}
 	}
 }
 
+// covers counts a recall that names a recipe by its id in a catalog's index.
+func (h *Hub) covers(r *recall, id, hash string) bool {
+	return slices.ContainsFunc(h.Recipes.IDs(id, hash), func(id string) bool { return r.Covers(id, hash) })
+}
+
 // Recalled lists the recalls of one revision of a recipe, oldest first.
 func (h *Hub) Recalled(id, hash string) (found []execution.Recall) {
 	for _, r := range *h.recalls.Load() {
-		if r.Covers(id, hash) {
+		if h.covers(&r, id, hash) {
 			found = append(found, r.Recall)
 		}
 	}
@@ -133,7 +162,7 @@ func (h *Hub) recallsOf(job *cook.Job) iter.Seq[*recall] {
 	return func(yield func(*recall) bool) {
 		recalls, hash := *h.recalls.Load(), job.Order.Recipe.Hash()
 		for i := range recalls {
-			if recalls[i].Covers(job.Recipe.ID, hash) && !yield(&recalls[i]) {
+			if h.covers(&recalls[i], job.Recipe.ID, hash) && !yield(&recalls[i]) {
 				return
 			}
 		}

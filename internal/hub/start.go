@@ -247,7 +247,10 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 	if err != nil {
 		return order, nil, err
 	}
-	entry, held := shelf.Lookup(id, req.RecipeHash)
+	entry, held := shelf.Referred(req.Recipe) // so that no other catalog's recipe runs under this one's name
+	if !held {
+		entry, held = shelf.Lookup(id, req.RecipeHash)
+	}
 	if !held {
 		return order, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes"), nil
 	}

@@ -15,7 +15,7 @@ import (
 type Carried struct{ Tokens, Mandates, Recalls int }
 
 // CarryOver copies in what old forbids: its revoked tokens, its revoked
-// mandates and its recalls. As old may be damaged, it takes all that can be
+// mandates, its recalls, and its refusals to send reports to catalogs. As old may be damaged, it takes all that can be
 // read, and the error names the rest.
 func (s *Store) CarryOver(ctx context.Context, old *View) (c Carried, err error) {
 	for _, part := range []struct {
@@ -28,6 +28,7 @@ func (s *Store) CarryOver(ctx context.Context, old *View) (c Carried, err error)
 			ON CONFLICT (id) DO UPDATE SET revoked_at = excluded.revoked_at WHERE revoked_at IS NULL`},
 		{"mandate_revocations", &c.Mandates, old.revokedMandates, `INSERT OR IGNORE INTO mandate_revocations (mandate, revoked_at) VALUES (?, ?)`},
 		{"recalls", &c.Recalls, old.soundRecalls, `INSERT OR IGNORE INTO recalls (hash, recall) VALUES (?, ?)`},
+		{"catalogs", new(int), old.withoutConsent, `UPDATE catalogs SET consent = 0 WHERE url = ?`},
 	} {
 		var rows [][]any
 		has, failed := old.has(ctx, part.table) // an earlier format may not
@@ -62,6 +63,13 @@ func (v *View) revokedMandates(ctx context.Context) ([][]any, error) {
 		*row = make([]any, 2)
 		return []any{&(*row)[0], &(*row)[1]}
 	}, `SELECT mandate, revoked_at FROM mandate_revocations`)
+}
+
+func (v *View) withoutConsent(ctx context.Context) ([][]any, error) {
+	return all(ctx, v.s.reader, func(row *[]any) []any {
+		*row = make([]any, 1)
+		return []any{&(*row)[0]}
+	}, `SELECT url FROM catalogs WHERE NOT consent`)
 }
 
 // soundRecalls leaves out any that is damaged, since a hub would not start on it.

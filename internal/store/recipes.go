@@ -10,7 +10,7 @@ var _ cookbook.Store = (*Store)(nil)
 
 // RecipesStamp implements cookbook.Store.
 func (s *Store) RecipesStamp(ctx context.Context) (stamp string, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT count(*) || '-' || coalesce(max(n), 0) FROM own_recipes`).Scan(&stamp)
+	err = s.reader.QueryRowContext(ctx, `SELECT count(*) || '-' || coalesce(max(n), 0) || '-' || (SELECT total(stamp) FROM catalogs) FROM own_recipes`).Scan(&stamp)
 	return stamp, err
 }
 

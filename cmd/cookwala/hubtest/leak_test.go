@@ -71,6 +71,7 @@ type plantedHome struct {
 	facets []facet.Facet
 	// tokens are those of everyone who may not read the facts.
 	tokens       map[string]string
+	catalog      *transcript
 	runs         []string
 	mqtt, alerts transcript
 }
@@ -92,8 +93,9 @@ func plant(t *testing.T) *plantedHome {
 	} {
 		p.tokens[who] = secret.FindString(idle.run(append([]string{"token", "create"}, strings.Fields(flags)...)...))
 	}
-	p.home = startHome(t, idle.dir, "--verbose", "--accept-unsigned-mandates", "--notify", "webhook+"+hook.URL, "--notify-details", "--mqtt-listen", broker)
+	p.home = startHome(t, idle.dir, "--verbose", "--accept-unsigned-mandates", "--notify", "webhook+"+hook.URL, "--notify-details", "--mqtt-listen", broker, "--sync-every", "250ms")
 	p.listenAt(broker)
+	p.catalog = p.followACatalog(t)
 
 	p.facets = p.All()
 	p.asOwner("PUT /cookwala/household/facets", p.facets)
@@ -326,15 +328,16 @@ func filesOf(tb testing.TB, folder fs.FS) (contents []byte) {
 func (p *plantedHome) outlets() map[string]func() []byte {
 	printed := func(args ...string) func() []byte { return func() []byte { return []byte(p.run(args...)) } }
 	return map[string]func() []byte{
-		"the event stream":  p.events,
-		"MQTT":              p.heard(&p.mqtt, "completed"),
-		"the alert webhook": p.heard(&p.alerts, "ready"),
-		"the log":           p.heard(&p.stderr, "putFacets"),
-		"the execution log": printed("status", "cooked", "--log", "--json"),
-		"the ledger":        printed("ledger", "export", "cooked"),
-		"the doctor":        printed("doctor"),
-		"a backup":          p.backup,
-		"the data folder":   func() []byte { return filesOf(p, os.DirFS(p.dir)) },
+		"the event stream":   p.events,
+		"MQTT":               p.heard(&p.mqtt, "completed"),
+		"the alert webhook":  p.heard(&p.alerts, "ready"),
+		"a followed catalog": p.toACatalog,
+		"the log":            p.heard(&p.stderr, "putFacets"),
+		"the execution log":  printed("status", "cooked", "--log", "--json"),
+		"the ledger":         printed("ledger", "export", "cooked"),
+		"the doctor":         printed("doctor"),
+		"a backup":           p.backup,
+		"the data folder":    func() []byte { return filesOf(p, os.DirFS(p.dir)) },
 	}
 }
 
