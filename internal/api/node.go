@@ -17,6 +17,7 @@ import (
 
 func (s *Server) nodeRoutes() []route {
 	return slices.Concat(
+		s.registryRoutes(),
 		s.indexRoutes(),
 		s.exchangeRoutes(),
 		s.mirrorRoutes(),

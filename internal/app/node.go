@@ -14,6 +14,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/catalog/mirror"
+	"github.com/cookwala/cookwala/internal/catalog/registry"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/market/exchange"
@@ -46,6 +47,7 @@ type Node struct {
 	Mirror *mirror.Mirror
 
 	Exchange *exchange.Exchange
+	Registry *registry.Registry
 
 	// jobs are its work between requests, by name.
 	jobs map[string]func(context.Context)

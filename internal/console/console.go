@@ -22,6 +22,8 @@ type Config struct {
 	Hub    *app.Hub
 	Gate   *access.Gate
 	Rescue *app.Rescue
+	// Node, a registry, is shown by itself, in place of those.
+	Node *app.Node
 	// Address is the one at which other devices reach the hub, if that is known.
 	Address string
 	// Executor reaches Hub as the holder of a token, for a production run's batches.
@@ -68,8 +70,13 @@ var (
 // New returns a console.
 func New(config Config) *Console {
 	c := &Console{Config: config, mux: http.NewServeMux(), origins: http.NewCrossOriginProtection()}
-	if c.pages = c.hubPages(); c.rescueAlone() {
+	switch {
+	case c.Node != nil:
+		c.pages = c.nodePages()
+	case c.rescueAlone():
 		c.pages = c.hublessPages()
+	default:
+		c.pages = c.hubPages()
 	}
 	if c.Rescue != nil {
 		c.pages = append(c.pages, c.rescuePages()...)
@@ -150,6 +157,9 @@ const usualLimit = 256 << 10
 func (c *Console) guard(v *visit, p page) error {
 	if p.isStop {
 		return nil
+	}
+	if c.Node != nil {
+		return c.guardNode(v)
 	}
 	if v.inRescue() {
 		return c.guardRescue(v, p)

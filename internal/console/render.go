@@ -34,7 +34,9 @@ type frame struct {
 	Now now
 	// Rescue is set on a rescue program's pages, which have tabs of their own.
 	Rescue *rescueFrame
-	Data   any
+	// Node is set on a node's pages, likewise.
+	Node *nodeFrame
+	Data any
 }
 
 // sections puts a path's first part under a tab. The rest is under More.
@@ -53,6 +55,9 @@ func (v *visit) show(name, title string, data any) error {
 	}
 	if v.inRescue() {
 		f.Here, f.Rescue = rescueHome, v.rescueFrame()
+	}
+	if v.console.Node != nil {
+		f.Node = v.registryFrame()
 	}
 	if v.Method == http.MethodGet {
 		f.Here = v.URL.RequestURI()

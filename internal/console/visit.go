@@ -147,6 +147,9 @@ func (v *visit) troubleOf(err error) *trouble {
 	if t, ok := errors.AsType[*trouble](err); ok {
 		return t
 	}
+	if v.console.Node != nil {
+		return v.troubleAtNode(err)
+	}
 	if e, ok := errors.AsType[*denial.Error](err); ok {
 		switch e.Code {
 		case denial.NotFound:
