@@ -49,8 +49,9 @@ func (s *Server) exchangeRoutes() []route {
 		serve: takingAtExchange(func(c *call, doc *document.Document) error { return x.Contribute(c.Context(), bearer(c.Request), doc) }),
 	}, {
 		method: "DELETE", path: "/v1/contributions", name: "withdrawContributions", summary: "Withdraw all of a source's that are not yet released, with its credential.",
+		params: []param{{in: "query", name: "week", meaning: "Withdraw only that of the week from this Monday."}},
 		status: http.StatusNoContent, serve: func(w http.ResponseWriter, c *call) error {
-			return doneAtExchange(w, x.Withdraw(c.Context(), bearer(c.Request)))
+			return doneAtExchange(w, x.Withdraw(c.Context(), bearer(c.Request), signal.Day(c.URL.Query().Get("week"))))
 		},
 	}, {
 		method: "POST", path: "/v1/sources", name: "enrolSource", summary: "Enrol a kitchen. Its credential is shown only here.",

@@ -20,6 +20,7 @@ func (s *Server) householdRoutes() []route {
 		s.factRoutes(),
 		s.outwardRoutes(),
 		s.weekRoutes(),
+		s.signalRoutes(),
 	)
 }
 

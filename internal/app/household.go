@@ -12,6 +12,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/week"
+	"github.com/cookwala/cookwala/internal/market/signal/optin"
 )
 
 func (h *Hub) openHome(ctx context.Context, holder string, now func() time.Time) (err error) {
@@ -32,8 +33,9 @@ type Export struct {
 	Departures []household.Departure `json:"departures"`
 	Pantry     pantry.Archive        `json:"pantry"`
 	// Energy is what machines have used, by day.
-	Energy map[string]house.Use `json:"energy"`
-	Week   week.Export          `json:"week"`
+	Energy  map[string]house.Use `json:"energy"`
+	Week    week.Export          `json:"week"`
+	Signals *optin.Status        `json:"signals"`
 }
 
 // ExportHousehold gathers one.
@@ -48,13 +50,16 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 	if x.Week, err = h.Week.Export(); err != nil {
 		return x, err
 	}
+	if x.Signals, err = h.Signals.Status(ctx); err != nil {
+		return x, err
+	}
 	x.Departures, err = h.Home.Departures()
 	return x, err
 }
 
 // eraseRest tries every part, so that one failure does not spare the others.
 func (h *Hub) eraseRest(ctx context.Context) error {
-	return errors.Join(h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx))
+	return errors.Join(h.eraseSignals(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx))
 }
 
 // keepSweeping holds a home to its retention even when nobody asks it anything.
@@ -62,6 +67,7 @@ func (h *Hub) keepSweeping(ctx context.Context) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var sweeper sync.WaitGroup
 	h.endSweeping = func() { cancel(); sweeper.Wait() }
+	sweeper.Go(func() { h.keepSignalling(ctx) })
 	sweeper.Go(func() {
 		ticker := time.NewTicker(time.Hour)
 		defer ticker.Stop()

@@ -32,6 +32,7 @@ import (
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mandate"
+	"github.com/cookwala/cookwala/internal/market/signal/optin"
 	"github.com/cookwala/cookwala/internal/sim"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
@@ -72,6 +73,7 @@ type Hub struct {
 	Pantry   *pantry.Service
 	Meter    *house.Meter
 	Week     *week.Service
+	Signals  *optin.Service
 	Guided   *guided.Service
 	Alerts   *alert.Service
 	Reviews  *structure.Desk
@@ -123,6 +125,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	}
 	h.openWeek(c.Now)
 	keys := func() (trust.Keyring, error) { return keylist.Load(c.Data) }
+	h.openSignals(c.Now, keys)
 	if _, err := keys(); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 func (h *Hub) openWeek(now func() time.Time) {
 	h.Week = week.New(week.Config{
 		Vault: h.Vault, Pantry: h.Pantry, Now: func() time.Time { return h.Home.Known().Local(now()) },
-		Recipes: h.weekRecipes, Household: h.weekHousehold,
+		Recipes: h.weekRecipes, Household: h.weekHousehold, Lift: h.supplyLift,
 	})
 }
 

@@ -128,6 +128,11 @@ func newHouseholdLeftCommand(e *env) *cobra.Command {
 			for _, shown := range d.Disclosed {
 				what = append(what, shown.Type)
 			}
+			if told := d.Signal; told != nil && told.Week != "" {
+				what = append(what, "the region "+told.Region, "grams by class for the week of "+told.Week)
+			} else if told != nil {
+				what = append(what, "the region "+told.Region)
+			}
 			if d.Answer != nil {
 				what = append(what, strings.TrimSpace("a yes or no "+d.Answer.Food))
 			}

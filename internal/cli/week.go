@@ -31,10 +31,10 @@ the health packs and the waste target; the console's /week/settings has the rest
 The exit code of plan, show and swap is 1 if a meal still to come has no dish.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return usageErrorf("expected one of plan, show, swap, now and shopping")
+			return usageErrorf("expected one of plan, show, swap, now, shopping and signals")
 		},
 	}
-	for _, sub := range []*cobra.Command{d.planCommand(), d.showCommand(), d.swapCommand(), d.nowCommand(), d.shoppingCommand()} {
+	for _, sub := range []*cobra.Command{d.planCommand(), d.showCommand(), d.swapCommand(), d.nowCommand(), d.shoppingCommand(), d.signalsCommand()} {
 		d.remote.register(sub, usualRetryFor)
 		sub.Flags().BoolVar(&d.asJSON, "json", false, "print the hub's answer as JSON")
 		cmd.AddCommand(sub)

@@ -13,8 +13,8 @@ import (
 
 var mealReasons = map[week.ReasonKind]string{
 	week.Chosen: "your choice", week.UsesUp: "uses expiring", week.InStock: "all in stock", week.UsesStock: "mostly in stock",
-	week.Lifted: "makes use of", week.Liked: "a liked cuisine", week.Cheaper: "cheaper than most", week.PassesPacks: "keeps the packs' rules",
-	week.Variety: "adds variety", week.Repeat: "a repeat", week.Disliked: "though someone dislikes",
+	week.Lifted: "uses locally plentiful", week.Liked: "a liked cuisine", week.Cheaper: "cheaper than most", week.PassesPacks: "keeps the packs' rules",
+	week.Variety: "adds variety", week.Scarce: "though it needs locally scarce", week.Repeat: "a repeat", week.Disliked: "though someone dislikes",
 }
 
 func foodsText(foods ...document.LangMap) string {

@@ -26,8 +26,9 @@ var (
 	// A reason with foods has a verb for them.
 	mealReasons = map[week.ReasonKind]string{
 		week.Chosen: msg("Your own choice."), week.UsesUp: msg("Uses before it expires: %s."), week.InStock: msg("It was all in stock."),
-		week.UsesStock: msg("Most of it was in stock."), week.Lifted: msg("Makes use of: %s."), week.Liked: msg("A cuisine that you like."),
+		week.UsesStock: msg("Most of it was in stock."), week.Lifted: msg("Plentiful in your region: %s."), week.Liked: msg("A cuisine that you like."),
 		week.Cheaper: msg("Cheaper than most."), week.PassesPacks: msg("Keeps your health packs' rules for a meal."),
+		week.Scarce:  msg("Chosen though scarce in your region: %s."),
 		week.Variety: msg("Adds variety."), week.Repeat: msg("A repeat, as nothing else suited better."), week.Disliked: msg("Someone dislikes: %s."),
 	}
 )

@@ -34,6 +34,7 @@ type Departure struct {
 	Constraints []Told      `json:"constraints,omitzero"`
 	Disclosed   []Disclosed `json:"disclosed,omitzero"`
 	Answer      *Answer     `json:"answer,omitzero"`
+	Signal      *SignalTold `json:"signal,omitzero"`
 	// Report is the date and the category of an anonymous incident report.
 	Report string `json:"report,omitzero"`
 }

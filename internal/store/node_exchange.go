@@ -37,7 +37,7 @@ func (s Exchange) SourceIn(ctx context.Context, regionKey string) (*exchange.Sou
 
 // DropSource takes its contributions too.
 func (s Exchange) DropSource(ctx context.Context, name string) (bool, error) {
-	if err := s.DropContributions(ctx, name); err != nil {
+	if err := s.DropContributions(ctx, name, ""); err != nil {
 		return false, err
 	}
 	return s.changed(ctx, `DELETE FROM signal_sources WHERE name = ?`, name)
@@ -68,9 +68,9 @@ func (s Exchange) PutContribution(ctx context.Context, source string, week signa
 		source, string(week), asJSON{grams})
 }
 
-// DropContributions deletes all of a source's.
-func (s Exchange) DropContributions(ctx context.Context, source string) error {
-	return s.exec(ctx, `DELETE FROM signal_contributions WHERE source = ?`, source)
+// DropContributions deletes a source's for one week, or with "" for all.
+func (s Exchange) DropContributions(ctx context.Context, source string, week signal.Day) error {
+	return s.exec(ctx, `DELETE FROM signal_contributions WHERE source = ?1 AND (week = ?2 OR ?2 = '')`, source, string(week))
 }
 
 // FirstOpenWeek is the earliest that has contributions.

@@ -74,6 +74,7 @@ type plantedHome struct {
 	catalog      *transcript
 	runs         []string
 	mqtt, alerts transcript
+	signals      transcript
 }
 
 func plant(t *testing.T) *plantedHome {
@@ -324,6 +325,19 @@ func filesOf(tb testing.TB, folder fs.FS) (contents []byte) {
 	return contents
 }
 
+// contribute opts in to all that an exchange can be sent, and returns what it hears.
+func (p *plantedHome) contribute() []byte {
+	exchange := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		dump, _ := httputil.DumpRequest(r, true)
+		fmt.Fprintf(&p.signals, "%s\n", dump)
+		fmt.Fprint(w, `{"signals": []}`)
+	}))
+	p.Cleanup(exchange.Close)
+	p.asOwner("POST /cookwala/household/week", object{})
+	p.run("week", "signals", "on", "--exchange", exchange.URL, "--region", "EG/Cairo", "--contribute", "--telling", "--credential", "cws_a")
+	return p.heard(&p.signals, "grams")()
+}
+
 // outlets are the ways out that are no route and no page.
 func (p *plantedHome) outlets() map[string]func() []byte {
 	printed := func(args ...string) func() []byte { return func() []byte { return []byte(p.run(args...)) } }
@@ -338,6 +352,7 @@ func (p *plantedHome) outlets() map[string]func() []byte {
 		"the doctor":         printed("doctor"),
 		"a backup":           p.backup,
 		"the data folder":    func() []byte { return filesOf(p, os.DirFS(p.dir)) },
+		"a signal exchange":  p.contribute,
 	}
 }
 

@@ -61,6 +61,15 @@ type Shortage struct {
 	Estimated bool             `json:"estimated,omitzero"`
 }
 
+// Grams is the mass that is lacking. It reports false if that is unknown.
+func (s Shortage) Grams() (float64, bool) {
+	if s.Qty == nil {
+		return 0, false
+	}
+	each, _ := measure{id: s.IngredientID, qty: *s.Qty}.grams()
+	return each * s.Qty.Value, each > 0
+}
+
 var granted = sync.OnceValue(func() map[string]bool { return keysOf("water", "salt") })
 
 // crumb is the share of an amount that is only rounding.

@@ -15,7 +15,7 @@ type Reason struct {
 // A ReasonKind says what.
 type ReasonKind string
 
-// The kinds of reason. The last two are what a dish was chosen in spite of.
+// The kinds of reason. The last three are what a dish was chosen in spite of.
 const (
 	Chosen      ReasonKind = "chosen" // by a person
 	UsesUp      ReasonKind = "uses_up"
@@ -26,13 +26,14 @@ const (
 	Cheaper     ReasonKind = "cheaper"
 	PassesPacks ReasonKind = "passes_packs"
 	Variety     ReasonKind = "variety"
+	Scarce      ReasonKind = "scarce"
 	Repeat      ReasonKind = "repeat"
 	Disliked    ReasonKind = "disliked"
 )
 
 // Values lists the kinds.
 func (ReasonKind) Values() []ReasonKind {
-	return []ReasonKind{Chosen, UsesUp, InStock, UsesStock, Lifted, Liked, Cheaper, PassesPacks, Variety, Repeat, Disliked}
+	return []ReasonKind{Chosen, UsesUp, InStock, UsesStock, Lifted, Liked, Cheaper, PassesPacks, Variety, Scarce, Repeat, Disliked}
 }
 
 // forAdults is true of a reason that tells of packs, money or the household's facts.
@@ -55,7 +56,8 @@ func (c *chooser) reasons(best *candidate, t *surroundings) (reasons []Reason) {
 	name(UsesUp, foodsUsed(taking, expiresBy(c.day(Days-1))))
 	note(InStock, taking.Short == nil)
 	note(UsesStock, reasons == nil && best.latest.lacking <= 0.5)
-	name(Lifted, foodsOf(c.lifted(best.dish)))
+	name(Lifted, foodsOf(c.lifted(best.dish, up)))
+	name(Scarce, foodsOf(c.lifted(best.dish, down)))
 	note(Cheaper, best.cost.unpriced == nil && best.guess < c.usualCost)
 	note(PassesPacks, c.judge.perMeal != nil && best.health.Findings == nil && best.health.Unchecked == nil)
 	note(Variety, t.staleness[best.Name] == 0)

@@ -77,7 +77,7 @@ func (k *kitchen) appeal(c *candidate) (points float64) {
 	if k.likes(c.dish) {
 		points += likedPoints
 	}
-	for _, need := range k.lifted(c.dish) {
+	for _, need := range slices.Concat(k.lifted(c.dish, up), k.lifted(c.dish, down)) {
 		points += k.Lift[need.Key]
 	}
 	points -= dislikedPoints*float64(len(foodsOf(k.disliked(c.dish)))) + awkwardPoints*float64(c.batches-1) + c.health.points(warningPoints)
@@ -95,10 +95,13 @@ func (k *kitchen) appeal(c *candidate) (points float64) {
 	return points
 }
 
+// The ways that a lift can go.
+const up, down = 1, -1
+
 // lifted has each food once.
-func (k *kitchen) lifted(d *dish) (needs []pantry.Shortage) {
+func (k *kitchen) lifted(d *dish, way float64) (needs []pantry.Shortage) {
 	for _, need := range d.needs {
-		if k.Lift[need.Key] > 0 && !slices.ContainsFunc(needs, func(s pantry.Shortage) bool { return s.Key == need.Key }) {
+		if way*k.Lift[need.Key] > 0 && !slices.ContainsFunc(needs, func(s pantry.Shortage) bool { return s.Key == need.Key }) {
 			needs = append(needs, need)
 		}
 	}

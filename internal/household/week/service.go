@@ -20,8 +20,8 @@ type Config struct {
 	Recipes   func(context.Context) ([]Recipe, error)
 	Household func() Household
 	Pantry    Pantry
-	// Lift, if set, supplies [Input.Lift].
-	Lift func() map[string]float64
+	// Lift, if set, supplies [Input.Lift] for the rest of an input.
+	Lift func(*Input) map[string]float64
 }
 
 // A Pantry is what the planner reads of one.
@@ -50,16 +50,20 @@ func (s *Service) input(ctx context.Context, b *Export) (in *Input, err error) {
 	if in.Start = in.Now; b.Plan != nil {
 		in.Start = Slot{Day: b.Plan.Start}.at(0, time.UTC)
 	}
-	if s.config.Lift != nil {
-		in.Lift = s.config.Lift()
-	}
 	in.Household = s.config.Household()
 	in.Audiences = slices.Concat(in.Audiences, b.Settings.Audiences)
 	if in.Recipes, err = s.config.Recipes(ctx); err != nil {
 		return nil, err
 	}
+	s.lift(in)
 	in.Packs, err = b.adopted()
 	return in, err
+}
+
+func (s *Service) lift(in *Input) {
+	if s.config.Lift != nil {
+		in.Lift = s.config.Lift(in)
+	}
 }
 
 func (s *Service) read(ctx context.Context) (*Kept, *Input, error) {
@@ -154,6 +158,7 @@ func (s *Service) Plan(ctx context.Context, request Request) error {
 		if in.Start, err = time.Parse(time.DateOnly, string(start)); err != nil || start < today || daysFrom(today, start) > mostDaysAhead {
 			return ErrBadStart
 		}
+		s.lift(in) // for the new plan's days
 		b.Plan = &Kept{start, Choose(in, carryOver(in, cmp.Or(b.Plan, &Kept{}).Picks))}
 		return nil
 	})

@@ -35,7 +35,7 @@ type Input struct {
 	// MostWasteG is the target for a week, if there is one.
 	MostWasteG *float64
 	// Lift favours the recipes that use a food, by its ingredient.StockKey. A lift
-	// of 1 counts for as much as a liked cuisine.
+	// of 1 counts for as much as a liked cuisine, and one below 0 counts against.
 	Lift map[string]float64
 }
 

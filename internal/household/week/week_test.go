@@ -326,8 +326,11 @@ func TestUnknownPriceIsNotZero(t *testing.T) {
 
 func TestTastesAndLiftSteer(t *testing.T) {
 	for want, change := range map[ReasonKind]func(*Input){
-		Liked:   func(in *Input) { in.Recipes[1].Dish.Cuisine, in.Tastes.Cuisines = []string{"EG"}, []string{"EG"} },
-		Lifted:  func(in *Input) { in.Lift = map[string]float64{ingredient.StockKey("okra"): 1} },
+		Liked:  func(in *Input) { in.Recipes[1].Dish.Cuisine, in.Tastes.Cuisines = []string{"EG"}, []string{"EG"} },
+		Lifted: func(in *Input) { in.Lift = map[string]float64{ingredient.StockKey("okra"): 1} },
+		Scarce: func(in *Input) {
+			in.Lift = map[string]float64{ingredient.StockKey("okra"): -1, ingredient.StockKey("mushrooms"): -2}
+		},
 		Variety: func(in *Input) { in.Tastes.Dislikes = []string{"فطر"} },
 		UsesUp:  func(in *Input) { in.Stock = stockOf(have("mushrooms", 200, 4), have("okra", 200, 0)) },
 	} {

@@ -42,9 +42,14 @@ func (x *Exchange) Contribute(ctx context.Context, credential string, doc *docum
 
 const mostDaysAhead = 28
 
-// Withdraw deletes all that a source has contributed and that is not yet released.
-func (x *Exchange) Withdraw(ctx context.Context, credential string) error {
-	return x.as(ctx, credential, func(ctx context.Context, source *Source) error { return x.Store.DropContributions(ctx, source.Name) })
+// Withdraw deletes what a source has contributed to a week that is not yet released, or with "" to any.
+func (x *Exchange) Withdraw(ctx context.Context, credential string, week signal.Day) error {
+	if _, ok := week.Start(); week != "" && (!ok || week != week.Monday()) {
+		return denial.Errorf(denial.Invalid, "week has to be a Monday such as 2026-11-02")
+	}
+	return x.as(ctx, credential, func(ctx context.Context, source *Source) error {
+		return x.Store.DropContributions(ctx, source.Name, week)
+	})
 }
 
 // as makes a change on behalf of a source, which cannot be revoked halfway.

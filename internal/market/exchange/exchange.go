@@ -87,7 +87,8 @@ type Store interface {
 	DropSupplier(ctx context.Context, id string) (bool, error)
 
 	PutContribution(ctx context.Context, source string, week signal.Day, grams signal.Grams) error
-	DropContributions(ctx context.Context, source string) error
+	// DropContributions takes one week's, or with "" every week's.
+	DropContributions(ctx context.Context, source string, week signal.Day) error
 	// FirstOpenWeek is the earliest that has contributions.
 	FirstOpenWeek(ctx context.Context) (*signal.Day, error)
 	Contributions(ctx context.Context, week signal.Day) ([]Share, error)

@@ -125,7 +125,8 @@ func TestReleaseIsTheClippedSumWithItsNoise(t *testing.T) {
 		r.gets(r.Contribute(t.Context(), cairo[1], contribution("Cairo", week, 1)), denial.Unauthorized)
 		r.on("2026-11-11")
 		r.gets(r.Contribute(t.Context(), cairo[2], contribution("Cairo", week, 1)), denial.Gone)
-		r.gets(r.Withdraw(t.Context(), cairo[2]), "")
+		r.gets(r.Withdraw(t.Context(), cairo[2], ""), "")
+		r.gets(r.Withdraw(t.Context(), cairo[3], week.Plus(7)), "")
 		r.now = time.Date(2026, 11, 16, 1, 59, 0, 0, time.FixedZone("", 7200))
 		if closed := must(r.Release(t.Context())); closed != nil {
 			t.Fatalf("released %v early", closed)

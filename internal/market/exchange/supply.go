@@ -23,7 +23,7 @@ const (
 	mostClassName, drift = 100, time.Hour
 )
 
-// Supply takes a signal that its own publisher has signed, from anyone, and will serve it as it came.
+// Supply takes a signal that its own publisher has signed, from anyone, and will serve it with every member that it came with.
 func (x *Exchange) Supply(ctx context.Context, doc *document.Document) error {
 	var s signal.SupplySignal
 	err := conformance.ValidateAs(conformance.KindSupply, doc).Err()
