@@ -333,9 +333,19 @@ func (p *plantedHome) contribute() []byte {
 		fmt.Fprint(w, `{"signals": []}`)
 	}))
 	p.Cleanup(exchange.Close)
-	p.asOwner("POST /cookwala/household/week", object{})
-	p.run("week", "signals", "on", "--exchange", exchange.URL, "--region", "EG/Cairo", "--contribute", "--telling", "--credential", "cws_a")
-	return p.heard(&p.signals, "grams")()
+	for _, f := range p.facets { // the planted numbers are more than any recipe feeds
+		if slices.Contains(facet.Lookup(f.Type).DerivesTo, facet.PortionCount) {
+			f.Value = document.Raw(`{"remark":"` + p.Mark(f.Type, "value") + `"}`)
+			p.asOwner("PUT /cookwala/household/facets", []facet.Facet{f})
+		}
+	}
+	p.asOwner("PUT /cookwala/household/week/settings", object{"meals": []string{"breakfast", "dinner"}})
+	plan := p.asOwner("POST /cookwala/household/week", object{})
+	said := p.run("week", "signals", "on", "--exchange", exchange.URL, "--region", "EG/Cairo", "--contribute", "--telling", "--credential", "cws_a")
+	if !strings.Contains(said, "Sent:") {
+		p.Fatalf("no contribution came of the plan %s\n%s", plan, said)
+	}
+	return p.signals.from(0)
 }
 
 // outlets are the ways out that are no route and no page.
