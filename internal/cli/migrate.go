@@ -61,7 +61,9 @@ func migrationReport(m *upkeep.Migrated, dir string) string {
 			rows.printableRow(t.Schema+"."+t.Table, strconv.FormatInt(t.Rows, 10))
 		}
 	}
-	say := func(format string, args ...any) { fmt.Fprintln(&text, document.Printable(fmt.Sprintf(format, args...))) }
+	say := func(format string, args ...any) {
+		fmt.Fprintln(&text, document.Printable(fmt.Sprintf(format, args...)))
+	}
 	fmt.Fprint(&text, rows)
 	say("Moved %d tables. Each has the same number of rows and the same hash in both databases.", len(m.Tables))
 	for _, key := range m.Keys {
