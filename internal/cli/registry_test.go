@@ -147,6 +147,7 @@ func TestRegistryRecallsOnlyWhatIsThePublishers(t *testing.T) {
 		tooHot, err := soup.Edit(map[string]document.Raw{"/process/nodes/0/op": document.Raw(`"cw.op.levitate"`)})
 		r.check(err)
 		publish(1, "semantics: /x-artifact/1/process/nodes/0/op", "example.kitchen/soups@1.0.0", r.collection("bad", copycats, tooHot), ours, "--dry-run")
+		publish(1, "the collection:1:10: a comma", "example.kitchen/soups@1.0.0", r.file("comma", `{"id":"a",}`), ours)
 		publish(1, "an earlier recipe has the id", "example.kitchen/soups@1.0.0", r.collection("twice", soup, soup), ours)
 		r.ask(422, "that was sent along", publishEntry, ours, strings.Replace(entryOf("example.kitchen/s", "1.0.0", `,"x-artifact":"e30="`), "extension", "recipe_collection", 1))
 		publish(0, "Nothing was published", "example.kitchen/soups@1.0.0", r.collection("ours", soup), ours, "--dry-run")

@@ -42,7 +42,10 @@ func Recipes(artifact []byte, limit int) (recipes []*document.Document, err erro
 	}
 	values, err := valuesOf(bytes.TrimPrefix(artifact, []byte("\uFEFF")))
 	if err != nil {
-		return nil, fmt.Errorf("a collection is a recipe, an array of them, or one to a line, in JSON: %w", err)
+		if len(values) == 0 && wholeErr != nil {
+			err = wholeErr // which has the line and the remedy
+		}
+		return nil, fmt.Errorf("recipe %d cannot be read: %w; a collection is a recipe, an array of them, or one to a line", len(values)+1, err)
 	}
 	if len(values) == 0 || len(values) > mostRecipes {
 		return nil, fmt.Errorf("a collection has from 1 to %d recipes", mostRecipes)
@@ -87,7 +90,7 @@ func valuesOf(text []byte) (values []document.Raw, err error) {
 		if err == io.EOF { //nolint:errorlint // a wrapped one is an end that came too soon
 			break
 		} else if err != nil {
-			return nil, err
+			return values, err
 		}
 		values = append(values, value.Clone())
 	}
