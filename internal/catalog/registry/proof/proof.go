@@ -29,7 +29,7 @@ const (
 	largestFile   = 16 << 10
 )
 
-// A Finder's zero value uses the system's resolver and CAs, and only public addresses.
+// A Finder with nothing set uses the system's resolver and CAs, and only public addresses.
 type Finder struct {
 	// Resolver is the DNS server to ask.
 	Resolver netip.AddrPort
