@@ -1,11 +1,13 @@
 package trust
 
 import (
+	"crypto"
 	"crypto/ecdsa"
 	"crypto/ed25519"
 	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/asn1"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -131,13 +133,18 @@ func (k ecPublic) compact() []byte {
 
 type ecPrivate struct{ key *ecdsa.PrivateKey }
 
+// sign follows RFC 6979, so that signing again gives the same bytes, as with EdDSA.
 func (k ecPrivate) sign(message []byte) ([]byte, error) {
 	digest := sha256.Sum256(message)
-	r, s, err := ecdsa.Sign(rand.Reader, k.key, digest[:])
+	der, err := k.key.Sign(nil, digest[:], crypto.SHA256)
 	if err != nil {
 		return nil, err
 	}
-	return pair(r, s), nil
+	var sig struct{ R, S *big.Int }
+	if _, err := asn1.Unmarshal(der, &sig); err != nil {
+		return nil, err
+	}
+	return pair(sig.R, sig.S), nil
 }
 
 func (k ecPrivate) public() publicKey       { return ecPublic{&k.key.PublicKey} }

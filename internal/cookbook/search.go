@@ -56,6 +56,15 @@ func NewIndex(s *Shelf) *Index {
 }
 
 func termsOf(e *Entry) (terms []term) {
+	for word, weight := range Terms(e.Recipe(), e.Name) {
+		terms = append(terms, term{word, weight})
+	}
+	return terms
+}
+
+// Terms returns the words that find a recipe, which also goes by name. Each has the
+// weight of its best place: from 8 in a name down to 1 in an ingredient's line.
+func Terms(r *recipe.Recipe, name string) map[string]int {
 	weights := map[string]int{}
 	add := func(weight int, texts ...string) {
 		for _, word := range spelling.Words(strings.Join(texts, " ")) {
@@ -64,8 +73,7 @@ func termsOf(e *Entry) (terms []term) {
 			}
 		}
 	}
-	r := e.Recipe()
-	add(inName, slices.AppendSeq([]string{e.Name, r.ID, r.Dish.LocalName}, maps.Values(r.Dish.Names))...)
+	add(inName, slices.AppendSeq([]string{name, r.ID, r.Dish.LocalName}, maps.Values(r.Dish.Names))...)
 	add(inTag, r.Dish.Tags...)
 	for _, code := range r.Dish.Cuisine {
 		add(inTag, cuisineNames(code)...)
@@ -74,10 +82,7 @@ func termsOf(e *Entry) (terms []term) {
 		add(inFood, ingredient.Synonyms(&r.Ingredients[i])...)
 		add(inLine, slices.Collect(maps.Values(r.Ingredients[i].Display))...)
 	}
-	for word, weight := range weights {
-		terms = append(terms, term{word, weight})
-	}
-	return terms
+	return weights
 }
 
 // Search returns the hits, best first, and by name among equals.
