@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"net/http"
 	"strconv"
 	"strings"
@@ -12,14 +13,32 @@ import (
 )
 
 func (s *Server) feedRoutes() []route {
-	return []route{{
+	return append([]route{{
 		method: "GET", path: "/v1/recalls", name: "listRecalls", summary: "List the recalls in force here, oldest first.",
 		gives: []execution.Recall{}, serve: s.recalls,
 		params: []param{{in: "query", name: "since", meaning: "List only those issued at or after this date and time."}},
 	}, {
 		method: "POST", path: "/v1/recalls", name: "addRecall", summary: "Put in force a recall that a trusted issuer has signed.",
 		who: people, takes: execution.Recall{}, gives: received{}, status: http.StatusAccepted, serve: s.addRecall,
-	}, {
+	}}, s.incidentRoutes()...)
+}
+
+// An incidentDesk is a hub's or a catalog's.
+type incidentDesk struct {
+	report func(context.Context, *document.Document) error
+	list   func(ctx context.Context, skip, limit int) ([][]byte, error)
+	clear  func(context.Context) error
+}
+
+func (s *Server) incidentDesk() incidentDesk {
+	if s.Node != nil {
+		return incidentDesk{s.Node.Catalog.ReportIncident, s.Node.Store.Incidents, s.Node.Store.DeleteIncidents}
+	}
+	return incidentDesk{s.Hub.ReportIncident, s.Hub.Store.Incidents, s.Hub.Store.DeleteIncidents}
+}
+
+func (s *Server) incidentRoutes() []route {
+	return []route{{
 		method: "POST", path: "/v1/incidents", name: "reportIncident", summary: "Leave an anonymous report of an accident or a near miss.",
 		keyed: true, takes: execution.IncidentReport{}, gives: received{}, status: http.StatusAccepted, serve: s.reportIncident,
 	}, {
@@ -75,7 +94,7 @@ func (s *Server) reportIncident(w http.ResponseWriter, c *call) error {
 		return err
 	}
 	c.Role = "" // or the request log would say who reported, and when
-	if err := s.Hub.ReportIncident(c.Context(), doc); err != nil {
+	if err := s.incidentDesk().report(c.Context(), doc); err != nil {
 		return err
 	}
 	return reply(w, http.StatusAccepted, cookwalaJSON, received{true})
@@ -91,7 +110,7 @@ func (s *Server) incidents(w http.ResponseWriter, c *call) error {
 	if err != nil {
 		return err
 	}
-	reports, err := s.Hub.Store.Incidents(c.Context(), int(skip), limit+1)
+	reports, err := s.incidentDesk().list(c.Context(), int(skip), limit+1)
 	if err != nil {
 		return err
 	}
@@ -106,7 +125,7 @@ func (s *Server) incidents(w http.ResponseWriter, c *call) error {
 }
 
 func (s *Server) clearIncidents(w http.ResponseWriter, c *call) error {
-	if err := s.Hub.Store.DeleteIncidents(c.Context()); err != nil {
+	if err := s.incidentDesk().clear(c.Context()); err != nil {
 		return err
 	}
 	w.WriteHeader(http.StatusNoContent)

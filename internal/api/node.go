@@ -20,6 +20,7 @@ func (s *Server) nodeRoutes() []route {
 		s.registryRoutes(),
 		s.indexRoutes(),
 		s.exchangeRoutes(),
+		s.catalogRoutes(),
 		s.mirrorRoutes(),
 		s.everyNodesRoutes(),
 	)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/catalog"
 	"github.com/cookwala/cookwala/internal/catalog/mirror"
 	"github.com/cookwala/cookwala/internal/catalog/registry"
 	"github.com/cookwala/cookwala/internal/datadir"
@@ -42,9 +43,10 @@ type NodeConfig struct {
 // The service of its role is set, and the others are nil.
 type Node struct {
 	NodeConfig
-	Store  *store.Node
-	Signer *trust.Signer
-	Mirror *mirror.Mirror
+	Store   *store.Node
+	Signer  *trust.Signer
+	Mirror  *mirror.Mirror
+	Catalog *catalog.Service
 
 	Exchange *exchange.Exchange
 	Registry *registry.Registry

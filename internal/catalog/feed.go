@@ -97,9 +97,11 @@ func (f *feed) with(more []*recall) (_ *feed, added []*recall, err error) {
 
 // blocker returns a recall that blocks a revision, or nil.
 func (f *feed) blocker(id, hash string) *recall {
-	for _, r := range slices.Concat(f.blocking[id], f.blocking[hash]) {
-		if r.Covers(id, hash) {
-			return r
+	for _, key := range [...]string{id, hash} {
+		for _, r := range f.blocking[key] {
+			if r.Covers(id, hash) {
+				return r
+			}
 		}
 	}
 	return nil

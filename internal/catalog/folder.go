@@ -28,6 +28,8 @@ type folder struct {
 type source struct {
 	path string
 	*Listing
+	// published says that the catalog has this revision.
+	published bool
 }
 
 // A folderReader vets every file, so that one run shows all there is to mend.
@@ -128,7 +130,7 @@ func (r *folderReader) readFile(path string) error {
 	if err == nil && hash != "" && hash != l.Hash {
 		err = errChanged(doc, l.ID, l.Revision)
 	}
-	return keep(&r.mu, &r.recipes, source{path, l}, err)
+	return keep(&r.mu, &r.recipes, source{path, l, hash != ""}, err)
 }
 
 // keep adds an item to a list unless there is an error.

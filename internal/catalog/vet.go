@@ -154,6 +154,11 @@ func isCertificationID(id string) bool {
 	return id != "" && len(id) <= 200 && id[0] != '.' && !strings.EqualFold(id, "index") && !strings.ContainsFunc(id, unfit)
 }
 
+// An outdated certification has been replaced by its authority.
+type outdated struct{ error }
+
+func (o outdated) Unwrap() error { return o.error }
+
 // mayReplace keeps an old copy from undoing a revocation.
 func (c *certification) mayReplace(published *certification) error {
 	signed, _ := c.Signature.SignedAt.Value() // both have been verified
@@ -163,7 +168,7 @@ func (c *certification) mayReplace(published *certification) error {
 	case c.Authority.ID != published.Authority.ID:
 		return problem(c.doc, "/id", "another authority has published a certification with this id; give it a new one")
 	case signed.Before(before) || signed.Equal(before) && c.Status == trust.StatusValid:
-		return problem(c.doc, "/signature/signedAt", "a certification with this id that is signed no earlier has been published; use that one")
+		return outdated{problem(c.doc, "/signature/signedAt", "a certification with this id that is signed no earlier has been published; use that one")}
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ func newCatalogCommand(e *env) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newCatalogBuildCommand(e))
+	cmd.AddCommand(newCatalogBuildCommand(e), newCatalogServeCommand(e), newCatalogPublishCommand(e), newCatalogWithdrawCommand(e), newCatalogSearchCommand(e))
 	cmd.AddCommand(followCommands(e)...)
 	return cmd
 }

@@ -91,7 +91,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reject(w, problem{Status: http.StatusBadRequest, Title: "invalid-request", Detail: err.Error()})
 		return
 	}
-	checkpoint, err := h.witness.Countersign(b)
+	checkpoint, err := h.witness.countersign(r.Context(), b)
 	if err != nil {
 		reject(w, h.explain(err))
 		return

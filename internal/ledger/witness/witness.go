@@ -6,6 +6,7 @@
 package witness
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -20,9 +21,12 @@ type Witness struct {
 	Signer *trust.Signer
 	// Keys are those of the sequencers that it serves.
 	Keys trust.Keyring
-	// Dir is where it keeps what it has signed, and evidence.
-	Dir string
-	Now func() time.Time
+	// Trusted, if set, is asked for them each time instead.
+	Trusted func() (trust.Keyring, error)
+	// Dir is where it keeps what it has signed, and evidence, unless it has a Database.
+	Dir      string
+	Database Database
+	Now      func() time.Time
 
 	mu sync.Mutex
 }
@@ -54,7 +58,17 @@ func (r *Refusal) Error() string {
 // Countersign returns the bundle's last checkpoint with the witness's signature,
 // once it has that on disk. The error is a *[Refusal] if the bundle is at fault.
 func (w *Witness) Countersign(b *ledger.Bundle) ([]byte, error) {
-	result := b.VerifySequencer(w.Keys)
+	return w.countersign(context.Background(), b)
+}
+
+func (w *Witness) countersign(ctx context.Context, b *ledger.Bundle) (_ []byte, err error) {
+	keys := w.Keys
+	if w.Trusted != nil {
+		if keys, err = w.Trusted(); err != nil {
+			return nil, err
+		}
+	}
+	result := b.VerifySequencer(keys)
 	switch {
 	case result.UnknownKey != "":
 		return nil, &Refusal{Reason: trust.UnknownKey, Detail: result.Detail, UnknownKey: result.UnknownKey}
@@ -65,7 +79,7 @@ func (w *Witness) Countersign(b *ledger.Bundle) ([]byte, error) {
 	if err != nil {
 		return nil, &Refusal{Reason: NoCheckpoint, Detail: err.Error()}
 	}
-	if !ledger.Independent(w.Signer.Record(), result.Sequencer, w.Keys) {
+	if !ledger.Independent(w.Signer.Record(), result.Sequencer, keys) {
 		return nil, &Refusal{Reason: NotIndependent, Detail: "its key is the sequencer's own, and a witness has to be someone else"}
 	}
 	signed, err := last.Countersign(w.Signer, w.Now())
@@ -73,17 +87,17 @@ func (w *Witness) Countersign(b *ledger.Bundle) ([]byte, error) {
 		return nil, err
 	}
 
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	m, err := recall(w.Dir, result.Sequencer, result.Log)
+	err = w.hold(ctx, func(s shelf) error {
+		m, err := recall(s, result.Sequencer, result.Log)
+		if err != nil {
+			return err
+		}
+		if err := compare(m, b, result); err != nil {
+			return err
+		}
+		return m.remember(last, b.Checkpoints[len(b.Checkpoints)-1])
+	})
 	if err != nil {
-		return nil, err
-	}
-	defer m.release()
-	if err := compare(m, b, result); err != nil {
-		return nil, err
-	}
-	if err := m.remember(last, b.Checkpoints[len(b.Checkpoints)-1]); err != nil {
 		return nil, err
 	}
 	return signed, nil
