@@ -23,6 +23,7 @@ func (s *Server) nodeRoutes() []route {
 		s.catalogRoutes(),
 		s.mirrorRoutes(),
 		s.everyNodesRoutes(),
+		s.shopRoutes(),
 	)
 }
 

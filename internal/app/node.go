@@ -19,6 +19,7 @@ import (
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/market/exchange"
+	"github.com/cookwala/cookwala/internal/market/shop"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -50,6 +51,7 @@ type Node struct {
 
 	Exchange *exchange.Exchange
 	Registry *registry.Registry
+	Shop     *shop.Shop
 
 	// jobs are its work between requests, by name.
 	jobs map[string]func(context.Context)

@@ -13,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/internal/catalog/layout"
 	"github.com/cookwala/cookwala/internal/catalog/registry/listing"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
+	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -50,6 +51,12 @@ const (
 	KindLease          Kind = "station-lease"
 	KindDemand         Kind = "demand-signal"
 	KindSupply         Kind = "supply-signal"
+	KindProvider       Kind = "provider"
+	KindMarketOffer    Kind = "market-offer"
+	KindOfferFeed      Kind = "offer-feed"
+	KindQuoteRequest   Kind = "quote-request"
+	KindQuote          Kind = "quote"
+	KindOrder          Kind = "order-intent"
 	KindHousehold      Kind = "household-context"
 	KindDiscovery      Kind = "discovery"
 	KindCatalog        Kind = "catalog-manifest"
@@ -87,6 +94,12 @@ var definitions = []*definition{
 	define(KindLease, "station holder", checkLease),
 	define(KindDemand, "ingredientClass contributingSources delayDays", checkDemand),
 	define(KindSupply, "ingredientClass availability openToAll", checkSupply),
+	define(KindOfferFeed, "offers updatedAt provider", checkFeed).screenedBy(screenMarket),
+	define(KindQuote, "requestId total provider", checkQuote).screenedBy(screenMarket),
+	define(KindMarketOffer, "provider title pricing", checkMarketOffer).screenedBy(screenMarket),
+	define(KindProvider, "roles area standards credentials", checkProvider).screenedBy(screenMarket),
+	define(KindQuoteRequest, "need cookwala", checkQuoteRequest).screenedBy(screenMarket),
+	define(KindOrder, "kitchenId approval", noRules[market.OrderIntent]),
 	define(KindHousehold, "facets consents retention", checkHousehold),
 	define(KindDiscovery, "versions endpoints", noRules[layout.Discovery]),
 	define(KindCatalog, "shards counts", checkCatalogManifest),
@@ -219,6 +232,9 @@ func declaredKind(tree any) string {
 	members, _ := tree.(map[string]any)
 	kind, _ := members["kind"].(string)
 	marketKind, _ := members["$kind"].(string)
+	if marketKind == "Offer" { // which is not one of surplus food
+		marketKind = string(KindMarketOffer)
+	}
 	return cmp.Or(kind, marketKind)
 }
 

@@ -30,6 +30,10 @@ func publishedRef(kind Kind) string {
 		return "catalog.schema.json#/$defs/RegistryEntry"
 	case KindDirectoryEntry:
 		return "catalog.schema.json#/$defs/DirectoryEntry"
+	case KindMarketOffer:
+		return "market.schema.json#/$defs/Offer"
+	case KindOrder:
+		return "order.schema.json"
 	case KindMandate:
 		return "common.schema.json#/$defs/AgentMandate"
 	case KindCertification:
@@ -48,6 +52,9 @@ func publishedRef(kind Kind) string {
 	}
 	if strings.HasSuffix(kind.GoType().PkgPath(), "/signal") {
 		return "supply.schema.json#/$defs/" + name
+	}
+	if strings.HasSuffix(kind.GoType().PkgPath(), "/market") {
+		return "market.schema.json#/$defs/" + name
 	}
 	if strings.HasSuffix(kind.GoType().PkgPath(), "/fleet") {
 		return "fleet.schema.json#/$defs/" + name
@@ -68,7 +75,7 @@ type specimen struct {
 // isOfKnownKind goes by the place of a published file, so as not to rely on detect.
 func isOfKnownKind(name string) bool {
 	dir := filepath.Base(filepath.Dir(name))
-	return strings.HasSuffix(name, RecipeSuffix) || strings.Contains(filepath.ToSlash(name), "/humanitarian/") || dir == "capabilities" || dir == "fleet" || dir == "supply" || dir == "registry" || dir == "core" || dir == "conformance" || dir == "certifications" ||
+	return strings.HasSuffix(name, RecipeSuffix) || strings.Contains(filepath.ToSlash(name), "/humanitarian/") || dir == "capabilities" || dir == "fleet" || dir == "market" || dir == "supply" || dir == "registry" || dir == "core" || dir == "conformance" || dir == "certifications" ||
 		strings.Contains(filepath.ToSlash(name), "/examples/household/")
 }
 
@@ -89,6 +96,9 @@ func publishedExamples(tb testing.TB) []specimen {
 		kind := detect("", parse(tb, data).Value())
 		if (kind != "") != isOfKnownKind(name) {
 			tb.Errorf("%s is taken for the kind %q", rel, kind)
+		}
+		if bare, err := parse(tb, data).Edit(map[string]document.Raw{"/$kind": nil}); err == nil && kind != "" {
+			data = bare.Bytes() // as the published schemas want it
 		}
 		if kind != "" {
 			examples = append(examples, specimen{entry.Name(), kind, data})
