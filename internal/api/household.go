@@ -21,6 +21,7 @@ func (s *Server) householdRoutes() []route {
 		s.outwardRoutes(),
 		s.weekRoutes(),
 		s.signalRoutes(),
+		s.marketRoutes(),
 	)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/week"
+	"github.com/cookwala/cookwala/internal/market/buyer"
 	"github.com/cookwala/cookwala/internal/market/signal/optin"
 )
 
@@ -36,6 +37,7 @@ type Export struct {
 	Energy  map[string]house.Use `json:"energy"`
 	Week    week.Export          `json:"week"`
 	Signals *optin.Status        `json:"signals"`
+	Market  buyer.Export         `json:"market"`
 }
 
 // ExportHousehold gathers one.
@@ -53,13 +55,16 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 	if x.Signals, err = h.Signals.Status(ctx); err != nil {
 		return x, err
 	}
+	if x.Market, err = h.Market.Export(); err != nil {
+		return x, err
+	}
 	x.Departures, err = h.Home.Departures()
 	return x, err
 }
 
 // eraseRest tries every part, so that one failure does not spare the others.
 func (h *Hub) eraseRest(ctx context.Context) error {
-	return errors.Join(h.eraseSignals(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx))
+	return errors.Join(h.eraseSignals(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx), h.Market.Erase(ctx))
 }
 
 // keepSweeping holds a home to its retention even when nobody asks it anything.

@@ -32,6 +32,8 @@ import (
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mandate"
+	"github.com/cookwala/cookwala/internal/market/buyer"
+	"github.com/cookwala/cookwala/internal/market/remote"
 	"github.com/cookwala/cookwala/internal/market/signal/optin"
 	"github.com/cookwala/cookwala/internal/sim"
 	"github.com/cookwala/cookwala/internal/store"
@@ -60,6 +62,8 @@ type HubConfig struct {
 	AcceptUnsignedMandates bool
 	Now                    func() time.Time
 	Log                    *slog.Logger
+	// Providers calls the grocers.
+	Providers remote.Client
 	// Rewire, if set, may change the parts before the hub opens. Tests break them with it.
 	Rewire func(*hub.Config)
 }
@@ -74,6 +78,7 @@ type Hub struct {
 	Meter    *house.Meter
 	Week     *week.Service
 	Signals  *optin.Service
+	Market   *buyer.Service
 	Guided   *guided.Service
 	Alerts   *alert.Service
 	Reviews  *structure.Desk
@@ -83,6 +88,8 @@ type Hub struct {
 	endAnnouncing func()
 	// endSweeping is set by keepSweeping.
 	endSweeping func()
+	// endSettling is set by openMarket.
+	endSettling func()
 	// cried is closed when the last event has become an alert.
 	cried chan struct{}
 }
@@ -170,6 +177,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 		return nil, errors.Join(err, h.Hub.Close(ctx))
 	}
 	h.raiseAlerts(ctx, before)
+	h.openMarket(ctx, c, &config)
 	h.keepSweeping(ctx)
 	return h, nil
 }
@@ -188,6 +196,7 @@ func (h *Hub) attendedDryRun(recipe *document.Document, skip []string) (*executi
 func (h *Hub) Close(ctx context.Context) error {
 	defer h.closeMQTT()
 	h.endSweeping()
+	h.endSettling()
 	return errors.Join(h.Hub.Close(ctx), h.closeAlerts(ctx), h.release())
 }
 

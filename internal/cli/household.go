@@ -133,6 +133,12 @@ func newHouseholdLeftCommand(e *env) *cobra.Command {
 			} else if told != nil {
 				what = append(what, "the region "+told.Region)
 			}
+			if e := d.Errand; e != nil {
+				what = append(what, strings.TrimSpace(fmt.Sprintf("%d foods to buy %s", len(e.Foods), e.Area)))
+				if e.Address {
+					what = append(what, "the delivery address")
+				}
+			}
 			if d.Answer != nil {
 				what = append(what, strings.TrimSpace("a yes or no "+d.Answer.Food))
 			}

@@ -40,7 +40,7 @@ func TestFollowedCatalogs(t *testing.T) {
 	// The recall names the index's id, which is not the document's.
 	signed.Recall(signed.Key, "cw:a.example:soup", followtest.Epoch).Publish()
 	s.must(s.hub.Catalogs.Sync(t.Context(), "a.example"))
-	s.get("/recipes/" + soup).says("This recipe has been recalled", "This kitchen cannot cook it")
+	s.get("/recipes/"+soup).says("This recipe has been recalled", "This kitchen cannot cook it")
 
 	s.pass(3 * 24 * time.Hour)
 	signed.Fail(&peer.Refusal{Status: http.StatusBadGateway})

@@ -19,7 +19,7 @@ func (c *Console) weekPages() []page {
 		{pattern: "GET /week/now", home: everyoneAtHome, serve: c.showCookNow},
 		{pattern: "GET /week/shopping", home: keepers, serve: c.showShopping},
 		{pattern: "GET /week/shopping.csv", home: keepers, serve: c.downloadShopping},
-	}, c.weekSettingsPages(), c.signalPages())
+	}, c.weekSettingsPages(), c.signalPages(), c.marketPages())
 }
 
 // weekNav is for the template "week-nav".

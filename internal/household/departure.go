@@ -35,6 +35,7 @@ type Departure struct {
 	Disclosed   []Disclosed `json:"disclosed,omitzero"`
 	Answer      *Answer     `json:"answer,omitzero"`
 	Signal      *SignalTold `json:"signal,omitzero"`
+	Errand      *Errand     `json:"errand,omitzero"`
 	// Report is the date and the category of an anonymous incident report.
 	Report string `json:"report,omitzero"`
 }

@@ -41,6 +41,9 @@ type Store interface {
 	// that the agent has made under key, if any. It records the charge that decide
 	// returns, if any. No other writer, in any process, comes between the two.
 	ChargeMandate(ctx context.Context, hash, agent, key string, decide func(account Account, earlier *Charge) (*Charge, error)) error
+	// RefundMandate removes the charge that the agent has made under key, if any, and
+	// sets its mandate's total to what rest returns, as one change.
+	RefundMandate(ctx context.Context, agent, key string, rest func(Account, *Charge) (string, error)) error
 	// RevokeMandate keeps the first time if it is called again.
 	RevokeMandate(ctx context.Context, hash string, at time.Time) error
 }

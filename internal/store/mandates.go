@@ -63,6 +63,29 @@ func (s *Store) ChargeMandate(ctx context.Context, hash, agent, key string, deci
 	})
 }
 
+// RefundMandate implements mandate.Store.
+func (s *Store) RefundMandate(ctx context.Context, agent, key string, rest func(mandate.Account, *mandate.Charge) (string, error)) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		c, err := mandateCharge(ctx, tx, agent, key)
+		if c == nil || err != nil {
+			return err
+		}
+		account, err := mandateAccount(ctx, tx, c.Mandate)
+		if err != nil {
+			return err
+		}
+		total, err := rest(account, c)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM mandate_charges WHERE agent = ? AND key = ?`, agent, key); err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `UPDATE mandate_totals SET total = ? WHERE mandate = ? AND currency = ?`, total, c.Mandate, c.Currency)
+		return err
+	})
+}
+
 const chargeColumns = `agent, key, mandate, action, amount, currency, provider, confirmed_by, total, charged_at`
 
 func mandateCharge(ctx context.Context, db querier, agent, key string) (*mandate.Charge, error) {

@@ -75,6 +75,7 @@ type plantedHome struct {
 	runs         []string
 	mqtt, alerts transcript
 	signals      transcript
+	toGrocer     []byte
 }
 
 func plant(t *testing.T) *plantedHome {
@@ -121,6 +122,7 @@ func plant(t *testing.T) *plantedHome {
 	p.liftBans()
 	p.cook(p.tokens["child"], "by-a-child", execution.Refused)
 	p.cook(ownersToken, "cooked", execution.Completed)
+	p.toGrocer = p.shopping()
 	return p
 }
 
@@ -352,6 +354,7 @@ func (p *plantedHome) contribute() []byte {
 func (p *plantedHome) outlets() map[string]func() []byte {
 	printed := func(args ...string) func() []byte { return func() []byte { return []byte(p.run(args...)) } }
 	return map[string]func() []byte{
+		"a grocer":           func() []byte { return p.toGrocer },
 		"the event stream":   p.events,
 		"MQTT":               p.heard(&p.mqtt, "completed"),
 		"the alert webhook":  p.heard(&p.alerts, "ready"),
