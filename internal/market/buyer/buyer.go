@@ -148,7 +148,8 @@ func (s *Service) AddProvider(ctx context.Context, c remote.Contact) error {
 		} else if len(others) >= MostProviders {
 			return denial.Errorf(denial.Conflict, "a home may have %d providers; remove one first", MostProviders)
 		}
-		settings.Providers = append(others, c)
+		others = append(others, c)
+		settings.Providers = others
 		return nil
 	})
 }
