@@ -10,8 +10,8 @@ const MostGrams = 1_000_000_000
 
 // A Contribution is all that a kitchen tells an exchange of one week.
 type Contribution struct {
-	// Region is never finer than a province.
-	Region Region `json:"region"`
+	// Region is never finer than a province. Only a preview has none.
+	Region Region `json:"region,omitzero"`
 	Period Period `json:"period"`
 	Grams  Grams  `json:"grams"`
 }
