@@ -56,7 +56,7 @@ func goShopping(t *testing.T, test func(shoppers)) {
 }
 
 func (s shoppers) grocer(name, rows string, others ...remote.Contact) grocery {
-	dir, address := s.TempDir(), "http://"+name+".example"
+	dir, address := s.TempDir(), "https://"+name+".example"
 	path := filepath.Join(dir, "prices.csv")
 	s.must(os.WriteFile(path, []byte("name,size,price,stock,allergens,dietary,sponsored\n"+rows), 0o600))
 	n, err := app.OpenNode(s.Context(), app.NodeConfig{Role: "provider", Data: dir})
@@ -175,6 +175,12 @@ func (a errandRunner) stands(r reply, state market.State, spent string) buyer.Or
 	return o
 }
 
+// again has an adult approve an order for what is already on its way, which waits for that.
+func (a errandRunner) again(order func() reply, spent string) reply {
+	a.Helper()
+	return a.call("POST /market/orders/"+a.stands(order(), market.AwaitingApproval, spent).ID+"/approve", nil)
+}
+
 func inEuros(amount string) object { return object{"amount": amount, "currency": "EUR"} }
 
 func TestAnAgentShopsByItsMandate(t *testing.T) {
@@ -198,7 +204,7 @@ func TestAnAgentShopsByItsMandate(t *testing.T) {
 		}
 		a.stands(s.call(at+"/approve", nil), market.Placed, "5.00")
 		a.stands(first(), market.Placed, "5.00")
-		a.stands(a.wish()(), market.Placed, "10.00")
+		a.stands(a.again(a.wish(), "5.00"), market.Placed, "10.00")
 		a.wish()().is(403)
 		a.stands(s.call(at+"/cancel", nil, a.token), market.Canceled, "5.00")
 		a.stands(s.call(at+"/cancel", nil, a.token), market.Canceled, "5.00")
@@ -230,7 +236,7 @@ func TestShoppingThatGoesWrong(t *testing.T) {
 
 		unheard := a.wish() // and the quote expires before the grocer is back
 		door(nil)
-		a.stands(unheard(), market.Approved, "10.00")
+		a.stands(a.again(unheard, "5.00"), market.Approved, "10.00")
 		s.close()
 		time.Sleep(time.Hour)
 		door(g)
@@ -240,13 +246,38 @@ func TestShoppingThatGoesWrong(t *testing.T) {
 
 		gone := a.wish()
 		door(nil)
-		at := "POST /market/orders/" + a.stands(gone(), market.Approved, "10.00").ID
+		at := "POST /market/orders/" + a.stands(a.again(gone, "5.00"), market.Approved, "10.00").ID
 		a.stands(s.call(at+"/cancel", nil, a.token), market.Approved, "10.00")
 		a.stands(s.call(at+"/abandon", nil), market.Canceled, "5.00")
 		if n := len(s.placedWith(g)); n != 1 {
 			t.Errorf("the grocer has %d orders", n)
 		}
 	})
+}
+
+func TestAnUnansweredOrderIsJudgedAgain(t *testing.T) {
+	for name, meanwhile := range map[string]func(errandRunner){
+		"a new allergy": func(a errandRunner) {
+			a.knows(stated("allergy", "household.health.allergies", `{"otherFoods": ["onions"]}`))
+		},
+		"a revocation": func(a errandRunner) { a.must(a.hub.Mandates.Revoke(a.Context(), a.mandate)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			goShopping(t, func(s shoppers) {
+				g, a := s.grocer("corner", "onions (10 kg),10kg,5.00,2,none,,\nonions (pickled),10kg,1.00,2,none,,\n"), s.runner(nil)
+				order := a.wish()
+				s.street.Open("corner.example", nil)
+				at := "POST /market/orders/" + a.stands(order(), market.Approved, "5.00").ID
+				meanwhile(a)
+				s.street.Open("corner.example", g)
+				if a.stands(s.call(at+"/check", nil), market.Canceled, "0.00"); len(s.placedWith(g)) > 0 {
+					t.Error("it was placed")
+				}
+				g.contact.URL = "http://corner.example"
+				s.call("POST /market/providers", g.contact).is(400)
+			})
+		})
+	}
 }
 
 func TestAShopIsAnIndex(t *testing.T) {
@@ -271,7 +302,7 @@ func TestAShopIsAnIndex(t *testing.T) {
 			}
 		}
 		const request = `{"cookwala": "0.1.0", "id": "r", "need": {"lines": [{"ingredientId": "cw.ing.rice"}]%s}}`
-		if referred := ask("POST", "/v1/market/quote-requests", fmt.Sprintf(request, "")); !strings.Contains(string(referred), "http://large.example/v1/market/quotes") {
+		if referred := ask("POST", "/v1/market/quote-requests", fmt.Sprintf(request, "")); !strings.Contains(string(referred), "https://large.example/v1/market/quotes") {
 			t.Errorf("%s", referred)
 		}
 		if refused := ask("POST", remote.QuotesPath, fmt.Sprintf(request, `, "area": {"center": {"lat": 30}}`)); !strings.Contains(string(refused), "where a home is") {

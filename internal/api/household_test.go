@@ -334,12 +334,13 @@ func TestWhoMayWriteWhichFact(t *testing.T) {
 
 // mayCallAtHome is written out apart from the routes, so that a change to either is noticed.
 var mayCallAtHome = map[string]string{
-	"owner": "importHouseholdContext createPairingCode",
+	"owner": "importHouseholdContext createPairingCode addProvider removeProvider",
 	"owner adult_member": `getHouseholdContext deleteFacet rememberIncident forgetIncident getHouseholdSettings putHouseholdSettings exportHousehold
 		eraseHousehold previewRole releaseConstraints listDepartures forgetRecalls planWeek swapMeal getWeekSettings putWeekSettings addHealthPack
-		removeHealthPack getObjections`,
+		removeHealthPack getObjections getMarketSettings putDeliveryAddress searchProviders getQuotes approveGroceryOrder abandonGroceryOrder
+		getSignals optIntoSignals optOutOfSignals syncSignals`,
 	"owner adult_member device":       "putFacets listDoubts",
-	"owner adult_member agent":        "askHousehold",
+	"owner adult_member agent":        "askHousehold askForQuotes orderGroceries listGroceryOrders checkGroceryOrder cancelGroceryOrder",
 	"owner adult_member agent device": "deriveConstraints",
 	"owner adult_member guardian":     "listConsents grantConsent withdrawConsent",
 	"owner adult_member guardian worker": `exportInventory importInventory addItem changeItem useItem discardItem removeItem undoUse dismissReorder

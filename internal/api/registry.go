@@ -108,9 +108,9 @@ func (s *Server) entryRoutes() []route {
 		method: "PATCH", path: "/v1/registry/entries/{namespace}/{name}/status", name: "setStatus", summary: "Deprecate, recall or delete, with the namespace's token or the operator's.",
 		keyed: true, takes: registry.Move{}, gives: []listing.RegistryEntry{},
 		serve: s.keyedInRegistry(http.StatusOK, func(ctx context.Context, c *call, doc *document.Document) (any, error) {
-			var m registry.Move
-			if err := doc.Decode(&m); err != nil {
-				return nil, invalid(err)
+			m, err := registry.ReadMove(doc)
+			if err != nil {
+				return nil, err
 			}
 			return r.Move(ctx, c.publisher(), c.entryName(), m)
 		}),

@@ -64,7 +64,7 @@ func OpenNode(ctx context.Context, c NodeConfig) (_ *Node, err error) {
 	}
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	if c.Database != "" && c.KeyFile == "" {
-		return nil, errors.New("replicas have to sign with one key; make it with cookwala key new, and give it to each with --key")
+		return nil, errors.New("replicas have to sign with one key; give each the same with --key: the node.key of a folder that was migrated, or else one from cookwala key new")
 	}
 	if c.Database == "" {
 		if err := os.MkdirAll(c.Data, 0o700); err != nil {

@@ -94,6 +94,8 @@ func TestRegistryPublishes(t *testing.T) {
 		r.registry(1, "403", "status", "example.kitchen/a", "deleted", "--token", r.prove("example.other"))
 		r.Setenv("COOKWALA_REGISTRY_TOKEN", token)
 		r.ask(404, "", "PATCH /v1/registry/entries/example.kitchen/a/status", token, `{"status":"deleted","version":""}`)
+		r.ask(400, "verison", "PATCH /v1/registry/entries/example.kitchen/a/status", token, `{"status":"deleted","verison":"1.0.0"}`)
+		r.ask(400, "null", "PATCH /v1/registry/entries/example.kitchen/a/status", token, `{"status":"deleted","version":null}`)
 		r.registry(0, "deleted", "status", "example.kitchen/a@1.0.0", "deleted", "--message", "a slip")
 		r.registry(1, "never goes back", "status", "example.kitchen/a@1.0.0", "recalled")
 		r.registry(0, "deprecated", "status", "example.kitchen/a", "deprecated")
@@ -103,6 +105,12 @@ func TestRegistryPublishes(t *testing.T) {
 		r.registry(0, "", "status", "example.kitchen/a", "deleted", "--token", registryOperator)
 		r.ask(409, "never used again", publishEntry, token, entryOf("example.kitchen/a", "2.0.0", ""))
 		r.ask(200, "[]", "GET /v1/recalls", "", "")
+		for range 2 {
+			r.registry(0, "deleted", "status", "example.kitchen/a@1.0.0", "recalled", "--token", registryOperator)
+		}
+		if feed := r.ask(200, "example.kitchen/a@1.0.0", "GET /v1/recalls", "", ""); strings.Count(feed, `"kind":"Recall"`) != 1 {
+			r.Errorf("the operator's recall of a deleted version gives %s", feed)
+		}
 
 		var whole struct {
 			Entries []document.Raw `json:"entries"`
@@ -111,6 +119,15 @@ func TestRegistryPublishes(t *testing.T) {
 		r.check(standardtest.Schema(r.T, "catalog.schema.json#/$defs/RegistryEntry")(whole.Entries[1]))
 		r.check(standardtest.Schema(r.T, "catalog.schema.json#/$defs/Discovery")([]byte(r.ask(200, "", "GET /.well-known/cookwala.json", "", ""))))
 		r.ask(200, "publishDirectoryEntry", "GET /v1/openapi.json", "", "")
+	})
+}
+
+func TestARepositoryMadeAnewIsNoticedAfterAGap(t *testing.T) {
+	eachRegistry(t, func(r *registryRig) {
+		token := r.prove("example.kitchen")
+		r.ask(201, "", publishEntry, token, entryOf("example.kitchen/a", "1.0.0", `,"repository":{"url":"https://git.example/a","id":"1"}`))
+		r.ask(201, "", publishEntry, token, entryOf("example.kitchen/a", "1.1.0", ""))
+		r.ask(422, "made anew", publishEntry, token, entryOf("example.kitchen/a", "1.2.0", `,"repository":{"url":"https://git.example/a","id":"2"}`))
 	})
 }
 

@@ -59,7 +59,7 @@ GS1 EPCIS 2.0 events).`,
 			return f.ofProgram(cmd.Context(), e)
 		},
 	}
-	f.register(cmd, "print the ImpactSummary")
+	f.register(cmd, "the ImpactSummary")
 	f.packs.register(cmd, "those in force, or all for a DIR")
 	flags := cmd.Flags()
 	flags.StringVar(&f.terms.Period.From, "from", "", "the first `date`, such as 2026-11-01")

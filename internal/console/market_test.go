@@ -28,7 +28,7 @@ func TestMarketPage(t *testing.T) {
 	s.must(n.OpenShop(s.Context(), shop.Config{Policy: market.Policy{Currency: "EUR"}, Path: path}))
 	street.Open("corner.example", api.New(api.Config{Node: n, Log: n.Log}))
 	s.hub.Market.Client.Transport = street
-	s.must(s.hub.Market.AddProvider(s.Context(), remote.Contact{Name: "Corner", URL: "http://corner.example", Keys: trust.Keyring{n.Signer.Record()}}))
+	s.must(s.hub.Market.AddProvider(s.Context(), remote.Contact{Name: "Corner", URL: "https://corner.example", Keys: trust.Keyring{n.Signer.Record()}}))
 
 	s.get("/week/market").press("Ask for quotes").is(409).says("plan the week first")
 	s.get("/week").press("Plan the week")

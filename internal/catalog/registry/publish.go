@@ -71,9 +71,15 @@ func (r *Registry) checkHistory(ctx context.Context, e *listing.RegistryEntry, f
 	if len(earlier) == 0 {
 		return nil
 	}
+	// The last to give this repository an id, or else the first of all. They are of one kind.
 	var last listing.RegistryEntry
-	if err := json.Unmarshal(earlier[0].Doc, &last); err != nil {
-		return err
+	for _, v := range earlier {
+		last = listing.RegistryEntry{}
+		if err := json.Unmarshal(v.Doc, &last); err != nil {
+			return err
+		} else if e.Repository == nil || last.Repository != nil && last.Repository.URL == e.Repository.URL && last.Repository.ID != "" {
+			break
+		}
 	}
 	was, is := last.Repository, e.Repository
 	switch {

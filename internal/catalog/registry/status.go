@@ -1,8 +1,10 @@
 package registry
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +25,21 @@ type Move struct {
 	Message string  `json:"message,omitzero" maxLength:"500"`
 	// Reason is that of the Recall, for the status recalled.
 	Reason string `json:"x-reason,omitzero"`
+}
+
+// ReadMove refuses a member that it does not know, since a version that is
+// misspelt or null would be taken for all of them, and no move can be undone.
+func ReadMove(doc *document.Document) (m Move, err error) {
+	members, _ := doc.Value().(map[string]any)
+	for name, value := range members {
+		if !strings.HasPrefix(name, "x-") && !slices.Contains([]string{"status", "version", "message"}, name) || name == "version" && value == nil {
+			return m, denial.Errorf(denial.Invalid, "the member %.40q is unknown or null; give status, and perhaps version and message", name)
+		}
+	}
+	if err := doc.Decode(&m); err != nil {
+		return m, denial.Errorf(denial.Invalid, "%v", err)
+	}
+	return m, nil
 }
 
 // Move takes versions forward, and returns those that were asked for. Of several,
@@ -46,7 +63,7 @@ func (r *Registry) Move(ctx context.Context, by Caller, name string, m Move) (en
 		if len(versions) == 0 {
 			return denial.Errorf(denial.NotFound, "%s has no version %.100q", name, *m.Version)
 		}
-		if !slices.ContainsFunc(versions, func(v Version) bool { return !m.Status.Before(v.Status) }) {
+		if !overrules(by, m) && !slices.ContainsFunc(versions, func(v Version) bool { return !m.Status.Before(v.Status) }) {
 			return denial.Errorf(denial.Conflict, "%s@%s is %s, and a status never goes back; publish a new version", name, versions[0].Version, versions[0].Status)
 		}
 		for i := range versions {
@@ -60,8 +77,15 @@ func (r *Registry) Move(ctx context.Context, by Caller, name string, m Move) (en
 	return entries, err
 }
 
+// overrules is true of the operator's recall, which a publisher must not be able to
+// forestall with a narrower one or a deletion.
+func overrules(by Caller, m Move) bool { return by.Operator && m.Status == listing.Recalled }
+
 func (r *Registry) move(ctx context.Context, by Caller, v *Version, m Move) error {
 	if !v.Status.Before(m.Status) {
+		if overrules(by, m) {
+			return r.recall(ctx, by, v, m)
+		}
 		return nil
 	}
 	doc, err := document.Parse(v.Name, v.Doc)
@@ -93,8 +117,13 @@ func (r *Registry) recall(ctx context.Context, by Caller, v *Version, m Move) er
 	if v.Kind == listing.RecipeCollection {
 		usualReason = "food_safety"
 	}
+	id := "recall-" + digest(fmt.Sprint(v.Name, "@", v.Version, " ", by.Operator))[:32]
+	feed, err := r.Store.RegistryRecalls(ctx, time.Time{})
+	if err != nil || slices.ContainsFunc(feed, func(issued []byte) bool { return bytes.Contains(issued, []byte(`"id":"`+id+`"`)) }) {
+		return err
+	}
 	recall := execution.Recall{
-		Core: document.CoreVersion, Kind: "Recall", ID: "recall-" + digest(v.Name + "@" + v.Version)[:32], IssuedAt: document.TimestampOf(now), Issuer: r.id(),
+		Core: document.CoreVersion, Kind: "Recall", ID: id, IssuedAt: document.TimestampOf(now), Issuer: r.id(),
 		Targets:  []execution.RecallTarget{{Ref: "cw:" + namespace + ":" + local, Hash: v.Hash}},
 		Severity: document.HarmHigh, Reason: cmp.Or(m.Reason, usualReason), Action: "block", Detail: m.Message,
 	}

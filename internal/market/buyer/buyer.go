@@ -5,6 +5,7 @@ package buyer
 import (
 	"context"
 	"errors"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/facet"
@@ -140,6 +142,9 @@ func (s *Service) AddProvider(ctx context.Context, c remote.Contact) error {
 		return denial.Errorf(denial.Invalid, "%v", err)
 	} else if c.Name = strings.TrimSpace(c.Name); c.Name == "" || len(c.ID()) > 200 {
 		return denial.Errorf(denial.Invalid, "a provider needs a name, and an id of up to 200 characters")
+	}
+	if address, err := url.Parse(c.URL); err != nil || address.Scheme != "https" && !access.IsLoopback(address.Hostname()) {
+		return denial.Errorf(denial.Invalid, "a provider is told of allergies and an address, so its URL has to be https; http will do only on this machine")
 	}
 	return s.adjust(ctx, func(settings *Settings) error {
 		others := slices.DeleteFunc(settings.Providers, func(old remote.Contact) bool { return old.Name == c.Name })

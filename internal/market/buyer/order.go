@@ -46,6 +46,13 @@ func (o *Order) isPending() bool {
 	return o.State == market.Approved || o.State == market.AwaitingApproval
 }
 
+// brings reports whether any of some foods is on its way. Until it has come, the list still has it.
+func (o *Order) brings(items []market.Item, now time.Time) bool {
+	return o.State == market.Placed && now.Before(o.Delivery.To) && slices.ContainsFunc(o.Items, func(coming market.Item) bool {
+		return slices.ContainsFunc(items, func(item market.Item) bool { return item.Offer.IngredientID == coming.Offer.IngredientID })
+	})
+}
+
 // A record is written before each step that it leads to, so that after a crash
 // every step can be taken again.
 type record struct {
@@ -137,6 +144,9 @@ func (s *Service) begin(ctx context.Context, by Asker, key string, wish Wish) (i
 	order.Delivery = bid.answer.quote.Terms.Delivery // which an agent's bid lacks
 	if by.Agent != "" {
 		order.Mandate = by.Mandate.Canonical()
+		if slices.ContainsFunc(all, func(old record) bool { return old.brings(order.Items, order.At) }) {
+			order.State, order.Problem = market.AwaitingApproval, "another order is already bringing some of this"
+		}
 	}
 	return order.ID, s.put(ctx, kindOrder, order.ID, order, room...)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/cookwala/cookwala/internal/mandate"
 	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/market/remote"
+	"github.com/cookwala/cookwala/trust"
 )
 
 // Settle takes up every order that a crash or a silent provider has left halfway.
@@ -57,7 +58,7 @@ func (r *record) chargeKey() string { return "market " + r.Secret }
 
 // prepare does all that comes before the provider hears of an order.
 func (s *Service) prepare(ctx context.Context, r *record) error {
-	if !r.isPending() || r.Sent != nil {
+	if !r.isPending() {
 		return nil
 	}
 	settings, errSettings := s.Settings()
@@ -65,14 +66,17 @@ func (s *Service) prepare(ctx context.Context, r *record) error {
 	if err := errors.Join(errSettings, errJudge); err != nil {
 		return err
 	}
+	ruledOut := slices.ContainsFunc(r.Items, func(item market.Item) bool { why := judge.Judge(item.Listing); return why != "" && why != item.Doubt })
 	switch {
+	case r.Sent != nil:
+		return s.reconsider(ctx, r, ruledOut)
 	case r.Cancelling:
 		r.end(market.Canceled, "")
 	case s.Now().After(r.ValidUntil):
 		r.end(market.Failed, market.ErrExpired.Error())
 	case settings.Address == nil || !slices.ContainsFunc(settings.Providers, func(c remote.Contact) bool { return c.ID() == r.ProviderID && c.URL == r.URL }):
 		r.end(market.Failed, "its provider is no longer one of the home's")
-	case slices.ContainsFunc(r.Items, func(item market.Item) bool { why := judge.Judge(item.Listing); return why != "" && why != item.Doubt }):
+	case ruledOut:
 		r.end(market.Failed, "the home's rules have changed since the quote")
 	case r.State == market.Approved && r.Agent != "":
 		if err := s.charge(ctx, r); err != nil {
@@ -85,13 +89,27 @@ func (s *Service) prepare(ctx context.Context, r *record) error {
 	return s.compose(ctx, r, settings.Address)
 }
 
-func (s *Service) charge(ctx context.Context, r *record) error {
-	doc, err := document.Parse("mandate", r.Mandate)
-	if err != nil {
-		return err
+// reconsider cancels an unanswered order that would not be allowed now, in place of sending it again.
+func (s *Service) reconsider(ctx context.Context, r *record, ruledOut bool) error {
+	if r.Cancelling = r.Cancelling || ruledOut; r.Cancelling || r.Agent == "" {
+		return nil
 	}
+	_, decision, err := s.standing(ctx, r)
+	r.Cancelling = err == nil && !decision.Allowed
+	return err
+}
+
+// standing asks whether an order's mandate still holds, whatever has been spent under it.
+func (s *Service) standing(ctx context.Context, r *record) (doc *document.Document, decision trust.Decision, err error) {
+	if doc, err = document.Parse("mandate", r.Mandate); err == nil {
+		decision, err = s.Mandates.Check(ctx, doc, payment(r.Agent, r.ProviderID, document.Money{Amount: "0"}))
+	}
+	return doc, decision, err
+}
+
+func (s *Service) charge(ctx context.Context, r *record) error {
 	// A charge from before a crash would be repeated even if the mandate has ended since.
-	decision, err := s.Mandates.Check(ctx, doc, payment(r.Agent, r.ProviderID, document.Money{Amount: "0"}))
+	doc, decision, err := s.standing(ctx, r)
 	receipt := mandate.Receipt{Decision: decision}
 	if err == nil && decision.Allowed {
 		receipt, err = s.Mandates.Charge(ctx, doc, mandate.Order{Ask: payment(r.Agent, r.ProviderID, r.Total), Key: r.chargeKey(), ConfirmedBy: r.ConfirmedBy})

@@ -143,8 +143,9 @@ func (s *Sheet) note(rows []int, what string) {
 
 var (
 	barcode = regexp.MustCompile(`^[0-9]{8,14}$`)
-	// aside is what a name has beside its food: a size, or something in brackets.
-	aside = regexp.MustCompile(`\(.*?\)|\d[\d.,]*\s*(?:(?:kg|g|ml|l|lb|oz|pcs)\b|%)?`)
+	// aside is what a name has beside its food: a size, in brackets or not. Any
+	// other words in brackets may make it another food, as in "Butter (almond)".
+	aside = regexp.MustCompile(`\(\s*\d[\d\s.,x×]*\pL{0,5}%?\s*\)|\d[\d.,]*\s*(?:(?:kg|g|ml|l|lb|oz|pcs)\b|%)?`)
 )
 
 func readProduct(row *table.Row, currency string) (p Product) {
