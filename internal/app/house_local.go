@@ -9,10 +9,13 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/household/pantry"
+	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/upkeep"
 )
 
 // ReadHouse begins a hearing for a command, under the household of a data folder
@@ -51,4 +54,21 @@ func readHouse(ctx context.Context, dir, keyFile string, now time.Time) (*house.
 		return nil, err
 	}
 	return &house.Hearing{Rules: house.New(known.Facts, now, known.Zone), Stock: stock.Stock(), Used: meter.Used}, nil
+}
+
+// ReadRecalls returns the rule that a data folder's recalls make. A folder with no hub has none.
+func ReadRecalls(ctx context.Context, dir string) (cook.Rule, error) {
+	if _, err := os.Stat(filepath.Join(dir, datadir.Database)); errors.Is(err, fs.ErrNotExist) {
+		return hub.RecallRule(nil)
+	}
+	view, err := upkeep.Inspect(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer view.Close()
+	stored, err := view.Recalls(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return hub.RecallRule(stored)
 }

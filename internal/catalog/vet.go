@@ -73,7 +73,7 @@ func (v *vetter) recipe(doc *document.Document) (*recipe.Recipe, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case r.Meta.Sensitive || !slices.Contains([]string{"", "public", "unlisted"}, r.Meta.Visibility):
+	case r.Meta.Sensitive || !slices.Contains([]string{"", "public"}, r.Meta.Visibility):
 		return nil, problem(doc, "/meta", "it is marked as not for the public, and anyone can read a catalog; leave it out, or change its meta")
 	case r.Signature == nil:
 		return r, nil

@@ -31,6 +31,11 @@ func (e *env) admitAtHome(ctx context.Context, order cook.Order, f *houseFlags) 
 	if err != nil {
 		return nil, err
 	}
+	recalled, err := app.ReadRecalls(ctx, f.data)
+	if err != nil {
+		return nil, err
+	}
+	order.Rules = append(order.Rules, recalled)
 	defer e.explain(hearing)
 	return hearing.Admit(order)
 }

@@ -68,6 +68,13 @@ func (e *env) plan(cmd *cobra.Command, recipeArgs []string, f *planFlags) error 
 	if err != nil {
 		return err
 	}
+	recalled, err := app.ReadRecalls(cmd.Context(), f.house.data)
+	if err != nil {
+		return err
+	}
+	for i := range request.Dishes {
+		request.Dishes[i].Rules = append(request.Dishes[i].Rules, recalled)
+	}
 	schedule, err := hearing.Plan(request)
 	if err != nil {
 		return err

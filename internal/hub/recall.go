@@ -49,6 +49,10 @@ func (h *Hub) filedRecalls(ctx context.Context) ([]recall, error) {
 	if err != nil {
 		return nil, err
 	}
+	return readRecalls(stored)
+}
+
+func readRecalls(stored [][]byte) ([]recall, error) {
 	recalls := make([]recall, len(stored))
 	for i, data := range stored {
 		doc, err := document.Parse("a stored recall", data)
@@ -170,8 +174,20 @@ func (h *Hub) recallsOf(job *cook.Job) iter.Seq[*recall] {
 }
 
 func (h *Hub) checkRecalls(job *cook.Job) *execution.Plan {
-	for r := range h.recallsOf(job) {
-		if r.Action == execution.RecallWarn {
+	return refuseRecalled(*h.recalls.Load(), job.Recipe.ID, job.Order.Recipe.Hash())
+}
+
+// RecallRule refuses what a hub with these stored recalls would.
+func RecallRule(stored [][]byte) (cook.Rule, error) {
+	recalls, err := readRecalls(stored)
+	return func(job *cook.Job) *execution.Plan {
+		return refuseRecalled(recalls, job.Recipe.ID, job.Order.Recipe.Hash())
+	}, err
+}
+
+func refuseRecalled(recalls []recall, id, hash string) *execution.Plan {
+	for _, r := range recalls {
+		if r.Action == execution.RecallWarn || !r.Covers(id, hash) {
 			continue
 		}
 		remedy := "choose another recipe"

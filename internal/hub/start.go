@@ -251,8 +251,10 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 	if !held {
 		entry, held = shelf.Lookup(id, req.RecipeHash)
 	}
+	// A catalog drops what it recalls, and the recall says more than its absence does.
 	if !held {
-		return order, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes"), nil
+		missing := cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes")
+		return order, cmp.Or(refuseRecalled(*h.recalls.Load(), id, req.RecipeHash), missing), nil
 	}
 	unmandated, err := h.checkMandate(ctx, call, req, 0)
 	if err != nil {

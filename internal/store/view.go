@@ -84,6 +84,9 @@ func (v *View) has(ctx context.Context, table string) (bool, error) {
 	return found != nil, err
 }
 
+// Recalls is as for a [Store].
+func (v *View) Recalls(ctx context.Context) ([][]byte, error) { return v.s.Recalls(ctx) }
+
 // Close closes the database.
 func (v *View) Close() error { return v.s.reader.Close() }
 

@@ -162,6 +162,14 @@ func TestFromIssuerToMirrorToHub(t *testing.T) {
 	if refusal := h.startRecipe("wrong", "cw:a.example:gruel", porridge).Refusal; refusal == nil || refusal.Reason != execution.RecipeHashMismatch {
 		t.Errorf("another recipe under its name: %+v", refusal)
 	}
+	if refusal := h.startRecipe("again", "cw:a.example:porridge", porridge).Refusal; refusal == nil || refusal.Reason != execution.RecipeRecalled {
+		t.Errorf("a recipe that its catalog has dropped for a recall: %+v", refusal)
+	}
+	for _, command := range []string{"cook", "plan"} {
+		if out, err := h.command(command, filepath.Join(i.docs, "porridge.json")).CombinedOutput(); err == nil || !bytes.Contains(out, []byte("recall-1")) {
+			t.Errorf("%s gives %v: %s", command, err, out)
+		}
+	}
 	h.startRecipe("offline", "cw:a.example:gruel", gruel)
 	h.awaitState("offline", execution.Completed)
 	if feed := h.asOwner("GET /v1/recalls", nil); !bytes.Contains(feed, []byte("recall-1")) {
