@@ -133,11 +133,12 @@ func (v *vetter) certification(doc *document.Document) (*certification, error) {
 		return nil, err
 	}
 	c, err := readCertification(doc)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if !isCertificationID(c.ID) {
+	case !isCertificationID(c.ID):
 		return nil, problem(doc, "/id", `the id has to serve as a file's name: up to 200 bytes, with no slash, control character or leading dot, and not "index"`)
-	} else if strings.ContainsRune(c.Subject.Ref+c.Authority.ID, 0) {
+	case strings.ContainsRune(c.Subject.Ref+c.Authority.ID, 0):
 		return nil, problem(doc, "", "its subject or its authority has a NUL character in its name")
 	}
 	reason := v.keysFor(trust.ForCertifications).VerifyCertification(doc, "", v.now)

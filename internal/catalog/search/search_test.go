@@ -29,7 +29,7 @@ func TestSearch(t *testing.T) {
 		want []string
 	}{
 		{Query{Words: "Tomatoes SOUP"}, soups},
-		{Query{Words: "tomtao suop"}, soups},
+		{Query{Words: "tomtao sopu"}, soups},
 		{Query{Words: "tom sou"}, soups},
 		{Query{Words: "meetbals"}, []string{"swedish-meatballs"}},
 		{Query{Words: "شُورْبه طماطم"}, soups},
