@@ -1,16 +1,12 @@
 package api
 
 import (
-	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
 	"net/http"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -63,33 +59,6 @@ func openToPages(h http.Header, r *http.Request) {
 	if r.Method == http.MethodOptions {
 		h.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE, OPTIONS")
 		h.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, If-None-Match")
-	}
-}
-
-// onceAtNode serves a keyed change in one transaction with its receipt, so that a
-// repeat gets the first reply from any replica. Work has to use the context that it
-// is given and be quick, since other writers wait. If it gives nil there is no body.
-func (s *Server) onceAtNode(status int, limit int64, work func(context.Context, *call, *document.Document) (any, error)) func(http.ResponseWriter, *call) error {
-	return func(w http.ResponseWriter, c *call) error {
-		doc, err := c.document(limit)
-		if err != nil {
-			return err
-		}
-		key, asked := hashOf(bearer(c.Request), c.Key), hashOf(c.Method, c.URL.RequestURI(), string(doc.Canonical()))
-		data, err := s.Node.Store.Once(c.Context(), key, asked, s.Node.Now(), func(ctx context.Context) ([]byte, error) {
-			out, err := work(ctx, c, doc)
-			if err != nil || out == nil {
-				return nil, err
-			}
-			return json.Marshal(out, json.Deterministic(true))
-		})
-		if err != nil {
-			return err
-		} else if len(data) == 0 {
-			w.WriteHeader(status)
-			return nil
-		}
-		return send(w, status, cookwalaJSON, data)
 	}
 }
 

@@ -94,7 +94,7 @@ func TestRegistryPublishes(t *testing.T) {
 		r.registry(1, "403", "status", "example.kitchen/a", "deleted", "--token", r.prove("example.other"))
 		r.Setenv("COOKWALA_REGISTRY_TOKEN", token)
 		r.ask(404, "", "PATCH /v1/registry/entries/example.kitchen/a/status", token, `{"status":"deleted","version":""}`)
-		r.ask(400, "verison", "PATCH /v1/registry/entries/example.kitchen/a/status", token, `{"status":"deleted","verison":"1.0.0"}`)
+		r.ask(400, "release", "PATCH /v1/registry/entries/example.kitchen/a/status", token, `{"status":"deleted","release":"1.0.0"}`)
 		r.ask(400, "null", "PATCH /v1/registry/entries/example.kitchen/a/status", token, `{"status":"deleted","version":null}`)
 		r.registry(0, "deleted", "status", "example.kitchen/a@1.0.0", "deleted", "--message", "a slip")
 		r.registry(1, "never goes back", "status", "example.kitchen/a@1.0.0", "recalled")

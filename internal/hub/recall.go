@@ -174,20 +174,24 @@ func (h *Hub) recallsOf(job *cook.Job) iter.Seq[*recall] {
 }
 
 func (h *Hub) checkRecalls(job *cook.Job) *execution.Plan {
-	return refuseRecalled(*h.recalls.Load(), job.Recipe.ID, job.Order.Recipe.Hash())
+	return h.refuseRecalled(job.Recipe.ID, job.Order.Recipe.Hash())
 }
 
-// RecallRule refuses what a hub with these stored recalls would.
+func (h *Hub) refuseRecalled(id, hash string) *execution.Plan {
+	return refusalBy(*h.recalls.Load(), func(r *recall) bool { return h.covers(r, id, hash) })
+}
+
+// RecallRule refuses what some stored recalls name, by a recipe's own id or its hash.
 func RecallRule(stored [][]byte) (cook.Rule, error) {
 	recalls, err := readRecalls(stored)
 	return func(job *cook.Job) *execution.Plan {
-		return refuseRecalled(recalls, job.Recipe.ID, job.Order.Recipe.Hash())
+		return refusalBy(recalls, func(r *recall) bool { return r.Covers(job.Recipe.ID, job.Order.Recipe.Hash()) })
 	}, err
 }
 
-func refuseRecalled(recalls []recall, id, hash string) *execution.Plan {
+func refusalBy(recalls []recall, covers func(*recall) bool) *execution.Plan {
 	for _, r := range recalls {
-		if r.Action == execution.RecallWarn || !r.Covers(id, hash) {
+		if r.Action == execution.RecallWarn || !covers(&r) {
 			continue
 		}
 		remedy := "choose another recipe"

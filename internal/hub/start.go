@@ -254,7 +254,7 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 	// A catalog drops what it recalls, and the recall says more than its absence does.
 	if !held {
 		missing := cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes")
-		return order, cmp.Or(refuseRecalled(*h.recalls.Load(), id, req.RecipeHash), missing), nil
+		return order, cmp.Or(h.refuseRecalled(id, req.RecipeHash), missing), nil
 	}
 	unmandated, err := h.checkMandate(ctx, call, req, 0)
 	if err != nil {

@@ -21,7 +21,7 @@ func TestReplicasMakeAChangeOnce(t *testing.T) {
 			made     atomic.Int64
 			replicas sync.WaitGroup
 		)
-		change := func(context.Context) ([]byte, error) { return fmt.Append(nil, made.Add(1)), nil }
+		change := func(context.Context) ([]byte, error) { return fmt.Append(nil, made.Add(1)), ctx.Err() }
 		for range 4 {
 			replicas.Go(func() {
 				s, err := store.OpenNode(ctx, location)

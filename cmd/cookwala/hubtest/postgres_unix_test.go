@@ -40,7 +40,7 @@ func newOwnPostgres(tb testing.TB) *ownPostgres {
 	}
 	initdb, err := filepath.EvalSymlinks(found[len(found)-1])
 	must(tb, err)
-	dir, err := os.MkdirTemp("/tmp", "cookwala-postgres") // another user has to reach it, and a socket's path has to be short
+	dir, err := os.MkdirTemp("/tmp", "cookwala-postgres") //nolint:usetesting // another user has to reach it, and a socket's path has to be short
 	must(tb, err)
 	tb.Cleanup(func() { os.RemoveAll(dir) })
 	db := &ownPostgres{TB: tb, bin: filepath.Dir(initdb), dir: dir, url: "postgres:///postgres?user=postgres&port=5432&host=" + dir}

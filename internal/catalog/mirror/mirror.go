@@ -173,7 +173,7 @@ func (m *Mirror) Edition() *follow.Edition {
 var errEmpty = denial.Errorf(denial.Unavailable, "this mirror has no verified copy of its catalog yet")
 
 // File returns what is at a path of the layout.
-func (m *Mirror) File(ctx context.Context, path string) ([]byte, error) {
+func (m *Mirror) File(_ context.Context, path string) ([]byte, error) {
 	v := m.shown.Load()
 	switch {
 	case v == nil:

@@ -35,10 +35,9 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-const (
-	week      signal.Day = "2026-11-02"
-	publisher            = "did:web:exchange.example"
-)
+const week signal.Day = "2026-11-02"
+
+const publisher = "did:web:exchange.example"
 
 type rig struct {
 	*testing.T
@@ -78,7 +77,7 @@ func (r *rig) enrol(prefix, region string, n int) (credentials []string) {
 	return credentials
 }
 
-func contribution(province string, week signal.Day, tomatoG int64) *document.Document {
+func contribution(province string, tomatoG int64) *document.Document {
 	return must(document.Of("", signal.Contribution{Region: signal.Region{Country: "EG", Admin1: province}, Period: signal.Period{WeekStart: week}, Grams: signal.Grams{signal.Tomato: tomatoG}}))
 }
 
@@ -118,13 +117,13 @@ func TestReleaseIsTheClippedSumWithItsNoise(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
 		r := newRig(t, location)
 		cairo := slices.Concat(r.enrol("a", "EG/Cairo", 1), r.enrol("b", "eg/CAIRO", 24))
-		r.give(cairo, contribution("cairo", week, 9000))
-		r.give(cairo, contribution("Cairo", week, 2000))
-		r.give(cairo[:1], contribution("Cairo", week, signal.MostGrams))
+		r.give(cairo, contribution("cairo", 9000))
+		r.give(cairo, contribution("Cairo", 2000))
+		r.give(cairo[:1], contribution("Cairo", signal.MostGrams))
 		r.gets(r.Revoke(t.Context(), "b0"), "")
-		r.gets(r.Contribute(t.Context(), cairo[1], contribution("Cairo", week, 1)), denial.Unauthorized)
+		r.gets(r.Contribute(t.Context(), cairo[1], contribution("Cairo", 1)), denial.Unauthorized)
 		r.on("2026-11-11")
-		r.gets(r.Contribute(t.Context(), cairo[2], contribution("Cairo", week, 1)), denial.Gone)
+		r.gets(r.Contribute(t.Context(), cairo[2], contribution("Cairo", 1)), denial.Gone)
 		r.gets(r.Withdraw(t.Context(), cairo[2], ""), "")
 		r.gets(r.Withdraw(t.Context(), cairo[3], week.Plus(7)), "")
 		r.now = time.Date(2026, 11, 16, 1, 59, 0, 0, time.FixedZone("", 7200))
@@ -152,16 +151,16 @@ func TestReleaseIsTheClippedSumWithItsNoise(t *testing.T) {
 			t.Errorf("not released: %v; not deleted: %v", want, left)
 		}
 		r.on(week) // a replica whose clock is behind
-		r.gets(r.Contribute(t.Context(), cairo[3], contribution("Cairo", week, 1)), denial.Gone)
+		r.gets(r.Contribute(t.Context(), cairo[3], contribution("Cairo", 1)), denial.Gone)
 	})
 }
 
 func TestTooFewSourcesMeansNoRelease(t *testing.T) {
 	r := newRig(t, filepath.Join(t.TempDir(), "node.db"))
-	r.give(slices.Repeat(r.enrol("a", "EG/Aswan", 20)[:1], 20), contribution("Aswan", week, 500))
-	r.give(r.enrol("b", "EG/Giza", 19), contribution("Giza", week, 500))
-	r.give(r.enrol("c", "EG/Giza/Dokki", 99), contribution("Giza", week, 500))
-	r.give(r.enrol("d", "EG/Giza/Imbaba", 100), contribution("Giza", week, 500))
+	r.give(slices.Repeat(r.enrol("a", "EG/Aswan", 20)[:1], 20), contribution("Aswan", 500))
+	r.give(r.enrol("b", "EG/Giza", 19), contribution("Giza", 500))
+	r.give(r.enrol("c", "EG/Giza/Dokki", 99), contribution("Giza", 500))
+	r.give(r.enrol("d", "EG/Giza/Imbaba", 100), contribution("Giza", 500))
 	r.on("2026-11-16")
 	must(r.Release(t.Context()))
 	all := r.list(signal.KindDemand, "")
@@ -178,7 +177,7 @@ func (cutOff) CloseWeek(context.Context, signal.Day) error { return errors.New("
 func TestOneReleaseAcrossReplicasAndRestarts(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
 		r := newRig(t, location)
-		r.give(r.enrol("a", "EG/Cairo", 20), contribution("Cairo", week, 500))
+		r.give(r.enrol("a", "EG/Cairo", 20), contribution("Cairo", 500))
 		r.on("2026-11-16")
 		replica := func() *exchange.Exchange {
 			x := *r.Exchange
@@ -208,7 +207,7 @@ func TestOneReleaseAcrossReplicasAndRestarts(t *testing.T) {
 
 func TestWhatIsNoContributionIsRefused(t *testing.T) {
 	r := newRig(t, filepath.Join(t.TempDir(), "node.db"))
-	credential, sound := r.enrol("a", "EG/Cairo", 1)[0], string(contribution("Cairo", week, 500).Canonical())
+	credential, sound := r.enrol("a", "EG/Cairo", 1)[0], string(contribution("Cairo", 500).Canonical())
 	for _, c := range []struct {
 		old, changed string
 		want         denial.Code
@@ -219,7 +218,7 @@ func TestWhatIsNoContributionIsRefused(t *testing.T) {
 	} {
 		r.gets(r.Contribute(t.Context(), credential, must(document.Parse("", []byte(strings.Replace(sound, c.old, c.changed, 1))))), c.want)
 	}
-	r.gets(r.Contribute(t.Context(), "", contribution("Cairo", week, 500)), denial.Unauthorized)
+	r.gets(r.Contribute(t.Context(), "", contribution("Cairo", 500)), denial.Unauthorized)
 	_, err := r.Enrol(t.Context(), exchange.Source{Name: "a0", Region: signal.Region{Country: "EG", Admin1: "Giza"}})
 	r.gets(err, denial.Conflict)
 }

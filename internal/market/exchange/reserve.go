@@ -64,8 +64,9 @@ func (x *Exchange) Reserve(ctx context.Context, n Need) (*Reserve, error) {
 		mean += series[i].Privacy.NoisyKg / weeks
 	}
 	for _, week := range series {
-		variance += math.Pow(week.Privacy.NoisyKg-mean, 2) / (weeks - 1)
-		noise += 2 * math.Pow(week.Privacy.BoundKg/week.Privacy.Epsilon, 2) / weeks
+		off, scale := week.Privacy.NoisyKg-mean, week.Privacy.BoundKg/week.Privacy.Epsilon
+		variance += off * off / (weeks - 1)
+		noise += 2 * scale * scale / weeks
 	}
 	z, lead := math.Sqrt2*math.Erfinv(2*n.ServiceLevel-1), float64(n.LeadDays)/7
 	round := func(kg float64) float64 { return math.Round(max(kg, 0)*10) / 10 }

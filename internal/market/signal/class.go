@@ -86,22 +86,22 @@ func Classes() (all []Class) {
 	return slices.Compact(all)
 }
 
-func (c Class) row() (classRow, bool) {
+func (c Class) row() classRow {
 	if i := slices.IndexFunc(classRows, func(r classRow) bool { return c == ClassNamed(r.name) }); i >= 0 {
-		return classRows[i], true
+		return classRows[i]
 	}
-	return classRow{}, false
+	return classRow{}
 }
 
 // Telling reports whether buying none of a class would hint at an allergy or a diet.
 func (c Class) Telling() bool {
-	row, _ := c.row()
+	row := c.row()
 	return row.telling
 }
 
 // Wider returns the class that c is part of, or "".
 func (c Class) Wider() Class {
-	if row, _ := c.row(); row.within != "" {
+	if row := c.row(); row.within != "" {
 		return ClassNamed(row.within)
 	}
 	return ""

@@ -103,7 +103,7 @@ func (p Policy) Check(doc *document.Document) (breaches []Breach, _ error) {
 		rule(DelayTooShort, dated && days < p.LeastDelayDays, "publishedAt", "the dates give a delay of %d days, and demand must wait %d after its week", days, p.LeastDelayDays)
 	}
 	rule(PricesNotAllowed, demand && saysPrices && prices == nil, "prices", `demand must say "none" here`)
-	rule(ClassLevelRequired, !strings.HasPrefix(s.Class, ClassPrefix) && !(strings.HasPrefix(s.Class, "x-") && slices.Contains(p.OwnClasses, s.Class)),
+	rule(ClassLevelRequired, !strings.HasPrefix(s.Class, ClassPrefix) && (!strings.HasPrefix(s.Class, "x-") || !slices.Contains(p.OwnClasses, s.Class)),
 		"ingredientClass", "this is not known to be a class, such as %s; a signal never names a product", Legume)
 	rule(RegionTooFine, s.Region.IsFine() && s.Sources < float64(p.LeastFineSources), "region", "a region finer than admin1 needs at least %d sources", p.LeastFineSources)
 	rule(MustBeOpenToAll, s.Kind == KindSupply && tree["openToAll"] != true, "openToAll", "supply must be open to all")

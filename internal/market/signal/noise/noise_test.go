@@ -35,7 +35,8 @@ func fits(t *testing.T, l Laplace, draw func() int64) bool {
 	var statistic, below float64
 	for cell, top := range append(tops, math.MaxInt64-1) {
 		expected := (l.atMost(top) - below) * float64(*draws)
-		statistic, below = statistic+math.Pow(seen[cell]-expected, 2)/expected, l.atMost(top)
+		off := seen[cell] - expected
+		statistic, below = statistic+off*off/expected, l.atMost(top)
 	}
 	// Wilson and Hilferty's approximation to the quantile.
 	freedom := float64(len(tops))
