@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -17,6 +18,9 @@ import (
 )
 
 const recipeSuffix = ".cookwala.json"
+
+// manyFiles is where a build starts to spend time to save memory.
+const manyFiles = 50_000
 
 // Built sums up a site.
 type Built struct {
@@ -74,14 +78,22 @@ func Build(ctx context.Context, p *Publisher, dir, out string, newKey bool) (*Bu
 	if len(b.past.keys) > 0 && !b.past.keys[0].SameKey(p.Signer.Record()) && !newKey {
 		return nil, fileProblem(out, fmt.Sprintf("this site is signed with the key %s, which its readers trust", b.past.keys[0].Kid), "give that one with --key, or change keys with --new-key")
 	}
-	if err := b.read(ctx, dir, info); err != nil {
+	// The collector lets the heap grow to twice what is held, which for a large index is too much.
+	restore := func() {}
+	defer func() { restore() }()
+	if err := b.read(ctx, dir, info, func(files int) {
+		if files > manyFiles {
+			usual := debug.SetGCPercent(33)
+			restore = func() { debug.SetGCPercent(usual) }
+		}
+	}); err != nil {
 		return nil, err
 	}
 	return b.write(ctx)
 }
 
-func (b *build) read(ctx context.Context, dir string, out fs.FileInfo) (err error) {
-	reader := &folderReader{published: b.site.published}
+func (b *build) read(ctx context.Context, dir string, out fs.FileInfo, counted func(files int)) (err error) {
+	reader := &folderReader{published: b.site.published, counted: counted}
 	if reader.languages, err = b.languages(b.past.manifest); err != nil {
 		return err
 	}

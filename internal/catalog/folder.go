@@ -38,6 +38,8 @@ type folderReader struct {
 	languages []string
 	// published returns the hash that a revision has been published with, or "".
 	published func(id string, revision int) (string, error)
+	// counted, if set, is told how many files there are before they are read.
+	counted func(files int)
 
 	mu sync.Mutex
 	folder
@@ -48,6 +50,9 @@ func (r *folderReader) read(ctx context.Context, dir string, skip fs.FileInfo) (
 	paths, err := jsonFiles(dir, skip)
 	if err != nil {
 		return nil, err
+	}
+	if r.counted != nil {
+		r.counted(len(paths))
 	}
 	problems := make([]error, len(paths))
 	inParallel(len(paths), func(i int) {
