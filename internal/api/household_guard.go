@@ -13,9 +13,9 @@ import (
 
 // The audiences of household routes.
 var (
-	adults         = []access.Member{access.Owner, access.Adult}
-	grantors       = []access.Member{access.Owner, access.Adult, access.Guardian}
-	keepers        = []access.Member{access.Owner, access.Adult, access.Guardian, access.Worker}
+	adults         = access.Adults()
+	grantors       = access.Grantors()
+	keepers        = access.Keepers()
 	everyoneAtHome = access.Members()
 )
 

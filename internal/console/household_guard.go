@@ -12,9 +12,9 @@ import (
 
 // The audiences of household pages.
 var (
-	adults         = []access.Member{access.Owner, access.Adult}
-	grantors       = []access.Member{access.Owner, access.Adult, access.Guardian}
-	keepers        = []access.Member{access.Owner, access.Adult, access.Guardian, access.Worker}
+	adults         = access.Adults()
+	grantors       = access.Grantors()
+	keepers        = access.Keepers()
 	everyoneAtHome = access.Members()
 )
 
