@@ -2,7 +2,6 @@ package facet
 
 import (
 	"reflect"
-	"sync"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
@@ -14,7 +13,7 @@ func Conform[T any](v T) *Flaw {
 	if err != nil {
 		return flaw("", "%v", err)
 	}
-	return conform(doc.Value(), validatorOf(reflect.TypeFor[T](), func(*schema.Schema) {}))
+	return conform(doc.Value(), schema.For(reflect.TypeFor[T]()))
 }
 
 func conform(tree any, to *schema.Validator) *Flaw {
@@ -22,30 +21,6 @@ func conform(tree any, to *schema.Validator) *Flaw {
 	if len(violations) == 0 {
 		return nil
 	}
-	v, pointer := violations[0], ""
-	for _, token := range v.Path {
-		pointer += document.Pointer(token)
-	}
-	return flaw(pointer, "%s", v.Message).advise(v.Advice).near(v.Name, v.Known)
-}
-
-var validators = struct {
-	sync.Mutex
-	of map[reflect.Type]*schema.Validator
-}{of: map[reflect.Type]*schema.Validator{}}
-
-// validatorOf compiles each type's schema once, when it is first needed.
-func validatorOf(t reflect.Type, adjust func(*schema.Schema)) *schema.Validator {
-	validators.Lock()
-	defer validators.Unlock()
-	if validators.of[t] == nil {
-		s := schema.Reflect(t)
-		adjust(s)
-		v, err := schema.Compile(s.JSON())
-		if err != nil {
-			panic(err) // tests compile each one
-		}
-		validators.of[t] = v
-	}
-	return validators.of[t]
+	v := violations[0]
+	return flaw(v.Pointer(), "%s", v.Message).advise(v.Advice).near(v.Name, v.Known)
 }

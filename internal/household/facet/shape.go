@@ -87,7 +87,7 @@ func (t *Type) read(value document.Raw) (says any, understood bool, wrong *Flaw)
 }
 
 func (t *Type) validator() *schema.Validator {
-	return validatorOf(t.shape, func(s *schema.Schema) { s.AdditionalProperties = true })
+	return schema.Admitting(t.shape)
 }
 
 // countsMore reports whether any member is a number above 0, as for a species that we have no name for.

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -34,13 +33,11 @@ func Units() []recipe.Unit {
 	}
 }
 
-var validators sync.Map // by type
-
 // Decode reads a document into an [Inventory] or any other body of the pantry's,
 // and refuses what the type's schema does not allow, such as a misspelt member.
 func Decode[T any](doc *document.Document) (v T, err error) {
 	if wrong := violations[T](doc); len(wrong) > 0 {
-		problem := doc.Problem(pointerOf(wrong[0]), wrong[0].Message)
+		problem := doc.Problem(wrong[0].Pointer(), wrong[0].Message)
 		if near, ok := document.Nearest(wrong[0].Name, wrong[0].Known); ok {
 			problem.Suggestion = fmt.Sprintf("did you mean %q?", near)
 		}
@@ -53,24 +50,7 @@ func Decode[T any](doc *document.Document) (v T, err error) {
 }
 
 func violations[T any](doc *document.Document) []schema.Violation {
-	t := reflect.TypeFor[T]()
-	validator, compiled := validators.Load(t)
-	if !compiled {
-		var err error
-		if validator, err = schema.Compile(schema.Reflect(t).JSON()); err != nil {
-			panic(err) // only a change to the type can bring this about
-		}
-		validators.Store(t, validator)
-	}
-	return validator.(*schema.Validator).Check(doc.Value())
-}
-
-func pointerOf(v schema.Violation) string {
-	tokens := make([]any, len(v.Path))
-	for i, token := range v.Path {
-		tokens[i] = token
-	}
-	return document.Pointer(tokens...)
+	return schema.For(reflect.TypeFor[T]()).Check(doc.Value())
 }
 
 // check says what is wrong with an item, whichever door it came by.
