@@ -222,6 +222,21 @@ func TestAnAgentShopsByItsMandate(t *testing.T) {
 	})
 }
 
+func TestAnAgentCannotCancelOnceItsMandateIsRevoked(t *testing.T) {
+	goShopping(t, func(s shoppers) {
+		g, a := s.grocer("corner", "onions,10kg,5.00,9,none,,\n"), s.runner(object{"spendCap": inEuros("5")})
+		a.stands(s.call("POST /market/orders/"+a.stands(a.wish()(), market.Placed, "5.00").ID+"/cancel", nil, a.token), market.Canceled, "0.00")
+
+		at := "POST /market/orders/" + a.stands(a.wish()(), market.Placed, "5.00").ID
+		s.must(s.hub.Mandates.Revoke(s.Context(), a.mandate))
+		s.call(at+"/cancel", nil, a.token).is(403)
+		if a.stands(s.call(at+"/check", nil, a.token), market.Placed, "5.00"); len(s.placedWith(g)) != 1 {
+			t.Error("the grocer has lost the order")
+		}
+		a.stands(s.call(at+"/cancel", nil), market.Canceled, "0.00")
+	})
+}
+
 func TestShoppingThatGoesWrong(t *testing.T) {
 	goShopping(t, func(s shoppers) {
 		g, a := s.grocer("corner", "onions,10kg,5.00,2,none,,\n"), s.runner(nil)

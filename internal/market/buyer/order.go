@@ -204,9 +204,17 @@ func (s *Service) Approve(ctx context.Context, by Asker, id string) (*Order, err
 	})
 }
 
-// Cancel asks the provider to end an order. The state says whether it has.
+// Cancel asks the provider to end an order. The state says whether it has. An agent
+// can do so only while the mandate that it ordered by holds.
 func (s *Service) Cancel(ctx context.Context, by Asker, id string) (*Order, error) {
 	return s.move(ctx, by, id, func(r *record) error {
+		if by.Agent != "" && r.IsOpen() && !r.Cancelling {
+			if _, decision, err := s.standing(ctx, r); err != nil {
+				return err
+			} else if !decision.Allowed {
+				return denial.Errorf(denial.Forbidden, "the order's mandate no longer holds, so only an adult can cancel it; %v: %s", decision.Reasons, decision.Explain())
+			}
+		}
 		r.Cancelling = r.IsOpen()
 		return nil
 	})
