@@ -135,6 +135,29 @@ func TestAFamilyShops(t *testing.T) {
 	})
 }
 
+func TestTheOnlySafeProductIsQuotedHoweverDear(t *testing.T) {
+	for name, cheaper := range map[string]int{"all fit": 2 * market.MostChoices, "too many": market.MostLines*market.MostChoices + 1} {
+		t.Run(name, func(t *testing.T) {
+			goShopping(t, func(s shoppers) {
+				var rows strings.Builder
+				for i := range cheaper {
+					fmt.Fprintf(&rows, "onions,%dg,1.00,,fish,,\n", 10_000+i)
+				}
+				s.grocer("corner", rows.String()+"onions,5kg,9.00,,none,,\n")
+				s.knows(stated("diet", "household.health.diets", `{"diets": ["vegetarian"]}`))
+				s.call("POST /week", `{}`).is(200)
+				bid := into[buyer.Comparison](s.call("POST /market/quotes", `{}`).is(200)).Bids[0]
+				if bid.Total.Amount != "9.00" {
+					t.Fatalf("%+v", bid)
+				}
+				if o := into[buyer.Order](s.call("POST /market/orders", object{"bid": bid.ID}).is(200)); o.State != market.Placed {
+					t.Errorf("%+v", o)
+				}
+			})
+		})
+	}
+}
+
 // An errandRunner is an agent with its mandate.
 type errandRunner struct {
 	shoppers

@@ -25,7 +25,7 @@ const Version = "0.1.0"
 // The limits on documents.
 const (
 	MostLines   = 200 // in a request
-	MostChoices = 5   // in a quote, for one of those
+	MostChoices = 5   // that a quote has room for, for each of those; see shareOf
 	MostPacks   = 10_000
 	FeedPage    = 200
 	MostOffers  = 10_000 // of one provider

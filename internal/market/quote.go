@@ -191,8 +191,8 @@ func (q *Quote) AddsUp() error {
 }
 
 func (q *Checked) checkChoices() error {
-	if len(q.Terms.Choices) > MostLines*MostChoices || len(q.Terms.Offers) > MostLines*MostChoices || len(q.Lines) > MostLines {
-		return fmt.Errorf("the quote is over the limit of %d lines, with %d choices each", MostLines, MostChoices)
+	if len(q.Terms.Choices) > quoteRoom || len(q.Terms.Offers) > quoteRoom || len(q.Lines) > MostLines {
+		return fmt.Errorf("the quote is over the limit of %d lines and %d choices", MostLines, quoteRoom)
 	}
 	if _, err := amountOrZero(q.Terms.Minimum, q.Total.Currency); err != nil {
 		return err

@@ -58,21 +58,26 @@ func (s *Seller) Quote(request *document.Document, now time.Time) (*Quote, error
 	q := &Quote{Cookwala: Version, RequestID: r.ID, Provider: s.Provider.ID, Lines: []QuoteLine{}, ValidUntil: document.TimestampOf(until)}
 	terms := Terms{Request: request.Hash(), Credentials: s.Provider.Credentials, Delivery: delivery, Fee: new(Money(s.Fee, s.Currency)), Minimum: new(Money(s.Minimum, s.Currency))}
 	total, taken := s.Fee, map[string]float64{}
+	lines := make([][]option, len(r.Need.Lines))
 	for i, offers := range candidates(s.Offers, &r.Need) {
 		options, why := s.options(&r.Need, i, offers, taken)
 		if len(options) == 0 {
 			terms.Gaps = append(terms.Gaps, Gap{i, why})
 			continue
 		}
-		for _, o := range options {
+		lines[i] = s.shortlist(options)
+		best := options[0]
+		q.Lines = append(q.Lines, QuoteLine{OfferID: best.ID, Qty: best.packs, Price: new(Money(best.price, s.Currency))})
+		total, taken[best.ID] = total.Add(best.price), taken[best.ID]+best.packs
+	}
+	share := shareOf(lines)
+	for i, options := range lines {
+		for _, o := range slices.SortedFunc(slices.Values(options[:min(len(options), share)]), cheaper) {
 			terms.Choices = append(terms.Choices, Choice{i, o.ID, int(o.packs), Money(o.price, s.Currency)})
 			if terms.Offer(o.ID) == nil {
 				terms.Offers = append(terms.Offers, *o.Offer)
 			}
 		}
-		best := options[0]
-		q.Lines = append(q.Lines, QuoteLine{OfferID: best.ID, Qty: best.packs, Price: new(Money(best.price, s.Currency))})
-		total, taken[best.ID] = total.Add(best.price), taken[best.ID]+best.packs
 	}
 	q.Total, q.Extensions = Money(total, s.Currency), extended(termsMember, terms)
 	return q, nil
@@ -108,16 +113,12 @@ func (s *Seller) options(n *Need, line int, offers []*Offer, taken map[string]fl
 			options = append(options, option{o, packs, each.Mul(decimal.NewFromFloat(packs))})
 		}
 	}
-	slices.SortFunc(options, func(a, b option) int {
-		return cmp.Or(a.price.Cmp(b.price), cmp.Compare(a.packs, b.packs), cmp.Compare(a.ID, b.ID))
-	})
-	// Where there are too many, one with claims of its own outlasts a cheaper one like the last.
-	for i := len(options) - 1; i > 0 && len(options) > MostChoices; i-- {
-		if slices.ContainsFunc(options[:i], func(o option) bool { return slices.Equal(o.Dietary, options[i].Dietary) }) {
-			options = slices.Delete(options, i, i+1)
-		}
-	}
-	return options[:min(len(options), MostChoices)], why
+	slices.SortFunc(options, cheaper)
+	return options, why
+}
+
+func cheaper(a, b option) int {
+	return cmp.Or(a.price.Cmp(b.price), cmp.Compare(a.packs, b.packs), cmp.Compare(a.ID, b.ID))
 }
 
 // attested lists the schemes for which the seller holds a credential. Whether
