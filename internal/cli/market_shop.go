@@ -110,12 +110,15 @@ func (f *shopFlags) read(e *env) (err error) {
 	var errFee, errMinimum error
 	c.Fee, errFee = plainAmount(f.fee)
 	c.Minimum, errMinimum = plainAmount(f.minimum)
+	places := market.Decimals(c.Currency)
 	from, to, _ := strings.Cut(cmp.Or(f.hours, "00:00-00:00"), "-")
 	opens, errOpens := time.Parse("15:04", from)
 	closes, errCloses := time.Parse("15:04", strings.Replace(to, "24:00", "00:00", 1))
 	switch {
 	case errFee != nil || errMinimum != nil:
 		return usageErrorf("--fee and --minimum take an amount such as 2.50")
+	case !c.Fee.Equal(c.Fee.Round(places)) || !c.Minimum.Equal(c.Minimum.Round(places)):
+		return usageErrorf("--fee and --minimum have to be payable in %s, whose smallest unit is %s", c.Currency, decimal.New(1, -places))
 	case errOpens != nil || errCloses != nil:
 		return usageErrorf("--hours takes a period such as 09:00-21:00")
 	case c.Lead < 0 || c.Lead > 14*24*time.Hour:

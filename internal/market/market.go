@@ -83,3 +83,14 @@ func amountOrZero(m *document.Money, currency string) (decimal.Decimal, error) {
 func Money(amount decimal.Decimal, currency string) document.Money {
 	return document.Money{Amount: amount.StringFixed(max(2, -amount.Exponent())), Currency: currency}
 }
+
+// Decimals is how many a currency's smallest unit has, by ISO 4217.
+func Decimals(currency string) int32 {
+	switch currency {
+	case "BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW", "PYG", "RWF", "UGX", "VND", "VUV", "XAF", "XOF", "XPF":
+		return 0
+	case "BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND":
+		return 3
+	}
+	return 2
+}

@@ -224,14 +224,14 @@ func readPack(row *table.Row) *recipe.Quantity {
 func readPrice(row *table.Row, currency string) *document.Money {
 	price, err := decimal.NewFromString(row.Decimal("price"))
 	// A formula's result is a binary fraction, a hair off what the cell shows.
-	rounded := decimal.RequireFromString(price.Round(3).String())
+	rounded := decimal.RequireFromString(price.Round(market.Decimals(currency)).String())
 	switch {
 	case err != nil:
 		row.Fail("price", "there is no price", "give that of one pack, with tax")
+	case price.IsPositive() && price.Sub(rounded).Abs().GreaterThan(decimal.New(1, -8)):
+		row.Fail("price", fmt.Sprintf("%.40q cannot be paid in %s, whose smallest unit is %s", row.Text("price"), currency, decimal.New(1, -market.Decimals(currency))), "round it")
 	case !rounded.IsPositive() || price.GreaterThan(decimal.New(1, 9)):
 		row.Fail("price", fmt.Sprintf("%.40q is not a price", row.Text("price")), "give that of one pack; to stop selling it, set its stock to 0")
-	case price.Sub(rounded).Abs().GreaterThan(decimal.New(1, -8)):
-		row.Fail("price", fmt.Sprintf("%.40q has more than three decimals", row.Text("price")), "round it")
 	}
 	return new(market.Money(rounded, currency))
 }
@@ -247,20 +247,31 @@ func listIn(cell string) (names []string) {
 
 var hedge = regexp.MustCompile(`(?i)\b(?:may contain|contains|traces of|and)\b:?|\.`)
 
+var saysNone = []string{"none", "no", "nil", "لا يوجد", "بدون"}
+
 // readAllergens takes an empty cell or a dash for unknown, and only a word for none.
 func readAllergens(row *table.Row) []string {
 	cell := strings.ToLower(row.Text("allergens"))
-	if slices.Contains([]string{"none", "no", "nil", "لا يوجد", "بدون"}, cell) {
+	if slices.Contains(saysNone, strings.TrimSuffix(cell, ".")) {
 		return []string{}
 	} else if slices.Contains([]string{"", "-", "–", "—", "?", "n/a", "unknown"}, cell) {
 		return nil
 	}
 	var groups recipe.AllergenSet
+	none := false
 	for _, name := range listIn(hedge.ReplaceAllString(cell, ",")) {
 		group := facet.AllergenNamed(name)
-		if groups |= group; group == 0 {
+		if groups |= group; slices.Contains(saysNone, name) {
+			none = true
+		} else if group == 0 {
 			row.Fail("allergens", fmt.Sprintf("%.40q is not an allergen", name), "write none, or some of "+(^recipe.AllergenSet(0)).String())
+			return nil
 		}
+	}
+	if none && groups != 0 {
+		row.Fail("allergens", fmt.Sprintf("%.60q says none, and also names an allergen", row.Text("allergens")), fmt.Sprintf("what it may contain counts too, so write only %q", groups.String()))
+	} else if none {
+		row.Fail("allergens", fmt.Sprintf("%.60q says more than none", row.Text("allergens")), "write none alone, or name all that it may contain")
 	}
 	return listIn(groups.String())
 }
