@@ -68,7 +68,8 @@ func newCatalogGetCommand(e *env) *cobra.Command {
 		Use:   "get ID",
 		Short: "Keep one recipe of a large catalog",
 		Long: `Keep one recipe of a followed catalog, and keep it up to date. A catalog of up
-to 2,000 is kept whole anyway. ID is an id, cw:NAME:ID or URL#ID.`,
+to 2,000 is kept whole anyway, and one that grows past that keeps what it had.
+ID is an id, cw:NAME:ID or URL#ID.`,
 		Example: `  cookwala catalog get lentil-soup
   cookwala catalog get cw:catalog.example:lentil-soup --bundle catalog.zip`,
 		Args: cobra.ExactArgs(1),

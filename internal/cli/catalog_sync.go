@@ -130,6 +130,9 @@ func notesOn(c follow.Status) (notes []string) {
 	if c.Uncounted > 0 {
 		notes = append(notes, fmt.Sprintf("recalls that do not count, as no key trusted for recalls has signed them: %d", c.Uncounted))
 	}
+	if c.NotCopied > 0 {
+		notes = append(notes, fmt.Sprintf("it is too large to keep whole, and %d of its recipes are not copied; cookwala catalog find lists them, and catalog get keeps one", c.NotCopied))
+	}
 	for _, line := range c.LeftOut {
 		notes = append(notes, "left out: "+line)
 	}

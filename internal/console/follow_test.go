@@ -37,6 +37,11 @@ func TestFollowedCatalogs(t *testing.T) {
 		s.get(path).is(http.StatusOK).says("Unverified catalog")
 	}
 
+	s.get("/catalogs").lacks("too large")
+	signed.Pad(follow.MostKept).Publish()
+	s.must(s.hub.Catalogs.Sync(t.Context(), "a.example"))
+	s.get("/catalogs").says("Recipes kept here: 1 of", "too large to keep whole")
+
 	// The recall names the index's id, which is not the document's.
 	signed.Recall(signed.Key, "cw:a.example:soup", followtest.Epoch).Publish()
 	s.must(s.hub.Catalogs.Sync(t.Context(), "a.example"))

@@ -100,6 +100,11 @@ func (s *Store) WantRecipe(ctx context.Context, url, id string, want bool) error
 	return err
 }
 
+// HeldRecipes implements follow.Store.
+func (s *Store) HeldRecipes(ctx context.Context, url string) ([]string, error) {
+	return all(ctx, s.reader, itself[string], `SELECT id FROM catalog_recipes WHERE catalog = ? ORDER BY id`, url)
+}
+
 // SaveProgress implements follow.Store.
 func (s *Store) SaveProgress(ctx context.Context, url string, p follow.Progress) error {
 	_, err := s.affects(ctx, `UPDATE catalogs SET progress = ? WHERE url = ? AND followed`, asJSON{p}, url)
@@ -126,6 +131,7 @@ func (s *Store) SwitchCatalog(ctx context.Context, change follow.Switch) error {
 		if err := errors.Join(
 			each(ctx, tx, []string{`DELETE FROM catalog_recipes WHERE catalog = ?`}, url),
 			each(ctx, tx, []string{`INSERT INTO catalog_recipes SELECT ?1, value ->> 'id', value ->> 'hash' FROM json_each(CAST(?2 AS TEXT))`}, url, asJSON{change.Recipes}),
+			each(ctx, tx, []string{`INSERT OR IGNORE INTO catalog_wants SELECT ?1, value FROM json_each(CAST(?2 AS TEXT))`}, url, asJSON{change.Wanted}),
 			each(ctx, tx, []string{`UPDATE catalogs SET manifest = ?, distrusted = 0, stamp = stamp + 1 WHERE url = ?`}, change.To, url),
 			prune(ctx, tx, url, change.Pages),
 		); err != nil {

@@ -10,8 +10,10 @@ import (
 const (
 	MostCatalogs = 32
 	MostMirrors  = 8
-	// MostKept is the largest catalog that is kept whole, and the most recipes that can be asked for of a larger one.
+	// MostKept is the largest catalog that is kept whole.
 	MostKept = 2000
+	// MostWanted is the most recipes of a larger one. It leaves room beside all that it had when it outgrew MostKept.
+	MostWanted = 2 * MostKept
 	// LargestKept is that of one catalog's recipes together, in bytes, since a hub has them in memory.
 	LargestKept = 64 << 20
 )
@@ -35,7 +37,7 @@ type Catalog struct {
 	// SendsReports is the operator's consent, and Waiting the reports that have not gone yet.
 	SendsReports bool
 	Waiting      int
-	// Wanted are the recipes that have been asked for by id, and Held is how many are kept.
+	// Wanted are the recipes that have been asked for by id, or were held when it outgrew [MostKept]. Held is how many are kept.
 	Wanted []string
 	Held   int
 	// Manifest is that of the copy, if there is one.
@@ -87,10 +89,12 @@ type Status struct {
 	TriedAt     time.Time `json:"triedAt,omitzero"`
 	Listed      int       `json:"listed"`
 	Held        int       `json:"held"`
-	Failed      bool      `json:"failed"`
-	Faults      []string  `json:"errors"`
-	LeftOut     []string  `json:"leftOut"`
-	Uncounted   int       `json:"recallsNotCounted"`
+	// NotCopied is how many recipes of a catalog that is too large to keep whole are not here.
+	NotCopied int      `json:"notCopied"`
+	Failed    bool     `json:"failed"`
+	Faults    []string `json:"errors"`
+	LeftOut   []string `json:"leftOut"`
+	Uncounted int      `json:"recallsNotCounted"`
 	// SendsReports is the consent to send it incident reports.
 	SendsReports bool `json:"sendsReports"`
 	Waiting      int  `json:"reportsWaiting"`
@@ -104,6 +108,9 @@ func (c *Catalog) status(now time.Time) Status {
 		Name: c.Name, URL: c.URL, Mirrors: c.Mirrors, Priority: c.Priority, Verified: c.Verified() && !c.Distrusted, Distrusted: c.Distrusted, Owners: c.Owners,
 		From: c.From, TriedAt: c.TriedAt, Listed: c.Listed, Held: c.Held, Failed: c.Failed, Faults: c.Faults, LeftOut: c.LeftOut, Uncounted: c.Uncounted,
 		SendsReports: c.SendsReports, Waiting: c.Waiting,
+	}
+	if c.Listed > MostKept {
+		s.NotCopied = c.Listed - c.Held
 	}
 	if e, _ := ReadEdition(c.Manifest); e != nil && (c.Held > 0 || !c.CurrentAt.IsZero()) {
 		since := c.CurrentAt
@@ -126,6 +133,8 @@ type Switch struct {
 	To      []byte
 	Pages   []string
 	Recipes []Entry
+	// Wanted are ids to add to those that are.
+	Wanted []string
 }
 
 // A Report is an incident report that waits to be sent, under a key of its own.
@@ -145,6 +154,8 @@ type Store interface {
 	UnfollowCatalog(ctx context.Context, url string) error
 	DistrustCatalog(ctx context.Context, c *Catalog, distrusted bool) error
 	WantRecipe(ctx context.Context, url, id string, want bool) error
+	// HeldRecipes lists, in order, the ids that are on the shelf from a catalog.
+	HeldRecipes(ctx context.Context, url string) ([]string, error)
 	SaveProgress(ctx context.Context, url string, p Progress) error
 
 	CatalogKeeper(url string) Keeper

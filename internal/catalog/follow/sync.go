@@ -180,9 +180,13 @@ func (a *attempt) switchTo(ctx context.Context, r *Reader, held, next *Edition) 
 	if err != nil {
 		return fmt.Errorf("%s: %w", a.from, err)
 	}
-	listed := len(all)
+	listed, wanted := len(all), a.catalog.Wanted
 	if entries = all; listed > MostKept {
-		entries = slices.DeleteFunc(all, func(e Entry) bool { _, wanted := slices.BinarySearch(a.catalog.Wanted, e.ID); return !wanted })
+		if change.Wanted, err = a.outgrown(ctx, all); err != nil {
+			return err
+		}
+		wanted = slices.Compact(slices.Sorted(slices.Values(slices.Concat(wanted, change.Wanted))))
+		entries = slices.DeleteFunc(all, func(e Entry) bool { _, found := slices.BinarySearch(wanted, e.ID); return !found })
 	}
 	var leftOut []LeftOut
 	if change.Recipes, leftOut, err = r.Recipes(ctx, a.from, entries); err != nil {
@@ -192,10 +196,26 @@ func (a *attempt) switchTo(ctx context.Context, r *Reader, held, next *Edition) 
 		return err
 	}
 	p := a.progress
+	a.catalog.Wanted = wanted
 	if p.Listed, p.LeftOut, p.Settled = listed, describe(leftOut, unreadable), a.wishes(next); r.Unverified && leftOut != nil {
 		p.Settled = "" // they may turn up
 	}
 	return nil
+}
+
+// outgrown returns the ids that are held of a catalog that has been kept whole until now,
+// and that it still lists. Nobody had to ask for them, and the kitchen may rely on any.
+func (a *attempt) outgrown(ctx context.Context, listed []Entry) (ids []string, err error) {
+	if a.catalog.Listed > MostKept {
+		return nil, nil
+	}
+	held, err := a.Store.HeldRecipes(ctx, a.catalog.URL)
+	for _, e := range listed {
+		if _, found := slices.BinarySearch(held, e.ID); found {
+			ids = append(ids, e.ID)
+		}
+	}
+	return ids, err
 }
 
 func (e *Edition) pages() (hashes []string) {

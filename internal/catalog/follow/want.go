@@ -64,8 +64,8 @@ func (s *Service) Get(ctx context.Context, reference string, sources ...Source) 
 	if err != nil {
 		return nil, err
 	}
-	if len(c.Wanted) >= MostKept && !slices.Contains(c.Wanted, l.ID) {
-		return nil, fmt.Errorf("%d recipes of %s have been asked for, which is the limit; let one go with cookwala catalog get --forget", MostKept, c.Name)
+	if len(c.Wanted) >= MostWanted && !slices.Contains(c.Wanted, l.ID) {
+		return nil, fmt.Errorf("%d recipes of %s are kept, which is the limit; let one go with cookwala catalog get --forget", MostWanted, c.Name)
 	}
 	if err := s.Store.WantRecipe(ctx, c.URL, l.ID, true); err != nil {
 		return nil, err
