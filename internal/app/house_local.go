@@ -59,7 +59,7 @@ func readHouse(ctx context.Context, dir, keyFile string, now time.Time) (*house.
 // ReadRecalls returns the rule that a data folder's recalls make. A folder with no hub has none.
 func ReadRecalls(ctx context.Context, dir string) (cook.Rule, error) {
 	if _, err := os.Stat(filepath.Join(dir, datadir.Database)); errors.Is(err, fs.ErrNotExist) {
-		return hub.RecallRule(nil)
+		return hub.RecallRule(nil, nil)
 	}
 	view, err := upkeep.Inspect(ctx, dir)
 	if err != nil {
@@ -70,5 +70,9 @@ func ReadRecalls(ctx context.Context, dir string) (cook.Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	return hub.RecallRule(stored)
+	listed, err := view.ListedIDs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return hub.RecallRule(stored, listed)
 }

@@ -47,7 +47,7 @@ func TestServedCatalogFromTheCommandLine(t *testing.T) {
 		{"catalog follow URL --key KEY --data HOME", 0, ""},
 		{"catalog withdraw flatbread --catalog URL --token secret", 0, "withdrawn"},
 		{"recall issue tomato-soup --key KEY --action block --reason allergen -o RECALL", 0, ""},
-		{"recall send RECALL --hub URL", 0, "has taken"},
+		{"recall send RECALL --hub URL", 0, names["URL"] + " has taken"},
 		{"catalog publish RECALL tomato-soup --catalog URL --token secret", 0, "already there (safety_recall)"},
 		{"catalog sync --data HOME", 0, ""},
 		{"catalog search --catalog URL --json", 0, `"total": 1`},

@@ -38,8 +38,9 @@ func newCookCommand(e *env) *cobra.Command {
 		Short: "Cook a recipe in a simulated kitchen or on an appliance, under the safety kernel",
 		Long: `Cook a recipe in a simulated kitchen or on an appliance, under the safety kernel.
 
-RECIPE is a path or a bundled name. With --human-present a simulated person does
-the person's steps; with --interactive you answer for them. Ctrl-C is a stop.
+RECIPE is a path, or the name of one of your own, a bundled or a followed recipe.
+With --human-present a simulated person does the person's steps; with
+--interactive you answer for them. Ctrl-C is a stop.
 
 A fault is NAME[:SENSOR][@NODE[+AFTER]]. It is due 10 s into the step, or into
 the first heated one, and then strikes as soon as there is something to strike. A

@@ -47,6 +47,10 @@ func (noRecipes) DeleteRecipe(context.Context, string) (bool, error) { return fa
 
 func (noRecipes) FollowedRecipes(context.Context) ([]cookbook.Followed, error) { return nil, nil }
 
+func (noRecipes) ListedIDs(context.Context) (cookbook.ListedIDs, error) {
+	return cookbook.ListedIDs{}, nil
+}
+
 func (n noRecipes) AddRecipe(context.Context, string, int, []byte) (bool, error) {
 	return false, fmt.Errorf("%s is not a data folder; give the right one with --data", n.dir)
 }
@@ -64,7 +68,7 @@ func (e *env) recipeShelf(ctx context.Context, recipesDir, dataDir string) (shel
 	return shelf, err
 }
 
-// openRecipe takes a path, -, one of the household's own recipes or a bundled name, in that order.
+// openRecipe takes a path, -, one of the household's own recipes, a bundled name or a followed recipe, in that order.
 func (e *env) openRecipe(ctx context.Context, arg, dataDir string) (*document.Document, error) {
 	return e.openRecipeAmong(ctx, arg, "", dataDir)
 }

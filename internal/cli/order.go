@@ -76,7 +76,7 @@ func (e *env) order(cmd *cobra.Command, recipeArg string, f *orderFlags) (cook.O
 	if inputs := append([]string{recipeArg, f.device}, f.limits...); len(slices.DeleteFunc(inputs, func(arg string) bool { return arg != "-" })) > 1 {
 		return cook.Order{}, usageErrorf("only one document can come from standard input")
 	}
-	recipe, err := e.openOrBundled(recipeArg, "recipe", cookbook.Recipe, cookbook.RecipeNames)
+	recipe, err := e.openRecipe(cmd.Context(), recipeArg, f.house.data)
 	if err != nil {
 		return cook.Order{}, err
 	}

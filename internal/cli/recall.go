@@ -11,7 +11,6 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/conformance"
-	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/trust"
 )
 
@@ -28,20 +27,21 @@ func newRecallCommand(e *env) *cobra.Command {
 
 func newRecallIssueCommand(e *env) *cobra.Command {
 	var (
-		recall = execution.Recall{Core: document.CoreVersion, Kind: execution.KindRecall}
-		target execution.RecallTarget
-		sign   signFlags
+		recall  = execution.Recall{Core: document.CoreVersion, Kind: execution.KindRecall}
+		target  execution.RecallTarget
+		sign    signFlags
+		dataDir string
 	)
 	cmd := &cobra.Command{
 		Use:   "issue RECIPE",
 		Short: "Write a signed recall of a recipe",
-		Long: `Write a signed recall of one revision of a recipe, or of all. RECIPE is a path or
-a bundled name. The issuer is the key's owner.`,
+		Long: `Write a signed recall of one revision of a recipe, or of all. RECIPE is a path, or
+the name of one of your own, a bundled or a followed recipe. The issuer is the key's owner.`,
 		Example: `  cookwala recall issue soup.cookwala.json --key catalog.key \
     --action block_and_stop_running --reason allergen -o recall.json`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			doc, err := e.openOrBundled(args[0], "recipe", cookbook.Recipe, cookbook.RecipeNames)
+		RunE: func(cmd *cobra.Command, args []string) error {
+			doc, err := e.openRecipe(cmd.Context(), args[0], dataDir)
 			if err != nil {
 				return err
 			}
@@ -67,6 +67,7 @@ a bundled name. The issuer is the key's owner.`,
 	flags.StringVar(&recall.Detail, "detail", "", "`text` for the people who are refused")
 	flags.BoolVar(&target.AllRevisions, "all-revisions", false, "recall every revision with this id")
 	sign.register(cmd)
+	dataFlag(cmd, &dataDir)
 	requireFlags(cmd, "action", "reason")
 	return cmd
 }
@@ -78,8 +79,8 @@ func newRecallSendCommand(e *env) *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:     "send FILE",
-		Short:   "Give a signed recall to a hub",
-		Long:    "Give a signed recall to a hub, which must trust the issuer's key for recalls.",
+		Short:   "Give a signed recall to a hub or a catalog",
+		Long:    "Give a signed recall to a hub or, with its address as --hub, to a catalog. It must trust the issuer's key for recalls.",
 		Example: "  cookwala recall send recall.json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -94,7 +95,7 @@ func newRecallSendCommand(e *env) *cobra.Command {
 			if asJSON {
 				return e.printJSON(map[string]string{"id": recall.ID, "hash": doc.Hash()})
 			}
-			_, err = fmt.Fprintf(e.stdout, "The hub has taken %s (%s).\n", recall.ID, recall.Action)
+			_, err = fmt.Fprintf(e.stdout, "%s has taken %s (%s).\n", remote.address(), recall.ID, recall.Action)
 			return err
 		},
 	}

@@ -134,7 +134,7 @@ func TestRemoteRecallStopsARun(t *testing.T) {
 
 	id := r.start("steel-cut-oats")
 	r.await(id, execution.Running)
-	r.run(0, "recall send recall.json", "^The hub has taken recall-")
+	r.run(0, "recall send recall.json", "^"+r.url+" has taken recall-")
 	r.run(1, "status --follow "+id, `^State: +stopped`, `^Why: .*recall`)
 	r.run(1, "start steel-cut-oats", "recipe_recalled")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/cookwala/cookwala/client"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/catalog/layout"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -32,8 +33,9 @@ func newStartCommand(e *env) *cobra.Command {
 		Short: "Ask a hub to cook a recipe",
 		Long: `Ask a hub to cook a recipe.
 
-RECIPE is the name of one that the hub holds, or a file. Only a file's id and
-hash are sent, so the hub must hold that very revision.
+RECIPE is the name of one that the hub holds, cw:NAME:ID or URL#ID for one of a
+catalog that it follows, or a file. Only a file's id and hash are sent, so the
+hub must hold that very revision.
 
 The exit code is 1 for a refusal and, with --follow, for a run that does not
 complete. Interrupting --follow does not stop the run.`,
@@ -120,6 +122,9 @@ func (e *env) revisionAt(ctx context.Context, hub *client.Client, arg string) (i
 	var doc *document.Document
 	info, err := os.Stat(arg)
 	isName := arg != "-" && arg != "" && !strings.ContainsAny(arg, `/\`) && !strings.HasSuffix(arg, ".json")
+	if ref, notOne := layout.ParseReference(arg); notOne == nil && ref.Base != "" {
+		isName = true
+	}
 	if isName && (errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir()) {
 		doc, err = hub.Recipe(ctx, arg)
 	} else {

@@ -2,7 +2,6 @@ package cookbook
 
 import (
 	"context"
-	"slices"
 
 	"github.com/cookwala/cookwala/document"
 )
@@ -37,6 +36,11 @@ func (l *Library) shelveFollowed(ctx context.Context, shelf *Shelf) error {
 	if err != nil {
 		return err
 	}
+	listed, err := l.store.ListedIDs(ctx)
+	if err != nil {
+		return err
+	}
+	l.listed.Store(&listed)
 	// Most are as they were, and need not be read again.
 	parsed := map[string]*Entry{}
 	for _, f := range followed {
@@ -48,11 +52,7 @@ func (l *Library) shelveFollowed(ctx context.Context, shelf *Shelf) error {
 			}
 			read = newEntry("", doc)
 		}
-		if parsed[f.Hash] = read; f.ID != read.id {
-			if ids := l.otherIDs(f.Hash); !slices.Contains(ids, f.ID) {
-				l.listedAs.Store(f.Hash, append(slices.Clip(ids), f.ID))
-			}
-		}
+		parsed[f.Hash] = read
 		shelf.addFollowed(*read, new(f.Origin))
 	}
 	l.parsed = parsed
@@ -73,7 +73,9 @@ func (s *Shelf) addFollowed(e Entry, from *Origin) {
 	if from.ID != e.id {
 		s.byID[from.ID] = append(s.byID[from.ID], shown)
 	}
-	s.byRef[from.Ref()], s.byRef[from.URL+"#"+from.ID] = shown, shown
+	for _, ref := range []string{from.Ref(), from.URL + "#" + from.ID, from.URL + "/#" + from.ID} {
+		s.byRef[ref] = shown
+	}
 }
 
 // Referred returns the recipe that a reference names, if that is to one kept from a catalog.
@@ -82,12 +84,16 @@ func (s *Shelf) Referred(reference string) (*Entry, bool) {
 	return e, e != nil
 }
 
-// IDs returns a recipe's own id, and any other that a catalog has listed it under
-// since the library was opened. A recall may name any of them.
-func (l *Library) IDs(id, hash string) []string { return append([]string{id}, l.otherIDs(hash)...) }
+// ListedIDs has, by a revision's hash, the ids other than its own that any catalog has ever listed it under.
+type ListedIDs map[string][]string
 
-func (l *Library) otherIDs(hash string) []string {
-	listed, _ := l.listedAs.Load(hash)
-	ids, _ := listed.([]string)
-	return ids
+// IDs returns a recipe's own id, and those others. A recall may name any of them.
+func (l ListedIDs) IDs(id, hash string) []string { return append([]string{id}, l[hash]...) }
+
+// IDs is [ListedIDs.IDs], as of the last call of [Library.Shelf].
+func (l *Library) IDs(id, hash string) []string {
+	if listed := l.listed.Load(); listed != nil {
+		return listed.IDs(id, hash)
+	}
+	return []string{id}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance"
@@ -36,6 +37,7 @@ type Store interface {
 	DeleteRecipe(ctx context.Context, id string) (found bool, err error)
 	// FollowedRecipes returns those kept from catalogs, the first in rank first.
 	FollowedRecipes(ctx context.Context) ([]Followed, error)
+	ListedIDs(ctx context.Context) (ListedIDs, error)
 }
 
 // A Library is a shelf of recipes together with a household's own and those of its
@@ -47,9 +49,9 @@ type Library struct {
 	mu    sync.Mutex
 	stamp string
 	shelf *Shelf
-	// parsed has the catalogs' recipes, and listedAs their other ids, by their hashes.
-	parsed   map[string]*Entry
-	listedAs sync.Map
+	// parsed has the catalogs' recipes by their hashes.
+	parsed map[string]*Entry
+	listed atomic.Pointer[ListedIDs]
 }
 
 // NewLibrary returns a library that starts from base.

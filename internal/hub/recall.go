@@ -12,6 +12,7 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -149,7 +150,11 @@ func (h *Hub) stopRecalled(by *recall) {
 
 // covers counts a recall that names a recipe by its id in a catalog's index.
 func (h *Hub) covers(r *recall, id, hash string) bool {
-	return slices.ContainsFunc(h.Recipes.IDs(id, hash), func(id string) bool { return r.Covers(id, hash) })
+	return r.coversAny(h.Recipes.IDs(id, hash), hash)
+}
+
+func (r *recall) coversAny(ids []string, hash string) bool {
+	return slices.ContainsFunc(ids, func(id string) bool { return r.Covers(id, hash) })
 }
 
 // Recalled lists the recalls of one revision of a recipe, oldest first.
@@ -181,11 +186,12 @@ func (h *Hub) refuseRecalled(id, hash string) *execution.Plan {
 	return refusalBy(*h.recalls.Load(), func(r *recall) bool { return h.covers(r, id, hash) })
 }
 
-// RecallRule refuses what some stored recalls name, by a recipe's own id or its hash.
-func RecallRule(stored [][]byte) (cook.Rule, error) {
+// RecallRule refuses what some stored recalls name, as a hub would.
+func RecallRule(stored [][]byte, listed cookbook.ListedIDs) (cook.Rule, error) {
 	recalls, err := readRecalls(stored)
 	return func(job *cook.Job) *execution.Plan {
-		return refusalBy(recalls, func(r *recall) bool { return r.Covers(job.Recipe.ID, job.Order.Recipe.Hash()) })
+		hash := job.Order.Recipe.Hash()
+		return refusalBy(recalls, func(r *recall) bool { return r.coversAny(listed.IDs(job.Recipe.ID, hash), hash) })
 	}, err
 }
 

@@ -251,10 +251,14 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 	if !held {
 		entry, held = shelf.Lookup(id, req.RecipeHash)
 	}
-	// A catalog drops what it recalls, and the recall says more than its absence does.
+	// A catalog drops or replaces what it recalls, and the recall says more than its absence does.
+	if !held || req.RecipeHash != "" && req.RecipeHash != entry.Doc.Hash() {
+		if recalled := h.refuseRecalled(id, req.RecipeHash); recalled != nil {
+			return order, recalled, nil
+		}
+	}
 	if !held {
-		missing := cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes")
-		return order, cmp.Or(h.refuseRecalled(id, req.RecipeHash), missing), nil
+		return order, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes"), nil
 	}
 	unmandated, err := h.checkMandate(ctx, call, req, 0)
 	if err != nil {

@@ -121,6 +121,11 @@ func unchanged(ctx context.Context, tx *sql.Tx, c *follow.Catalog) error {
 	return err
 }
 
+// rememberIDs reads only the recipes that are new to the shelf.
+const rememberIDs = `INSERT OR IGNORE INTO listed_ids SELECT hash, id
+	FROM (SELECT value ->> 'hash' AS hash, value ->> 'id' AS id FROM json_each(CAST(?2 AS TEXT)) EXCEPT SELECT hash, id FROM catalog_recipes WHERE catalog = ?1)
+	JOIN catalog_items USING (hash) WHERE catalog = ?1 AND id IS NOT CAST(item AS TEXT) ->> 'id'`
+
 // SwitchCatalog implements follow.Store.
 func (s *Store) SwitchCatalog(ctx context.Context, change follow.Switch) error {
 	url := change.Was.URL
@@ -129,6 +134,7 @@ func (s *Store) SwitchCatalog(ctx context.Context, change follow.Switch) error {
 			return err
 		}
 		if err := errors.Join(
+			each(ctx, tx, []string{rememberIDs}, url, asJSON{change.Recipes}),
 			each(ctx, tx, []string{`DELETE FROM catalog_recipes WHERE catalog = ?`}, url),
 			each(ctx, tx, []string{`INSERT INTO catalog_recipes SELECT ?1, value ->> 'id', value ->> 'hash' FROM json_each(CAST(?2 AS TEXT))`}, url, asJSON{change.Recipes}),
 			each(ctx, tx, []string{`INSERT OR IGNORE INTO catalog_wants SELECT ?1, value FROM json_each(CAST(?2 AS TEXT))`}, url, asJSON{change.Wanted}),
@@ -209,6 +215,27 @@ func (s *Store) FollowedRecipes(ctx context.Context) ([]cookbook.Followed, error
 	},
 		`SELECT name, url, verified, id, hash, item FROM catalogs c JOIN catalog_recipes ON catalog = url JOIN catalog_items USING (catalog, hash)
 		WHERE followed AND NOT distrusted ORDER BY `+byRank+`, id`)
+}
+
+// ListedIDs implements cookbook.Store.
+func (s *Store) ListedIDs(ctx context.Context) (cookbook.ListedIDs, error) {
+	rows, err := all(ctx, s.reader, func(r *[2]string) []any { return []any{&r[0], &r[1]} }, `SELECT hash, id FROM listed_ids`)
+	listed := cookbook.ListedIDs{}
+	for _, r := range rows {
+		listed[r[0]] = append(listed[r[0]], r[1])
+	}
+	return listed, err
+}
+
+// listedIDsFormat is the first that has them.
+const listedIDsFormat = 11
+
+// ListedIDs is as [Store.ListedIDs]. An earlier format has none.
+func (v *View) ListedIDs(ctx context.Context) (cookbook.ListedIDs, error) {
+	if v.Format < listedIDsFormat {
+		return cookbook.ListedIDs{}, nil
+	}
+	return v.s.ListedIDs(ctx)
 }
 
 // ConsentToReports implements follow.Store.
