@@ -158,6 +158,22 @@ func TestTheOnlySafeProductIsQuotedHoweverDear(t *testing.T) {
 	}
 }
 
+func TestUnpaidOrdersCannotHoldAShelf(t *testing.T) {
+	goShopping(t, func(s shoppers) {
+		s.grocer("corner", "onions,10kg,5.00,2,none,,\n")
+		bid := func() buyer.Bid { return into[buyer.Comparison](s.call("POST /market/quotes", `{}`).is(200)).Bids[0] }
+		s.call("POST /market/orders", object{"bid": bid().ID}).is(200)
+		if bid().Orderable {
+			t.Error("both packs can be held")
+		}
+		s.close() // so that the hub does not tick all day
+		time.Sleep(shop.UsualHold)
+		if s.open(); !bid().Orderable {
+			t.Error("the hold has not lapsed")
+		}
+	})
+}
+
 // An errandRunner is an agent with its mandate.
 type errandRunner struct {
 	shoppers
@@ -262,7 +278,7 @@ func TestAnAgentCannotCancelOnceItsMandateIsRevoked(t *testing.T) {
 
 func TestShoppingThatGoesWrong(t *testing.T) {
 	goShopping(t, func(s shoppers) {
-		g, a := s.grocer("corner", "onions,10kg,5.00,2,none,,\n"), s.runner(nil)
+		g, a := s.grocer("corner", "onions,10kg,5.00,4,none,,\n"), s.runner(nil)
 		door := func(h http.Handler) { s.street.Open("corner.example", h) }
 
 		lost := a.wish() // the order arrives, and its reply does not

@@ -17,9 +17,9 @@ func (n *Node) OpenShop(ctx context.Context, c shop.Config) (err error) {
 	}
 	n.Shop, err = shop.Open(ctx, c)
 	n.jobs["shop-sweep"] = func(ctx context.Context) {
-		every(ctx, time.Hour, func() {
+		every(ctx, time.Minute, func() {
 			if err := n.Shop.Sweep(ctx); err != nil && ctx.Err() == nil {
-				n.Log.Error("old addresses could not be erased", "error", err)
+				n.Log.Error("old holds could not be ended, or old addresses erased", "error", err)
 			}
 		})
 	}

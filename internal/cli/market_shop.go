@@ -95,6 +95,8 @@ and one with a bad row leaves the last good one in force.`,
 	flags.StringVar(&f.hours, "hours", "", "deliver only in this `period` of each day, such as 09:00-21:00")
 	flags.StringVar(&f.zone, sheettable.ZoneFlag, "", "the time `zone` of those hours, such as Africa/Cairo (default: this computer's)")
 	flags.DurationVar(&f.config.Lead, "lead", time.Hour, "the least `time` from an order to its delivery")
+	flags.DurationVar(&f.config.Hold, "hold", shop.UsualHold, "the `time` for which an order keeps its stock unless you confirm it")
+	flags.IntVar(&f.config.HoldPercent, "hold-percent", shop.UsualHoldPercent, "the most `percent` of a product's stock that unconfirmed orders keep")
 	flags.StringArrayVar(&f.certifications, "certification", nil, "a signed certification `file` of the shop or a product; may be repeated")
 	flags.StringArrayVar(&f.others, "index", nil, "also index the provider at `URL=KEY`, a key file or a did:key; may be repeated")
 	_ = cmd.MarkFlagRequired("sheet") // it exists
@@ -123,6 +125,10 @@ func (f *shopFlags) read(e *env) (err error) {
 		return usageErrorf("--hours takes a period such as 09:00-21:00")
 	case c.Lead < 0 || c.Lead > 14*24*time.Hour:
 		return usageErrorf("--lead takes up to two weeks, such as 90m or 24h")
+	case c.Hold < time.Minute || c.Hold > 14*24*time.Hour:
+		return usageErrorf("--hold takes from a minute to two weeks, such as 4h")
+	case c.HoldPercent < 1 || c.HoldPercent > 100:
+		return usageErrorf("--hold-percent takes from 1 to 100")
 	case f.country != "" && (len(f.country) != 2 || !capitals.MatchString(f.country)):
 		return usageErrorf("--country takes a code of two letters, such as EG")
 	case slices.Contains(f.postalCodes, ""):
@@ -270,14 +276,14 @@ func deliveryText(w market.Window) string {
 
 func newMarketOrdersCommand(e *env) *cobra.Command {
 	var (
-		dir, database, path  string
-		delivered, cancelled []string
-		all, asJSON          bool
+		dir, database, path             string
+		confirmed, delivered, cancelled []string
+		all, asJSON                     bool
 	)
 	cmd := &cobra.Command{
-		Use: "orders", Short: "List a shop's orders, and mark them delivered or cancelled", Args: cobra.NoArgs,
+		Use: "orders", Short: "List a shop's orders, and mark them confirmed, delivered or cancelled", Args: cobra.NoArgs,
 		Long:    "List the orders that a shop has yet to deliver. It reads the shop's data, whether or not\nthe shop is running. A household's own orders are under 'market order list'.",
-		Example: "  cookwala market orders -o today.xlsx\n  cookwala market orders --delivered 3FA91C07",
+		Example: "  cookwala market orders -o today.xlsx\n  cookwala market orders --confirm 3FA91C07\n  cookwala market orders --delivered 3FA91C07",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			location, err := databaseURL(database)
 			if err != nil {
@@ -294,6 +300,11 @@ func newMarketOrdersCommand(e *env) *cobra.Command {
 				return err
 			}
 			defer db.Close()
+			for _, reference := range confirmed {
+				if err := shop.Confirm(cmd.Context(), db, reference); err != nil {
+					return err
+				}
+			}
 			for i, reference := range slices.Concat(delivered, cancelled) {
 				as := market.Delivered
 				if i >= len(delivered) {
@@ -323,6 +334,7 @@ func newMarketOrdersCommand(e *env) *cobra.Command {
 	flags.BoolVar(&all, "all", false, "list the delivered and the cancelled too")
 	flags.BoolVar(&asJSON, "json", false, "print them as JSON")
 	flags.StringVarP(&path, "output", "o", "", "write this .csv or .xlsx `file`; - is CSV on standard output")
+	flags.StringSliceVar(&confirmed, "confirm", nil, "take the orders with these `references` as paid or trusted, so that they keep their stock")
 	flags.StringSliceVar(&delivered, "delivered", nil, "mark the orders with these `references` as delivered")
 	flags.StringSliceVar(&cancelled, "cancel", nil, "cancel the orders with these `references`, and put their stock back")
 	cmd.MarkFlagsMutuallyExclusive("json", "output")
@@ -337,7 +349,17 @@ func shopOrdersText(orders []shop.Order) string {
 			lines.printableRow("", fmt.Sprintf("%d × %s", l.Packs, l.Size), l.Name, l.Code, moneyText(l.Price))
 		}
 		texts = append(texts, fmt.Sprintf("%s, %s: %s with delivery, %s\n  %s\n%s",
-			o.Reference, o.State, moneyText(*o.Total), deliveryText(*o.Delivery), cmp.Or(document.Printable(o.Details.String()), "(the address is no longer kept)"), lines))
+			o.Reference, string(o.State)+holdText(&o), moneyText(*o.Total), deliveryText(*o.Delivery), cmp.Or(document.Printable(o.Details.String()), "(the address is no longer kept)"), lines))
 	}
 	return cmp.Or(strings.Join(texts, "\n"), "There are no orders to deliver.\n")
+}
+
+func holdText(o *shop.Order) string {
+	switch {
+	case o.Lapsed:
+		return " (not confirmed in time, so its stock has gone back)"
+	case !o.HeldUntil.IsZero():
+		return " (to be confirmed by " + o.HeldUntil.Local().Format("Mon 2 Jan 15:04") + ")"
+	}
+	return ""
 }

@@ -31,12 +31,21 @@ func (s *Node) SaveShopSheet(ctx context.Context, v shop.Saved) error {
 
 // ShopTaken implements shop.Store.
 func (s *Node) ShopTaken(ctx context.Context) (map[shop.Shelf]int, error) {
+	return s.shopTakings(ctx, ``)
+}
+
+// ShopHeld implements shop.Store.
+func (s *Node) ShopHeld(ctx context.Context) (map[shop.Shelf]int, error) {
+	return s.shopTakings(ctx, `WHERE order_id IN (SELECT id FROM shop_orders WHERE held_until IS NOT NULL)`)
+}
+
+func (s *Node) shopTakings(ctx context.Context, where string) (map[shop.Shelf]int, error) {
 	type sum struct {
 		shop.Shelf
 		packs int
 	}
 	sums, err := all(ctx, s.in(ctx), func(v *sum) []any { return []any{&v.Offer, &v.Count, &v.packs} },
-		`SELECT offer, counted, CAST(SUM(packs) AS BIGINT) FROM shop_takings GROUP BY offer, counted`)
+		`SELECT offer, counted, CAST(SUM(packs) AS BIGINT) FROM shop_takings `+where+` GROUP BY offer, counted`)
 	taken := map[shop.Shelf]int{}
 	for _, v := range sums {
 		taken[v.Shelf] = v.packs
@@ -89,6 +98,11 @@ func (s *Node) ShopOrders(ctx context.Context, since time.Time) ([]shop.Order, e
 	return s.shopOrders(ctx, `quote IS NOT NULL AND at >= ? ORDER BY at, id`, since.UnixMilli())
 }
 
+// ShopHoldsOver implements shop.Store.
+func (s *Node) ShopHoldsOver(ctx context.Context, by time.Time) ([]shop.Order, error) {
+	return s.shopOrders(ctx, `held_until <= ?`, by.UnixMilli())
+}
+
 // SaveShopOrder implements shop.Store.
 func (s *Node) SaveShopOrder(ctx context.Context, o *shop.Order) error {
 	bare := *o
@@ -101,8 +115,9 @@ func (s *Node) SaveShopOrder(ctx context.Context, o *shop.Order) error {
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, `INSERT INTO shop_orders (id, quote, at, record, details) VALUES (?, NULLIF(?, ''), ?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET record = excluded.record, details = excluded.details`, o.ID, o.Quote, o.At.UnixMilli(), record, details)
+	return s.exec(ctx, `INSERT INTO shop_orders (id, quote, at, record, details, held_until) VALUES (?, NULLIF(?, ''), ?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET record = excluded.record, details = excluded.details, held_until = excluded.held_until`,
+		o.ID, o.Quote, o.At.UnixMilli(), record, details, millis(o.HeldUntil))
 }
 
 // SweepShop implements shop.Store.

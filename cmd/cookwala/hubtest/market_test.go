@@ -108,6 +108,9 @@ func TestKillBetweenChargeAndCheckout(t *testing.T) {
 	if listed := h.run("market", "orders", "--data", s.dir); strings.Count(listed, "12 Nile St") != 1 || !strings.Contains(listed, order.Reference) {
 		t.Errorf("the grocer has:\n%s", listed)
 	}
+	if held, kept := h.run("market", "orders", "--data", s.dir), h.run("market", "orders", "--data", s.dir, "--confirm", order.Reference); !strings.Contains(held, "to be confirmed by") || strings.Contains(kept, "confirmed") {
+		t.Errorf("before it is confirmed:\n%s\nand after:\n%s", held, kept)
+	}
 	mayPay := func(amount string) bool {
 		return h.command("mandate", "check", mandate, "--action", "order_groceries", "--amount", amount).Run() == nil
 	}

@@ -34,6 +34,9 @@ func (s *Shop) Place(ctx context.Context, doc *document.Document) (*market.Recei
 		return nil, err
 	}
 	products, _, err := s.current(ctx)
+	if err == nil {
+		err = s.lapse(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +65,7 @@ func (s *Shop) Place(ctx context.Context, doc *document.Document) (*market.Recei
 			Hash:    doc.Hash(), Quote: quote.Doc.Hash(), At: s.config.Now(),
 			Details: &Details{purchase.DeliverTo, purchase.Point, purchase.ReceivedBy, purchase.Packaging},
 		}
+		order.HeldUntil = order.At.Add(cmp.Or(s.config.Hold, UsualHold))
 		if err := s.take(ctx, order, quote, purchase.Take, products); err != nil {
 			return err
 		}
@@ -109,7 +113,7 @@ func (s *Shop) honour(p *market.Purchase) (*market.Checked, error) {
 
 // take holds the shop to the quote's prices, but sells nothing whose pack or label has changed since.
 func (s *Shop) take(ctx context.Context, order *Order, quote *market.Checked, choices []market.Choice, products []Product) error {
-	taken, err := s.config.Store.ShopTaken(ctx)
+	stock, err := s.tally(ctx)
 	if err != nil {
 		return err
 	}
@@ -118,14 +122,18 @@ func (s *Shop) take(ctx context.Context, order *Order, quote *market.Checked, ch
 		if p == nil || !sameGoods(quoted, &p.Offer) {
 			return denial.Errorf(denial.Conflict, "%q has changed or gone since the quote; ask for another", titleOf(quoted))
 		}
-		order.Lines = append(order.Lines, Line{c.OfferID, titleOf(quoted), fmt.Sprint(quoted.Pack.Value, " ", quoted.Pack.Unit), c.Packs, c.Price})
+		order.Lines = append(order.Lines, Line{c.OfferID, titleOf(quoted), fmt.Sprint(quoted.Pack.Value, " ", quoted.Pack.Unit), c.Packs, c.Price, p.Count})
 		if p.Stock == nil {
 			continue
 		}
-		shelf := Shelf{c.OfferID, p.Count}
-		if taken[shelf] += c.Packs; taken[shelf] > *p.Stock {
+		if c.Packs > stock.left(p) {
 			return denial.Errorf(denial.Conflict, "%q has sold out since the quote; ask for another", titleOf(quoted))
+		} else if c.Packs > s.room(stock, p) {
+			return denial.Errorf(denial.Conflict, "orders that the grocer has yet to confirm hold as much of %q as they may; ask for another quote, or call the shop", titleOf(quoted))
 		}
+		shelf := p.shelf()
+		stock.taken[shelf] += c.Packs
+		stock.held[shelf] += c.Packs
 		if err := s.config.Store.TakeFromShop(ctx, order.ID, shelf, c.Packs); err != nil {
 			return err
 		}
@@ -145,6 +153,9 @@ func (s *Shop) Look(ctx context.Context, id string) (*market.Receipt, error) {
 	if !orderID.MatchString(id) {
 		return nil, errNoOrder
 	}
+	if err := s.lapse(ctx); err != nil {
+		return nil, err
+	}
 	order, err := s.config.Store.ShopOrder(ctx, id, "")
 	if err != nil || order == nil {
 		return nil, cmp.Or(err, errNoOrder)
@@ -157,6 +168,9 @@ func (s *Shop) Look(ctx context.Context, id string) (*market.Receipt, error) {
 func (s *Shop) Cancel(ctx context.Context, id string) (*market.Receipt, error) {
 	if !orderID.MatchString(id) {
 		return nil, errBadID
+	}
+	if err := s.lapse(ctx); err != nil {
+		return nil, err
 	}
 	store, now := s.config.Store, s.config.Now()
 	var order *Order
@@ -180,8 +194,8 @@ func (s *Shop) Cancel(ctx context.Context, id string) (*market.Receipt, error) {
 // AddressDays is how long the shop keeps an address.
 const AddressDays = 30
 
-// Sweep forgets old addresses, and bars that have outlived any quote.
+// Sweep ends holds that are over, and forgets old addresses and bars that have outlived any quote.
 func (s *Shop) Sweep(ctx context.Context) error {
 	now := s.config.Now()
-	return s.config.Store.SweepShop(ctx, now.Add(-24*time.Hour), now.AddDate(0, 0, -AddressDays))
+	return errors.Join(s.lapse(ctx), s.config.Store.SweepShop(ctx, now.Add(-24*time.Hour), now.AddDate(0, 0, -AddressDays)))
 }

@@ -31,7 +31,7 @@ func (s *Shop) Index(ctx context.Context) ([]*market.OfferFeed, market.Verifier,
 	for i, o := range s.others {
 		readers.Go(func() { feeds[1+i] = s.feedOf(ctx, o) })
 	}
-	own, err := s.feed(ctx, "", market.MostOffers)
+	own, err := s.feed(ctx, "", market.MostOffers, tally.left)
 	readers.Wait()
 	if feeds[0] = own; err != nil {
 		return nil, market.Verifier{}, err

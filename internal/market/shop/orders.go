@@ -22,6 +22,9 @@ type Order struct {
 	Quote string    `json:"quote,omitzero"`
 	At    time.Time `json:"at"`
 	Lines []Line    `json:"lines,omitzero"`
+	// HeldUntil is when its stock goes back, unless the grocer confirms it. Lapsed says that it has.
+	HeldUntil time.Time `json:"heldUntil,omitzero"`
+	Lapsed    bool      `json:"lapsed,omitzero"`
 	// Details go when it is cancelled, or old.
 	Details *Details `json:"details,omitzero"`
 }
@@ -33,6 +36,8 @@ type Line struct {
 	Size  string         `json:"size"`
 	Packs int            `json:"packs"`
 	Price document.Money `json:"price"`
+	// Count is that of the stock which it was taken off, if any.
+	Count string `json:"count,omitzero"`
 }
 
 // Details say where and how to deliver.
@@ -54,29 +59,38 @@ func (d *Details) String() string {
 }
 
 func (o *Order) move(ctx context.Context, store Store, to market.State) error {
-	if o.State = to; to == market.Canceled {
-		o.Details = nil
-		if err := store.ReturnToShop(ctx, o.ID); err != nil {
-			return err
-		}
+	if o.State = to; to != market.Canceled {
+		return o.keep(ctx, store)
+	}
+	o.Details, o.HeldUntil = nil, time.Time{}
+	if err := store.ReturnToShop(ctx, o.ID); err != nil {
+		return err
 	}
 	return store.SaveShopOrder(ctx, o)
 }
 
 // Close is the grocer's word that the order with a reference is delivered or canceled.
 func Close(ctx context.Context, store Store, reference string, as market.State) error {
+	return withOrder(ctx, store, reference, func(ctx context.Context, o *Order) error {
+		if o.State == as {
+			return nil
+		} else if o.State != market.Placed {
+			return o.errClosed()
+		}
+		o.Lapsed = o.Lapsed && as != market.Canceled // which is then the grocer's doing
+		return o.move(ctx, store, as)
+	})
+}
+
+func withOrder(ctx context.Context, store Store, reference string, change func(context.Context, *Order) error) error {
 	return store.Write(ctx, func(ctx context.Context) error {
 		orders, err := store.ShopOrders(ctx, time.Time{})
 		if err != nil {
 			return err
 		}
 		for _, o := range slices.Backward(orders) {
-			switch {
-			case !strings.EqualFold(o.Reference, reference):
-			case o.State == market.Placed || o.State == as:
-				return o.move(ctx, store, as)
-			default:
-				return fmt.Errorf("order %s is %s already", o.Reference, o.State)
+			if strings.EqualFold(o.Reference, reference) {
+				return change(ctx, &o)
 			}
 		}
 		return fmt.Errorf("no order has the reference %.40q; cookwala market orders lists them", reference)

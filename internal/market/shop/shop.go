@@ -36,6 +36,10 @@ type Store interface {
 	SaveShopSheet(ctx context.Context, s Saved) error
 	// ShopTaken sums the packs that orders have taken off each count.
 	ShopTaken(ctx context.Context) (map[Shelf]int, error)
+	// ShopHeld is like ShopTaken, for the orders that have a HeldUntil.
+	ShopHeld(ctx context.Context) (map[Shelf]int, error)
+	// ShopHoldsOver lists the orders whose HeldUntil is no later than a time.
+	ShopHoldsOver(ctx context.Context, by time.Time) ([]Order, error)
 	TakeFromShop(ctx context.Context, order string, shelf Shelf, packs int) error
 	ReturnToShop(ctx context.Context, order string) error
 	ForgetShopCount(ctx context.Context, shelf Shelf) error
@@ -62,6 +66,10 @@ type Shelf struct{ Offer, Count string }
 type Config struct {
 	Provider market.Provider
 	market.Policy
+	// Hold is how long an unconfirmed order keeps its stock, and HoldPercent the most
+	// of a product's that all such orders keep. Zero is the usual.
+	Hold        time.Duration
+	HoldPercent int
 	// Address is the shop's own URL.
 	Address string
 	Path    string
@@ -252,13 +260,16 @@ func (s *Shop) dress(o *market.Offer) {
 	}
 }
 
-// feed returns up to so many offers after an id, with what is left of their stock.
-func (s *Shop) feed(ctx context.Context, after string, most int) (*market.OfferFeed, error) {
+// feed returns up to so many offers after an id, with the packs that are available of those that are counted.
+func (s *Shop) feed(ctx context.Context, after string, most int, available func(tally, *Product) int) (*market.OfferFeed, error) {
 	products, at, err := s.current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	taken, err := s.config.Store.ShopTaken(ctx)
+	if err := s.lapse(ctx); err != nil {
+		return nil, err
+	}
+	stock, err := s.tally(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -272,7 +283,7 @@ func (s *Shop) feed(ctx context.Context, after string, most int) (*market.OfferF
 	for i := range products {
 		p, a := &products[i], &market.Availability{InStock: new(true), LeadTime: document.DurationOf(s.config.Lead)}
 		if p.Stock != nil {
-			left := max(0, *p.Stock-taken[Shelf{p.Offer.ID, p.Count}])
+			left := available(stock, p)
 			a.InStock, a.Qty = new(left > 0), new(float64(left))
 		}
 		feed.Offers[i] = p.Offer
@@ -283,7 +294,7 @@ func (s *Shop) feed(ctx context.Context, after string, most int) (*market.OfferF
 
 // Feed returns a signed page: the offers after an id, or from the first.
 func (s *Shop) Feed(ctx context.Context, after string) (*document.Document, error) {
-	feed, err := s.feed(ctx, after, market.FeedPage)
+	feed, err := s.feed(ctx, after, market.FeedPage, tally.left)
 	if err != nil {
 		return nil, err
 	}
@@ -295,7 +306,7 @@ func (s *Shop) Quote(ctx context.Context, request *document.Document) (*document
 	if err := conformance.ValidateAs(conformance.KindQuoteRequest, request).Err(); err != nil {
 		return nil, denial.Errorf(denial.Invalid, "%v", err)
 	}
-	all, err := s.feed(ctx, "", market.MostOffers)
+	all, err := s.feed(ctx, "", market.MostOffers, s.room)
 	if err != nil {
 		return nil, err
 	}

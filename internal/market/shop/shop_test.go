@@ -80,6 +80,7 @@ func inShop(t *testing.T, test func(*rig)) {
 			Provider: market.Provider{Name: "Corner", Area: market.AreaOf("EG", "1151")}, Policy: market.Policy{Currency: "EUR"}, Path: filepath.Join(t.TempDir(), "p.csv"),
 			Store: db, Signer: got(trust.GenerateKey(document.EdDSA, "", "", time.Unix(0, 0))), Now: func() time.Time { return r.now }, Log: slog.New(slog.DiscardHandler),
 		}
+		r.config.HoldPercent = 100
 		r.sheet("r,rice,1kg,2.00,3,none")
 		r.Shop = got(shop.Open(t.Context(), r.config))
 		test(r)
@@ -155,6 +156,46 @@ func TestCheckout(t *testing.T) {
 		if orders := got(r.config.Store.ShopOrders(ctx, time.Time{})); len(orders) != 2 || orders[0].Details != nil || orders[1].Details != nil {
 			r.Errorf("%+v", orders)
 		}
+	})
+}
+
+func TestUnconfirmedOrdersHoldAShareForATime(t *testing.T) {
+	inShop(t, func(r *rig) {
+		ctx, db := r.Context(), r.config.Store
+		r.sheet("r,rice,1kg,2.00,8,none")
+		r.config.HoldPercent = 0
+		r.Shop = got(shop.Open(ctx, r.config))
+		first, second := r.order(4), r.order(2)
+		paid := got(r.Place(ctx, first))
+		r.refuses(second, denial.Conflict)
+		r.hasLeft("4")
+		if err := shop.Confirm(ctx, db, paid.Reference); err != nil {
+			r.Fatal(err)
+		}
+		unpaid := got(r.Place(ctx, second))
+
+		// Its delivery has begun by now, so it may have been handed over.
+		r.now = r.now.Add(shop.UsualHold - time.Second)
+		r.hasLeft("2")
+		r.now = r.now.Add(time.Second)
+		if r.hasLeft("4"); got(r.Look(ctx, unpaid.ID)).State != market.Placed {
+			r.Error("an order is cancelled after its delivery has begun")
+		}
+		for range 2 {
+			if err := shop.Close(ctx, db, unpaid.Reference, market.Delivered); err != nil {
+				r.Error(err)
+			}
+			r.hasLeft("2")
+		}
+
+		r.config.Hold = time.Minute
+		r.Shop = got(shop.Open(ctx, r.config))
+		early := got(r.Place(ctx, r.order(1)))
+		r.now = r.now.Add(48 * time.Hour)
+		if got(r.Look(ctx, early.ID)).State != market.Canceled || shop.Confirm(ctx, db, early.Reference) == nil {
+			r.Error("an order has outlived its hold")
+		}
+		r.hasLeft("2")
 	})
 }
 

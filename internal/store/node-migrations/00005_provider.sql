@@ -9,12 +9,14 @@ CREATE TABLE shop_sheet (
 
 -- One with no quote only bars its id. Details are the address, which goes sooner.
 CREATE TABLE shop_orders (
-	id      TEXT PRIMARY KEY,
-	quote   TEXT UNIQUE,
-	at      INTEGER NOT NULL,
-	record  BLOB NOT NULL,
-	details BLOB
+	id         TEXT PRIMARY KEY,
+	quote      TEXT UNIQUE,
+	at         INTEGER NOT NULL,
+	record     BLOB NOT NULL,
+	details    BLOB,
+	held_until INTEGER -- while it holds stock, and the grocer has not confirmed it
 ) STRICT;
+CREATE INDEX shop_orders_by_hold ON shop_orders (held_until);
 CREATE INDEX shop_orders_by_age ON shop_orders (at);
 
 -- What each order has taken off one count of a product's stock.
