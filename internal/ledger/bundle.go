@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"errors"
+	"strconv"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/trust"
@@ -49,4 +50,9 @@ func (b *Bundle) LastCheckpoint() (*Checkpoint, error) {
 		return nil, errors.New("the ledger has no checkpoint")
 	}
 	return ReadCheckpoint(b.Checkpoints[len(b.Checkpoints)-1])
+}
+
+// Record returns event i with any payload that was kept apart.
+func (b *Bundle) Record(i int) Record {
+	return Record{Seq: i, Event: b.Events[i], Payload: b.Payloads[strconv.Itoa(i)]}
 }

@@ -23,6 +23,7 @@ const genesis = "genesis"
 const (
 	kindEvent      = "Event"
 	kindCheckpoint = "Checkpoint"
+	kindProposal   = "Proposal"
 )
 
 const typeClosed = "closed"
@@ -36,23 +37,57 @@ var types = []string{
 	"decision", "escalated", "approved", "assessment", "reconciled",
 }
 
-// An event is the part of the standard's MissionEvent that makes the chain.
-type event struct {
+// An Event is the standard's MissionEvent.
+type Event struct {
 	Log           string              `json:"mission"`
 	Seq           int                 `json:"seq"`
 	At            document.Timestamp  `json:"at"`
 	Actor         string              `json:"actor"`
 	Type          string              `json:"type"`
+	Transition    *Transition         `json:"transition,omitzero"`
 	Payload       document.Raw        `json:"payload,omitzero"`
 	PayloadDigest string              `json:"payloadDigest,omitzero"`
 	Prev          string              `json:"prev"`
 	Hash          string              `json:"hash"`
 	Signature     *document.Signature `json:"signature,omitzero"`
+	// ProposedBy is the actor's own signature; see [Proposal].
+	ProposedBy *document.Signature `json:"proposedBy,omitzero"`
+}
+
+// A Transition is a change of state.
+type Transition struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Open decodes a record without verifying it. The payload is nil if the event
+// has none, or if it has been erased.
+func (r Record) Open() (e *Event, payload document.Raw, err error) {
+	e = &Event{Seq: -1}
+	if err := json.Unmarshal(r.Event, e); err != nil {
+		return nil, nil, err
+	}
+	payload, _ = e.payload(r.Payload)
+	return e, payload, nil
+}
+
+// payload returns an event's payload, wherever it is.
+func (e *Event) payload(apart document.Raw) (payload document.Raw, erased bool) {
+	if e.PayloadDigest == "" {
+		return e.Payload, false
+	}
+	var k kept
+	if !present(apart) {
+		return nil, true
+	} else if json.Unmarshal(apart, &k) == nil && k.Salt != "" {
+		return k.Payload, false
+	}
+	return apart, false // another sequencer may keep it unsalted
 }
 
 // readEvent returns an event and the hash that it ought to have.
-func readEvent(raw document.Raw) (*event, string, error) {
-	e := &event{Seq: -1} // so that none is not taken for 0
+func readEvent(raw document.Raw) (*Event, string, error) {
+	e := &Event{Seq: -1} // so that none is not taken for 0
 	doc, err := read(raw, e)
 	if err != nil {
 		return nil, "", err

@@ -35,8 +35,12 @@ type Entry struct {
 	// Actor is who did it; if empty, the sequencer. Type is one of the
 	// standard's event types.
 	Actor, Type string
+	Transition  *Transition
 	// Payload is nil, or anything that is written as a JSON object.
 	Payload any
+
+	// proposal is set by [Proposal.Entry].
+	proposal *Proposal
 }
 
 // A Record is an entry that has its place in a log.
@@ -72,22 +76,28 @@ func (s Sequencer) record(head Head, e Entry) (r Record, hash string, err error)
 	if !slices.Contains(types, e.Type) {
 		return r, "", fmt.Errorf("%q is not a type of event", e.Type)
 	}
-	ev := event{
+	ev := Event{
 		Log:   head.Log,
 		Seq:   head.Next,
 		At:    document.TimestampOf(e.At),
 		Actor: cmp.Or(e.Actor, s.Signer.Record().Owner()),
 		Type:  e.Type,
 		Prev:  cmp.Or(head.Hash, genesis),
+
+		Transition: e.Transition,
 	}
 	if ev.Payload, err = encodePayload(e.Payload); err != nil {
 		return r, "", err
 	}
-	if s.HashOnly && ev.Payload != nil {
-		if r.Payload, ev.PayloadDigest, err = keepApart(ev.Payload); err != nil {
-			return r, "", err
-		}
+	switch {
+	case e.proposal != nil: // its signature is over the digest, in either mode
+		r.Payload, ev.PayloadDigest, err = kept{e.proposal.Salt, e.proposal.Payload}.digest()
+	case s.HashOnly && ev.Payload != nil:
+		r.Payload, ev.PayloadDigest, err = kept{newSalt(), ev.Payload}.digest()
 		ev.Payload = nil
+	}
+	if err != nil {
+		return r, "", err
 	}
 
 	_, unsigned, err := encode(ev)
@@ -99,6 +109,9 @@ func (s Sequencer) record(head Head, e Entry) (r Record, hash string, err error)
 		return r, "", err
 	}
 	ev.Hash, ev.Signature = unsigned.Hash(), &signature
+	if e.proposal != nil {
+		ev.ProposedBy = e.proposal.Signature
+	}
 	r.Seq = ev.Seq
 	r.Event, _, err = encode(ev)
 	return r, ev.Hash, err
@@ -115,10 +128,14 @@ func encodePayload(v any) (document.Raw, error) {
 	return data, nil
 }
 
-func keepApart(payload document.Raw) (data []byte, digest string, err error) {
+func newSalt() string {
 	salt := make([]byte, 16)
 	rand.Read(salt)
-	data, doc, err := encode(kept{base64.RawURLEncoding.EncodeToString(salt), payload})
+	return base64.RawURLEncoding.EncodeToString(salt)
+}
+
+func (k kept) digest() (data []byte, digest string, err error) {
+	data, doc, err := encode(k)
 	if err != nil {
 		return nil, "", err
 	}

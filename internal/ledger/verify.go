@@ -33,7 +33,7 @@ type verifier struct {
 	skipWitnesses bool
 
 	digests []string // each event's payloadDigest
-	closing *event
+	closing *Event
 }
 
 func (v *verifier) run() Result {
@@ -178,7 +178,7 @@ func (v *verifier) executionLog() bool {
 		return v.failSignature("log_"+reason, reason, log.Signature, "the execution log")
 	}
 
-	payload, erased := v.payloadOf(v.closing)
+	payload, erased := v.closing.payload(v.bundle.Payloads[strconv.Itoa(v.closing.Seq)])
 	var names struct {
 		LogHash string `json:"logHash"`
 	}
@@ -191,17 +191,4 @@ func (v *verifier) executionLog() bool {
 		return v.fail("log_mismatch", "the execution log is not the one that the closing event names")
 	}
 	return true
-}
-
-// payloadOf returns an event's payload, wherever it is.
-func (v *verifier) payloadOf(e *event) (payload document.Raw, erased bool) {
-	if e.PayloadDigest == "" {
-		return e.Payload, false
-	}
-	raw := v.bundle.Payloads[strconv.Itoa(e.Seq)]
-	var k kept
-	if json.Unmarshal(raw, &k) == nil && k.Salt != "" {
-		return k.Payload, false
-	}
-	return raw, !present(raw) // another sequencer may keep it unsalted
 }

@@ -1,5 +1,3 @@
-// Package mission holds the rules of a Mission, the piece of work that several
-// parties carry out together.
 package mission
 
 import "slices"
@@ -23,6 +21,17 @@ const (
 	Failed    State = "failed"
 )
 
+// Values lists the states.
+func (State) Values() []State {
+	return []State{Draft, Open, Enriching, Ready, Committed, Executing, Paused, Degraded, Closing, Closed, Failed, Cancelled}
+}
+
+// IsFinal reports whether no state follows s.
+func (s State) IsFinal() bool { return s == Closed || s == Cancelled || s == Failed }
+
+// IsPlanning reports whether the plan can still change as a whole.
+func (s State) IsPlanning() bool { return s == Draft || s == Open || s == Enriching || s == Ready }
+
 // A Role is the part that an actor has in a Mission.
 type Role string
 
@@ -32,6 +41,15 @@ const (
 	Initiator Role = "initiator"
 	Executor  Role = "executor"
 	Arbiter   Role = "arbiter"
+)
+
+// The other roles that the rules know. An owner acts as the initiator, and the kernel as the holder.
+const (
+	Owner        Role = "owner"
+	SafetyKernel Role = "safety_kernel"
+	Orchestrator Role = "orchestrator"
+	Monitor      Role = "monitor"
+	Approver     Role = "approver"
 )
 
 var anyRole = []Role{Holder, Initiator, Executor, Arbiter}

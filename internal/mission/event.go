@@ -1,0 +1,153 @@
+package mission
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/conformance/schema"
+	"github.com/cookwala/cookwala/internal/ledger"
+	"github.com/cookwala/cookwala/internal/mission/grant"
+)
+
+// An EventType is one of the standard's.
+type EventType string
+
+// The types of event.
+const (
+	EventCreated     EventType = "created"
+	EventFacet       EventType = "facet_added"
+	EventView        EventType = "view_granted"
+	EventOffered     EventType = "contribution_offered"
+	EventAccepted    EventType = "contribution_accepted"
+	EventRejected    EventType = "contribution_rejected"
+	EventCommitted   EventType = "committed"
+	EventProgress    EventType = "progress"
+	EventFulfilled   EventType = "fulfilled"
+	EventFailed      EventType = "failed"
+	EventWithdrawn   EventType = "withdrawn"
+	EventCompensated EventType = "compensated"
+	EventDecision    EventType = "decision"
+	EventEscalated   EventType = "escalated"
+	EventApproved    EventType = "approved"
+	EventState       EventType = "state_changed"
+	EventClosed      EventType = "closed"
+	EventCustom      EventType = "custom"
+	EventAssessment  EventType = "assessment"
+	EventReconciled  EventType = "reconciled"
+)
+
+// Values lists the types.
+func (EventType) Values() []EventType {
+	return []EventType{
+		EventCreated, EventFacet, EventView, EventOffered, EventAccepted, EventRejected, EventCommitted, EventProgress, EventFulfilled, EventFailed,
+		EventWithdrawn, EventCompensated, EventDecision, EventEscalated, EventApproved, EventState, EventClosed, EventCustom, EventAssessment, EventReconciled,
+	}
+}
+
+// A Payload is what an event says. The tag "in" has the types of event that may
+// carry a member, and "by" who may write it: the holder, a person, a party that
+// the roles name, or a provider with a token. With no tag, any may.
+type Payload struct {
+	Token grant.Token `json:"token,omitzero" type:"object" maxItems:"8"`
+
+	Mission        *Mission        `json:"mission,omitzero" in:"created" by:"holder"`
+	Facet          *Facet          `json:"facet,omitzero" in:"facet_added" by:"holder,party"`
+	Terms          *Terms          `json:"terms,omitzero" in:"custom" by:"holder"`
+	View           *View           `json:"view,omitzero" in:"view_granted" by:"holder"`
+	Contribution   *Contribution   `json:"contribution,omitzero" in:"contribution_offered"`
+	Step           *Step           `json:"step,omitzero" in:"contribution_accepted,contribution_rejected,committed,progress,fulfilled,failed,withdrawn,compensated"`
+	Miss           *Miss           `json:"miss,omitzero" in:"failed"`
+	Assessment     *Assessment     `json:"assessment,omitzero" in:"assessment"`
+	Reconciliation *Reconciliation `json:"reconciliation,omitzero" in:"reconciled"`
+	Question       *Question       `json:"question,omitzero" in:"escalated" by:"holder"`
+	Decision       *Decision       `json:"decision,omitzero" in:"decision,approved"`
+	Amendment      *Amendment      `json:"amendment,omitzero" in:"custom" by:"person"`
+	Charge         *Charge         `json:"charge,omitzero" in:"custom" by:"provider"`
+	Dispute        *Dispute        `json:"dispute,omitzero" in:"custom" by:"holder,person"`
+	Ruling         *Ruling         `json:"ruling,omitzero" in:"custom" by:"provider"`
+	Receipt        *Participant    `json:"receipt,omitzero" in:"custom" by:"provider"`
+	Degradation    *Degradation    `json:"degradation,omitzero" in:"custom" by:"holder,party"`
+	Adaptation     *Adaptation     `json:"adaptation,omitzero" in:"custom"`
+	// Sections are x- members of the document that the rules know nothing of. None is ever replaced.
+	Sections map[string]document.Raw `json:"sections,omitzero" in:"custom"`
+	Closure  *Closure                `json:"closure,omitzero" in:"closed" by:"holder"`
+
+	// The rest can go with any event, and so take effect with it or not at all.
+	Plan         *Plan         `json:"plan,omitzero" by:"holder"`
+	Unplan       bool          `json:"unplan,omitzero" by:"holder"`
+	Requirements []Requirement `json:"requirements,omitzero" by:"holder"`
+	Verdicts     []Verdict     `json:"verdicts,omitzero" by:"holder"`
+	Meters       []Meter       `json:"meters,omitzero" by:"holder"`
+	Revoke       []string      `json:"revoke,omitzero" by:"holder,person"`
+	Note         *Note         `json:"note,omitzero"`
+	Progress     *float64      `json:"progress,omitzero" by:"holder,party" minimum:"0" maximum:"1"`
+	Outcome      *Outcome      `json:"outcome,omitzero" by:"holder"`
+
+	Extensions document.Extensions `json:",embed"`
+}
+
+// An Event is one of the log's, with its payload read.
+type Event struct {
+	*ledger.Event
+	Type    EventType
+	Time    time.Time
+	Payload Payload
+	// Chain is the verified token that a provider has acted under.
+	Chain grant.Chain
+}
+
+// MostPayload is the most bytes in one.
+const MostPayload = 1 << 20
+
+func readPayload(raw document.Raw) (p Payload, _ error) {
+	if len(raw) > MostPayload {
+		return p, fmt.Errorf("its payload is over the limit of %d bytes", MostPayload)
+	}
+	doc, err := document.Parse("its payload", raw)
+	if err != nil {
+		return p, err
+	}
+	if wrong := schema.For(reflect.TypeFor[Payload]()).Check(doc.Value()); wrong != nil {
+		problem := doc.Problem(wrong[0].Pointer(), wrong[0].Message)
+		return p, &problem
+	}
+	return p, doc.Decode(&p)
+}
+
+// check holds each member that is present to its tags.
+func (p *Payload) check(in EventType, by string) error {
+	lists := func(tag, word string) bool { return tag == "" || slices.Contains(strings.Split(tag, ","), word) }
+	subject := in == EventState || in == EventCustom || in == EventProgress
+	for field, value := range reflect.ValueOf(p).Elem().Fields() {
+		member, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
+		case value.IsZero():
+		case !lists(field.Tag.Get("in"), string(in)):
+			return fmt.Errorf("a %s event has no %s", in, member)
+		case !lists(field.Tag.Get("by"), by):
+			return fmt.Errorf("a %s may not write %s", by, member)
+		case field.Tag.Get("in") != "":
+			subject = true
+		}
+	}
+	if !subject {
+		return fmt.Errorf("this %s event does not say what it is about", in)
+	}
+	return nil
+}
+
+// Entry returns an event for the log. With no actor it is the holder's.
+func Entry(actor string, t EventType, p Payload) ledger.Entry {
+	return ledger.Entry{Actor: actor, Type: string(t), Payload: p}
+}
+
+// Move returns the event that changes a Mission's state.
+func Move(actor string, from, to State, p Payload) ledger.Entry {
+	e := Entry(actor, EventState, p)
+	e.Transition = &ledger.Transition{From: string(from), To: string(to)}
+	return e
+}
