@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -171,6 +172,39 @@ func TestUnpaidOrdersCannotHoldAShelf(t *testing.T) {
 		if s.open(); !bid().Orderable {
 			t.Error("the hold has not lapsed")
 		}
+	})
+}
+
+func TestADeliveryFillsThePantryOnce(t *testing.T) {
+	goShopping(t, func(s shoppers) {
+		g := s.grocer("corner", "onions,10kg,5.00,9,none,,\nground beef,100g,1.00,,none,,\n")
+		bid := into[buyer.Comparison](s.call("POST /market/quotes", `{}`).is(200)).Bids[0]
+		order := into[buyer.Order](s.call("POST /market/orders", object{"bid": bid.ID}).is(200))
+		holds := func(want string) {
+			t.Helper()
+			s.call("POST /market/orders/"+order.ID+"/check", nil).is(200)
+			var got []string
+			for _, item := range into[app.Export](s.call("GET /export", nil).is(200)).Pantry.Inventory.Items {
+				got = append(got, fmt.Sprint(item.Label, " ", item.Qty.Value, item.Qty.Unit, " ", item.Storage, " ", item.Price.Paid.Amount))
+			}
+			if slices.Sort(got); strings.Join(got, ", ") != want {
+				t.Fatalf("the pantry has %q, want %q", got, want)
+			}
+		}
+		holds("")
+		s.close()
+		s.must(shop.Close(s.Context(), g.Store, order.Reference, market.Delivered))
+		beef := bid.Items[0]
+		for range 2 {
+			s.open()
+			synctest.Wait()
+			holds(fmt.Sprintf("ground beef %dg fridge %s, onions 10kg pantry 5.00", 100*beef.Packs, beef.Price.Amount))
+			if wants := into[buyer.Comparison](s.call("POST /market/quotes", `{}`).is(200)); len(wants.Bids[0].Items) > 0 {
+				t.Errorf("the list still has %+v", wants.Bids[0].Items)
+			}
+			s.close()
+		}
+		s.open()
 	})
 }
 

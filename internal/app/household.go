@@ -62,9 +62,10 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 	return x, err
 }
 
-// eraseRest tries every part, so that one failure does not spare the others.
+// eraseRest tries every part, so that one failure does not spare the others. The
+// market goes before the pantry, which a delivery would fill again.
 func (h *Hub) eraseRest(ctx context.Context) error {
-	return errors.Join(h.eraseSignals(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx), h.Market.Erase(ctx))
+	return errors.Join(h.eraseSignals(ctx), h.Market.Erase(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx))
 }
 
 // keepSweeping holds a home to its retention even when nobody asks it anything.

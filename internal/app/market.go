@@ -14,7 +14,7 @@ func (h *Hub) openMarket(ctx context.Context, c HubConfig, config *hub.Config) {
 	office := *config.Mandates
 	office.AcceptUnsigned = false // an order is real even where the kitchen is simulated
 	h.Market = &buyer.Service{Config: buyer.Config{
-		Vault: h.Vault, Home: h.Home, Rules: h.Rules, Shopping: h.Week.Shopping, Mandates: &office, Keys: config.Keys,
+		Vault: h.Vault, Home: h.Home, Pantry: h.Pantry, Rules: h.Rules, Shopping: h.Week.Shopping, Mandates: &office, Keys: config.Keys,
 		Client: c.Providers, Now: config.Now,
 	}}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))

@@ -140,8 +140,8 @@ func (b *books) tables() []anyTable {
 	return []anyTable{&b.items, &b.storages, &b.prices, &b.needs, &b.weeks, &b.uses, &b.feeds}
 }
 
-func (b *books) save(ctx context.Context, v Vault) error {
-	var records []vault.Record
+func (b *books) save(ctx context.Context, v Vault, along []vault.Record) error {
+	records := slices.Clone(along)
 	for _, t := range b.tables() {
 		changed, err := t.drain()
 		if err != nil {

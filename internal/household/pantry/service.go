@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/household/vault"
 )
 
 // Config is what a pantry works with. Vault and Now have to be set.
@@ -43,8 +44,9 @@ func Open(config Config) (*Service, error) {
 	return s, s.books.load(config.Vault)
 }
 
-// change makes all of a change durable, and only then visible, or none of it.
-func (s *Service) change(ctx context.Context, do func(*draft) error) error {
+// change makes all of a change durable, and only then visible, or none of it. Records
+// that are not the pantry's may be written along with it.
+func (s *Service) change(ctx context.Context, do func(*draft) error, along ...vault.Record) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	d := &draft{s.books, s.config.Now()}
@@ -53,7 +55,7 @@ func (s *Service) change(ctx context.Context, do func(*draft) error) error {
 	}
 	d.forget()
 	newRecalls := d.feeds.changed != nil
-	if err := d.save(ctx, s.config.Vault); err != nil {
+	if err := d.save(ctx, s.config.Vault, along); err != nil {
 		return err
 	}
 	if s.books, s.stock = d.books, nil; newRecalls {

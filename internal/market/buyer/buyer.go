@@ -19,6 +19,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/household/house"
+	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/household/week"
 	"github.com/cookwala/cookwala/internal/mandate"
@@ -37,6 +38,7 @@ type Vault interface {
 type Config struct {
 	Vault    Vault
 	Home     *household.Home
+	Pantry   *pantry.Service
 	Rules    func() *house.Rules
 	Shopping func(context.Context) (*week.List, error)
 	// Mandates must accept none that is unsigned.

@@ -71,6 +71,8 @@ type record struct {
 	// Sent is the order as it goes to the provider, who may have it from then on.
 	Sent    document.Raw `json:"sent,omitzero"`
 	Refused bool         `json:"refused,omitzero"`
+	// Stocked says that the pantry has been offered what was delivered.
+	Stocked bool `json:"stocked,omitzero"`
 }
 
 func (r *record) shownTo(by Asker) *Order {

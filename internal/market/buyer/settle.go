@@ -26,7 +26,7 @@ func (s *Service) Settle(ctx context.Context, check bool) error {
 	all, failures := records[record](s.Vault, kindOrder)
 	for _, r := range all {
 		var err error
-		if r.isPending() || r.Cancelling || r.IsOver() && r.Mandate != nil {
+		if r.isPending() || r.Cancelling || r.awaitsStocking() || r.IsOver() && r.Mandate != nil {
 			_, err = s.move(ctx, Asker{}, r.ID, nil)
 		} else if check && r.State == market.Placed && s.Now().Sub(r.Delivery.To) < 48*time.Hour {
 			_, err = s.Check(ctx, Asker{}, r.ID)
@@ -39,7 +39,7 @@ func (s *Service) Settle(ctx context.Context, check bool) error {
 // advance saves after each step. A charge is given back only once the order is on
 // record as over, and one that may have been sent is over only on its provider's word.
 func (s *Service) advance(ctx context.Context, r *record) error {
-	for _, step := range []func(context.Context, *record) error{s.prepare, s.place, s.cancel, s.refund} {
+	for _, step := range []func(context.Context, *record) error{s.prepare, s.place, s.cancel, s.refund, s.stock} {
 		if err := step(ctx, r); err != nil {
 			return err
 		}
