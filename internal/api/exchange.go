@@ -23,6 +23,7 @@ func (s *Server) exchangeRoutes() []route {
 	region := param{in: "query", name: "region", meaning: "A region such as EG/Cairo."}
 	class := param{in: "query", name: "class", meaning: "A class of ingredient, with or without cw.ing.class."}
 	filters := slices.Concat([]param{region, class, {in: "query", name: "from", meaning: "Leave out what is over before this day."}}, pageParams)
+	sourceFilters := slices.Concat([]param{region}, pageParams)
 	region.required, class.required = true, true
 	return []route{{
 		method: "GET", path: "/.well-known/cookwala.json", name: "discoverExchange", summary: "Read this exchange's key, settings and classes.",
@@ -53,6 +54,9 @@ func (s *Server) exchangeRoutes() []route {
 		status: http.StatusNoContent, serve: func(w http.ResponseWriter, c *call) error {
 			return doneAtExchange(w, x.Withdraw(c.Context(), bearer(c.Request), signal.Day(c.URL.Query().Get("week"))))
 		},
+	}, {
+		method: "GET", path: "/v1/sources", name: "listSources", summary: "List the enrolled kitchens by name.",
+		who: operators, params: sourceFilters, gives: exchange.SourcePage{}, serve: s.listSources,
 	}, {
 		method: "POST", path: "/v1/sources", name: "enrolSource", summary: "Enrol a kitchen. Its credential is shown only here.",
 		who: operators, takes: exchange.Source{}, gives: exchange.Enrolment{}, status: http.StatusCreated, serve: s.enrolSource,
@@ -139,6 +143,25 @@ func (s *Server) enrolSource(w http.ResponseWriter, c *call) error {
 	}
 	w.Header().Set("Cache-Control", "no-store")
 	return reply(w, http.StatusCreated, cookwalaJSON, enrolment)
+}
+
+func (s *Server) listSources(w http.ResponseWriter, c *call) error {
+	region, _, err := c.signalSubject()
+	if err != nil {
+		return err
+	}
+	skip, limit, err := c.page()
+	if err != nil {
+		return err
+	}
+	var page exchange.SourcePage
+	if page.Sources, err = s.Node.Exchange.Store.Sources(c.Context(), region.Key(), int(skip), limit+1); err != nil {
+		return err
+	} else if len(page.Sources) > limit {
+		page.Sources, page.Next = page.Sources[:limit], strconv.Itoa(int(skip)+limit)
+	}
+	w.Header().Set("Cache-Control", "no-store")
+	return reply(w, http.StatusOK, cookwalaJSON, page)
 }
 
 var classParam = regexp.MustCompile(`^[a-z0-9_.-]{1,100}$`)

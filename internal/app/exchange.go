@@ -12,6 +12,15 @@ import (
 // OpenExchange makes the node an exchange, with settings that have been checked.
 func (n *Node) OpenExchange(settings exchange.Settings) {
 	n.Exchange = &exchange.Exchange{Settings: settings, Store: store.Exchange{Node: n.Store}, Signer: n.Signer, Now: n.Now, Chance: noise.Secret{}}
+	n.jobs["prune-supply"] = func(ctx context.Context) {
+		every(ctx, time.Hour, func() {
+			if pruned, err := n.Exchange.Prune(ctx); pruned {
+				n.Log.Info("deleted old supply signals")
+			} else if err != nil && ctx.Err() == nil {
+				n.Log.Error("old supply signals could not be deleted; this is tried again each hour", "error", err)
+			}
+		})
+	}
 	n.jobs["release"] = func(ctx context.Context) {
 		every(ctx, time.Minute, func() {
 			closed, err := n.Exchange.Release(ctx)

@@ -33,16 +33,16 @@ func newExchangeCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "exchange COMMAND", Short: "Run or read an exchange of demand and supply signals", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return usageErrorf("expected one of serve, enrol, revoke, supply, signals and reserve")
+			return usageErrorf("expected one of serve, enrol, sources, revoke, supply, signals and reserve")
 		},
 	}
-	enrol, revoke, signals, reserve := d.enrolCommand(), d.revokeCommand(), d.signalsCommand(), d.reserveCommand()
-	for _, sub := range []*cobra.Command{enrol, revoke, d.supplyCommand(), signals, reserve} {
+	enrol, sources, revoke, signals, reserve := d.enrolCommand(), d.sourcesCommand(), d.revokeCommand(), d.signalsCommand(), d.reserveCommand()
+	for _, sub := range []*cobra.Command{enrol, sources, revoke, d.supplyCommand(), signals, reserve} {
 		sub.Flags().StringVar(&d.address, "exchange", "http://127.0.0.1:7884", "the exchange's `URL`")
-		if sub == enrol || sub == revoke {
+		if sub == enrol || sub == sources || sub == revoke {
 			sub.Flags().StringVar(&d.token, "token", "", "the operator's `secret`; COOKWALA_NODE_TOKEN keeps it out of the process list")
 		}
-		if sub == enrol || sub == signals || sub == reserve {
+		if sub == enrol || sub == sources || sub == signals || sub == reserve {
 			sub.Flags().BoolVar(&d.asJSON, "json", false, "print the answer as JSON")
 		}
 		cmd.AddCommand(sub)
@@ -155,6 +155,34 @@ func (d *exchangeDoor) enrolSupplier(ctx context.Context, id string, files []str
 		return err
 	}
 	return d.say(supplier, "Enrolled %s as a supplier.\n", id)
+}
+
+func (d *exchangeDoor) sourcesCommand() *cobra.Command {
+	var region, cursor string
+	cmd := &cobra.Command{
+		Use: "sources", Short: "List the enrolled kitchens, up to 500 at a time", Args: cobra.NoArgs,
+		Example: "  cookwala exchange sources --region EG/Cairo",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var page exchange.SourcePage
+			query := url.Values{"region": {region}, "cursor": {cursor}, "limit": {"500"}}
+			if err := d.asOperator(cmd.Context(), http.MethodGet, "/v1/sources?"+query.Encode(), nil, &page); err != nil {
+				return err
+			} else if len(page.Sources) == 0 {
+				return d.say(page, "There are none.\n")
+			} else if page.Next != "" {
+				d.warnf("there are more; go on with --cursor %.20q", page.Next)
+			}
+			var rows table
+			rows.row("SOURCE\tREGION")
+			for _, s := range page.Sources {
+				rows.printableRow(s.Name, s.Region.String())
+			}
+			return d.say(page, "%s", rows.String())
+		},
+	}
+	cmd.Flags().StringVar(&region, "region", "", "only those that count in this `region`, such as EG/Cairo")
+	cmd.Flags().StringVar(&cursor, "cursor", "", "go on from where an earlier list ended")
+	return cmd
 }
 
 func (d *exchangeDoor) revokeCommand() *cobra.Command {

@@ -101,6 +101,12 @@ func TestFromTwentyHubsThroughAReleaseToAChangedPlan(t *testing.T) {
 	r.run(0, "key trust coop.key --for signals")
 	r.run(0, "week signals sync", "tomato: glut")
 	r.run(0, "exchange revoke kitchen-3"+there)
+	if listed := r.run(0, "exchange sources --region eg/cairo"+there, "^kitchen-19 +EG/Cairo$"); strings.Count(listed, "kitchen-") != 19 || strings.Contains(listed, "kitchen-3") {
+		t.Errorf("after a revocation:\n%s", listed)
+	}
+	r.run(0, "exchange sources --region EG/Giza"+there, "There are none")
+	r.run(0, "exchange sources --json --cursor 18"+there, `"kitchen-9"`)
+	r.run(1, "exchange sources --token guess"+there, "401")
 
 	stop()
 	r.run(1, "week signals sync", "tomato: glut", "last sync failed")
@@ -109,4 +115,9 @@ func TestFromTwentyHubsThroughAReleaseToAChangedPlan(t *testing.T) {
 		t.Errorf("before the glut:\n%s\nand after:\n%s", before, after)
 	}
 	r.run(1, "week signals off", "^Signals are off", "withdrawal has yet")
+
+	// The glut's last day is its Sunday, and it is kept for 28 more.
+	r.serveExchange("--port "+port+" --now "+string(monday.Plus(6+29))+"T00:00:00Z", "deleted old supply")
+	r.run(0, "exchange signals supply"+there, "There are none")
+	r.run(0, "exchange signals demand"+there, "tomato")
 }

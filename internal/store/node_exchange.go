@@ -35,6 +35,11 @@ func (s Exchange) SourceIn(ctx context.Context, regionKey string) (*exchange.Sou
 	return one(ctx, s.in(ctx), signalSourceFields, `SELECT name, region FROM signal_sources WHERE region_key = ? LIMIT 1`, regionKey)
 }
 
+// Sources come by name.
+func (s Exchange) Sources(ctx context.Context, regionKey string, skip, limit int) ([]exchange.Source, error) {
+	return all(ctx, s.in(ctx), signalSourceFields, `SELECT name, region FROM signal_sources WHERE region_key = ?1 OR ?1 = '' ORDER BY name LIMIT ?2 OFFSET ?3`, regionKey, limit, skip)
+}
+
 // DropSource takes its contributions too.
 func (s Exchange) DropSource(ctx context.Context, name string) (bool, error) {
 	if err := s.DropContributions(ctx, name, ""); err != nil {
@@ -125,4 +130,9 @@ func (s Exchange) CountSupply(ctx context.Context, publisher string, from signal
 		return 0, err
 	}
 	return *n, nil
+}
+
+// DropSupply deletes the supply signals whose last day is before one.
+func (s Exchange) DropSupply(ctx context.Context, before signal.Day) (bool, error) {
+	return s.changed(ctx, `DELETE FROM signals WHERE kind = ? AND last_day < ?`, signal.KindSupply, string(before))
 }

@@ -80,6 +80,8 @@ type Store interface {
 	AddSource(ctx context.Context, s Source, credentialHash string) (bool, error)
 	SourceWith(ctx context.Context, credentialHash string) (*Source, error)
 	SourceIn(ctx context.Context, regionKey string) (*Source, error)
+	// Sources come by name: those of one region, or with "" all.
+	Sources(ctx context.Context, regionKey string, skip, limit int) ([]Source, error)
 	// DropSource takes its contributions too, and DropSupplier its signals.
 	DropSource(ctx context.Context, name string) (bool, error)
 	PutSupplier(ctx context.Context, id string, keys trust.Keyring) error
@@ -102,6 +104,8 @@ type Store interface {
 	// Signals come latest week first.
 	Signals(ctx context.Context, q Query) ([][]byte, error)
 	CountSupply(ctx context.Context, publisher string, from signal.Day) (int, error)
+	// DropSupply deletes the supply signals whose last day is before one, and reports whether there were any.
+	DropSupply(ctx context.Context, before signal.Day) (bool, error)
 }
 
 // A Share is one source's contribution, under the region that it is enrolled in.

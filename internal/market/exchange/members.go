@@ -18,6 +18,13 @@ type Source struct {
 	Region signal.Region `json:"region"`
 }
 
+// A SourcePage says nothing of what its sources have contributed.
+type SourcePage struct {
+	Sources []Source `json:"sources"`
+	// Next is the cursor of the next page, if there is one.
+	Next string `json:"next,omitzero"`
+}
+
 // An Enrolment is the only place where a source's credential is ever shown.
 type Enrolment struct {
 	Source

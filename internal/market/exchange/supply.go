@@ -71,3 +71,12 @@ func (x *Exchange) Supply(ctx context.Context, doc *document.Document) error {
 		return err
 	})
 }
+
+// Prune deletes the supply signals that are too old to be handed in. Demand stays: a reserve is made from it.
+func (x *Exchange) Prune(ctx context.Context) (pruned bool, err error) {
+	err = x.Store.Write(ctx, func(ctx context.Context) (err error) {
+		pruned, err = x.Store.DropSupply(ctx, x.today().Plus(-supplyDaysBack))
+		return err
+	})
+	return pruned && err == nil, err
+}
