@@ -29,6 +29,10 @@ type Listing struct {
 	Titles []string `json:"titles"`
 	Tail   string   `json:"tail"`
 
+	// TakenDown is why the operator has withdrawn it. A recall comes before that as
+	// the Removal, but may cover only one revision, where this covers them all.
+	TakenDown layout.Removal `json:"takenDown,omitzero"`
+
 	// Removal is set if the recipe has left the index, and Sequence is that of its last change.
 	Removal  layout.Removal `json:"-"`
 	Sequence int64          `json:"-"`
@@ -63,7 +67,7 @@ func (l *Listing) appendEntry(out []byte, language int) []byte {
 
 // removed returns the mark that the recipe leaves behind.
 func (l *Listing) removed(why layout.Removal) *Listing {
-	return &Listing{ID: l.ID, Revision: l.Revision, Hash: l.Hash, Removal: why}
+	return &Listing{ID: l.ID, Revision: l.Revision, Hash: l.Hash, TakenDown: l.TakenDown, Removal: why}
 }
 
 func compareID(l *Listing, id string) int { return strings.Compare(l.ID, id) }

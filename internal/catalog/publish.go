@@ -116,6 +116,7 @@ func (s *Service) add(ctx context.Context, d *draft, c candidate) (isNew bool, e
 }
 
 // Withdraw takes a recipe out of the index and stops serving its revisions, until a new one is published.
+// Readers go on being told of a recall as the reason, if there is one.
 func (s *Service) Withdraw(ctx context.Context, id string, why layout.Removal) error {
 	if why == layout.SafetyRecall || !slices.Contains(why.Values(), why) {
 		return denial.Errorf(denial.Invalid, "the reason has to be withdrawn, rights or duplicate; an unsafe recipe needs a signed recall, which stops kitchens that have it")
@@ -124,9 +125,14 @@ func (s *Service) Withdraw(ctx context.Context, id string, why layout.Removal) e
 		l := d.find(id)
 		if l == nil {
 			return errNoRecipe
-		} else if l.Removal != why {
-			d.remove(l, why)
+		} else if l.TakenDown == why {
+			return nil
 		}
+		mark := l.removed(why)
+		if mark.TakenDown = why; l.Removal == layout.SafetyRecall {
+			mark.Removal = l.Removal
+		}
+		d.cards[id] = card{Listing: mark}
 		return nil
 	})
 }
@@ -145,18 +151,20 @@ func (s *Service) AddRecall(ctx context.Context, doc *document.Document) error {
 }
 
 func (s *Service) addRecalls(ctx context.Context, recalls ...*recall) error {
-	return s.change(ctx, func(_ context.Context, d *draft) (err error) {
-		if d.feed, d.added, err = d.feed.with(recalls); err != nil || d.added == nil {
-			return refusal(denial.Conflict, err)
+	return s.change(ctx, func(_ context.Context, d *draft) error { return refusal(denial.Conflict, d.recall(recalls)) })
+}
+
+func (d *draft) recall(recalls []*recall) (err error) {
+	if d.feed, d.added, err = d.feed.with(recalls); err != nil || d.added == nil {
+		return err
+	}
+	// A target may name a hash under any reference, so every recipe is looked at.
+	for _, l := range slices.Concat(d.base.index.listed, d.base.index.removed) {
+		if l.Removal != layout.SafetyRecall && d.feed.blocker(l.ID, l.Hash) != nil {
+			d.remove(l, layout.SafetyRecall)
 		}
-		// A target may name a hash under any reference, so every recipe is looked at.
-		for _, l := range d.base.index.listed {
-			if d.feed.blocker(l.ID, l.Hash) != nil {
-				d.remove(l, layout.SafetyRecall)
-			}
-		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // relist makes every card again, for other languages.

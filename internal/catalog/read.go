@@ -83,8 +83,8 @@ func (s *Service) Recipe(ctx context.Context, id string, revision int) ([]byte, 
 		return nil, denial.Errorf(denial.NotFound, "the recipe has no such revision; its latest is %d", l.Revision)
 	case r != nil:
 		return nil, blockedBy(&r.Recall)
-	case l.Removal != "" && l.Removal != layout.SafetyRecall:
-		return nil, denial.Errorf(denial.Gone, "the catalog has taken this recipe down (%s)", l.Removal)
+	case l.TakenDown != "":
+		return nil, denial.Errorf(denial.Gone, "the catalog has taken this recipe down (%s)", l.TakenDown)
 	}
 	return s.store.Revision(ctx, id, revision)
 }

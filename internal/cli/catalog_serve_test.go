@@ -4,63 +4,136 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"net/http"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/cookwala/cookwala/internal/catalog/catalogtest"
+	"github.com/cookwala/cookwala/internal/catalog/layout"
 )
 
-func TestServedCatalogFromTheCommandLine(t *testing.T) {
+// A catalogRig runs commands, in which a word in capitals is a file of the test's and URL is its server.
+type catalogRig struct {
+	*testing.T
+	dir, url string
+}
+
+func newCatalogRig(t *testing.T) *catalogRig {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("not about concurrency")
 	}
-	dir, seed, signer := t.TempDir(), t.TempDir(), catalogtest.Key(t)
-	key, recall := filepath.Join(dir, "catalog.key"), filepath.Join(dir, "recall.json")
-	if err := signer.WriteFile(key); err != nil {
+	r := &catalogRig{T: t, dir: t.TempDir()}
+	if err := catalogtest.Key(t).WriteFile(r.path("KEY")); err != nil {
 		t.Fatal(err)
 	}
-	catalogtest.WriteRecipes(t, seed, 1)
-	ctx, stop := context.WithCancel(t.Context())
+	t.Setenv("COOKWALA_NODE_TOKEN", "secret")
+	t.Setenv("COOKWALA_DATA", r.path("HOME"))
+	return r
+}
+
+func (r *catalogRig) path(name string) string { return filepath.Join(r.dir, name) }
+
+func (r *catalogRig) args(command string) []string {
+	args := strings.Fields(command)
+	for i, arg := range args {
+		if arg == "URL" {
+			args[i] = r.url
+		} else if arg[0] >= 'A' && arg[0] <= 'Z' {
+			args[i] = r.path(arg)
+		}
+	}
+	return args
+}
+
+func (r *catalogRig) serve(flags string) (stop func()) {
+	r.Helper()
+	ctx, cancel := context.WithCancel(r.Context())
 	said, stdout := io.Pipe()
-	ended := make(chan int)
-	go func() {
-		code := Run(ctx, []string{"catalog", "serve", seed, "--data", dir, "--key", key, "--port", "0", "--token", "secret"}, nil, stdout, io.Discard)
-		stdout.Close()
-		ended <- code
-	}()
-	defer func() { stop(); <-ended }()
+	var (
+		server sync.WaitGroup
+		stderr strings.Builder
+	)
+	server.Go(func() {
+		defer stdout.Close()
+		Run(ctx, r.args("catalog serve --data NODE --key KEY --port 0 "+flags), nil, stdout, &stderr)
+	})
+	stop = func() { cancel(); server.Wait() }
+	r.Cleanup(stop)
 	line, err := bufio.NewReader(said).ReadString('\n')
 	if err != nil {
-		t.Fatal(err)
+		r.Fatal(err, &stderr)
 	}
-	names := map[string]string{"URL": strings.TrimSpace(strings.TrimPrefix(line, "The catalog is at")), "KEY": key, "RECALL": recall, "HOME": t.TempDir()}
-	for _, step := range []struct {
-		command string
-		code    int
-		want    string
-	}{
-		{"catalog publish tomato-soup --catalog URL --token wrong", 1, "401"},
-		{"catalog publish tomato-soup flatbread --catalog URL --token secret", 0, "flatbread, revision 1: published (current)"},
-		{"catalog search tomtao sopu --lang ar --catalog URL", 0, "شوربة"},
-		{"catalog search tomato soup --free-of milk --catalog URL", 1, "no recipe matches"},
-		{"catalog follow URL --key KEY --data HOME", 0, ""},
-		{"catalog withdraw flatbread --catalog URL --token secret", 0, "withdrawn"},
-		{"recall issue tomato-soup --key KEY --action block --reason allergen -o RECALL", 0, ""},
-		{"recall send RECALL --hub URL", 0, names["URL"] + " has taken"},
-		{"catalog publish RECALL tomato-soup --catalog URL --token secret", 0, "already there (safety_recall)"},
-		{"catalog sync --data HOME", 0, ""},
-		{"catalog search --catalog URL --json", 0, `"total": 1`},
-	} {
-		args := strings.Fields(step.command)
-		for i, arg := range args {
-			if value, ok := names[arg]; ok {
-				args[i] = value
-			}
-		}
-		var out strings.Builder
-		if code := Run(ctx, args, nil, &out, &out); code != step.code || !strings.Contains(out.String(), step.want) {
-			t.Errorf("%s: exit code %d\n%s", step.command, code, &out)
-		}
+	r.url = strings.TrimSpace(strings.TrimPrefix(line, "The catalog is at"))
+	return stop
+}
+
+func (r *catalogRig) run(exit int, want, command string) {
+	r.Helper()
+	var out strings.Builder
+	if code := Run(r.Context(), r.args(command), nil, &out, &out); code != exit || !strings.Contains(out.String(), want) {
+		r.Errorf("%s: exit code %d, want %d and %q\n%s", command, code, exit, want, &out)
+	}
+}
+
+func (r *catalogRig) get(status int, want, path string) []byte {
+	r.Helper()
+	req, _ := http.NewRequestWithContext(r.Context(), http.MethodGet, r.url+path, nil)
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		r.Fatal(err)
+	}
+	defer resp.Body.Close()
+	body, _ := io.ReadAll(resp.Body)
+	if resp.StatusCode != status || !strings.Contains(string(body), want) {
+		r.Errorf("%s: %d, want %d and %q\n%.2000s", path, resp.StatusCode, status, want, body)
+	}
+	return body
+}
+
+func (r *catalogRig) manifest() (m layout.Manifest) {
+	r.Helper()
+	if err := json.Unmarshal(r.get(200, "", layout.ManifestPath), &m); err != nil {
+		r.Fatal(err)
+	}
+	return m
+}
+
+func TestServedCatalogFromTheCommandLine(t *testing.T) {
+	r := newCatalogRig(t)
+	catalogtest.WriteRecipes(t, r.path("SEED"), 1)
+	r.serve("SEED")
+	r.run(1, "401", "catalog publish tomato-soup --catalog URL --token wrong")
+	r.run(0, "flatbread, revision 1: published (current)", "catalog publish tomato-soup flatbread --catalog URL --token secret")
+	r.run(0, "شوربة", "catalog search tomtao sopu --lang ar --catalog URL")
+	r.run(1, "no recipe matches", "catalog search tomato soup --free-of milk --catalog URL")
+	r.run(0, "", "catalog follow URL --key KEY")
+	r.run(0, "withdrawn", "catalog withdraw flatbread --catalog URL")
+	r.run(0, "", "recall issue tomato-soup --key KEY --action block --reason allergen -o RECALL")
+	r.run(0, r.url+" has taken", "recall send RECALL --hub URL")
+	r.run(0, "already there (safety_recall)", "catalog publish RECALL tomato-soup --catalog URL")
+	r.run(0, "", "catalog sync")
+	r.run(0, `"total": 1`, "catalog search --catalog URL --json")
+}
+
+func TestAWithdrawalDoesNotHideARecall(t *testing.T) {
+	r := newCatalogRig(t)
+	r.serve("")
+	for n := range 2 {
+		id := catalogtest.ID(n)
+		catalogtest.Write(t, r.dir, "FIRST", catalogtest.Recipe(t, n, 1))
+		catalogtest.Write(t, r.dir, "SECOND", catalogtest.Recipe(t, n, 2))
+		r.run(0, "", "catalog publish FIRST SECOND --catalog URL")
+		r.run(0, "", "recall issue SECOND --key KEY --action block --reason allergen -o RECALL"+id)
+		before, steps := r.manifest(), [2]string{"catalog publish RECALL" + id, "catalog withdraw --reason rights " + id}
+		r.run(0, "", steps[n]+" --catalog URL")
+		r.run(0, "", steps[1-n]+" --catalog URL")
+		r.get(200, `"safety_recall"`, layout.ChangesPath(before.Version))
+		r.get(410, "blocked by recall", layout.RecipePath(id))
+		r.get(410, "down (rights)", layout.RevisionPath(id, 1))
 	}
 }
