@@ -17,7 +17,7 @@ const mostIncidents = 10_000
 // where a receipt for the sender's key would say when it came.
 func (s *Service) ReportIncident(ctx context.Context, doc *document.Document) error {
 	var report execution.IncidentReport
-	if err := validate(conformance.KindIncidentReport, doc, largestOther); err != nil {
+	if err := validate(conformance.KindIncidentReport, doc); err != nil {
 		return refusal(denial.Invalid, err)
 	} else if err := doc.Decode(&report); err != nil {
 		return refusal(denial.Invalid, err)

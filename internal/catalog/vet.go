@@ -9,13 +9,14 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance"
+	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/recipe"
 	"github.com/cookwala/cookwala/trust"
 )
 
 // The limits on documents, in bytes.
 const (
-	largestRecipe = 1 << 20
+	largestRecipe = cookbook.LargestOwnSize // since a hub leaves out a larger one
 	largestOther  = 64 << 10
 )
 
@@ -32,23 +33,50 @@ func KindOf(doc *document.Document) conformance.Kind {
 
 // A vetter decides what may be published. Its errors are problems, joined.
 type vetter struct {
-	own     trust.KeyRecord
+	own     *trust.Signer
 	trusted trust.Keyring
 	now     time.Time
 }
 
 func (p *Publisher) vetter() (*vetter, error) {
 	trusted, err := p.Trusted()
-	return &vetter{p.Signer.Record(), trusted, p.Now()}, err
+	return &vetter{p.Signer, trusted, p.Now()}, err
 }
 
 func (v *vetter) keysFor(purpose trust.Purpose) trust.Keyring {
-	return append(v.trusted.For(purpose), v.own)
+	return append(v.trusted.For(purpose), v.own.Record())
 }
 
-func validate(kind conformance.Kind, doc *document.Document, limit int) error {
-	if len(doc.Bytes()) > limit {
-		return problem(doc, "", "it is over the limit of %d KiB for a %s", limit>>10, kind)
+// CheckSize refuses a document that is too large for a catalog.
+func CheckSize(kind conformance.Kind, doc *document.Document) error {
+	switch size := len(doc.Bytes()); {
+	case kind == conformance.KindRecipe && size > largestRecipe:
+		return errLargeRecipe(doc, "it has", size)
+	case kind != conformance.KindRecipe && size > largestOther:
+		return problem(doc, "", "it is over the limit of %d KiB for a %s", largestOther>>10, kind)
+	}
+	return nil
+}
+
+func errLargeRecipe(doc *document.Document, has string, size int) error {
+	return problem(doc, "", "%s %d bytes, and no hub keeps a recipe over the limit of %d KiB (%d bytes); shorten it, or save it without indentation", has, size, largestRecipe>>10, largestRecipe)
+}
+
+// roomToSign refuses an unsigned recipe that is within the limit only until it is served.
+func (v *vetter) roomToSign(doc *document.Document) error {
+	if len(doc.Bytes()) < largestRecipe/2 { // which spares nearly all of them a second signing
+		return nil
+	}
+	signed, err := v.own.Sign(doc, v.now)
+	if err == nil && len(signed.Bytes()) > largestRecipe {
+		return errLargeRecipe(doc, "with the catalog's signature it would have", len(signed.Bytes()))
+	}
+	return err
+}
+
+func validate(kind conformance.Kind, doc *document.Document) error {
+	if err := CheckSize(kind, doc); err != nil {
+		return err
 	}
 	report := conformance.ValidateAs(kind, doc)
 	if report.OK() {
@@ -66,7 +94,7 @@ func validate(kind conformance.Kind, doc *document.Document, limit int) error {
 }
 
 func (v *vetter) recipe(doc *document.Document) (*recipe.Recipe, error) {
-	if err := validate(conformance.KindRecipe, doc, largestRecipe); err != nil {
+	if err := validate(conformance.KindRecipe, doc); err != nil {
 		return nil, err
 	}
 	r, err := recipe.Decode(doc)
@@ -76,12 +104,12 @@ func (v *vetter) recipe(doc *document.Document) (*recipe.Recipe, error) {
 	case r.Meta.Sensitive || !slices.Contains([]string{"", "public"}, r.Meta.Visibility):
 		return nil, problem(doc, "/meta", "it is marked as not for the public, and anyone can read a catalog; leave it out, or change its meta")
 	case r.Signature == nil:
-		return r, nil
+		return r, v.roomToSign(doc)
 	case r.Hash != "" && r.Hash != doc.Hash():
 		return nil, problem(doc, "/hash", "it has changed since it was signed; sign it again, or take its signature off")
 	}
 	// An author need not be known here, but a signature that can be checked has to hold.
-	keys := append(slices.Clip(v.trusted), v.own)
+	keys := append(slices.Clip(v.trusted), v.own.Record())
 	did, _, _ := strings.Cut(r.Signature.Kid, "#")
 	if spelled, err := trust.ParseDIDKey(did); err == nil {
 		keys = append(keys, spelled)
@@ -102,7 +130,7 @@ func notTrusted(doc *document.Document, purpose trust.Purpose, reason trust.Reas
 }
 
 func (v *vetter) recall(doc *document.Document) (*recall, error) {
-	if err := validate(conformance.KindRecall, doc, largestOther); err != nil {
+	if err := validate(conformance.KindRecall, doc); err != nil {
 		return nil, err
 	}
 	r, err := readRecall(doc)
@@ -129,7 +157,7 @@ func readCertification(doc *document.Document) (*certification, error) {
 
 // certification takes one that is no longer in force too: that is how readers learn of a revocation.
 func (v *vetter) certification(doc *document.Document) (*certification, error) {
-	if err := validate(conformance.KindCertification, doc, largestOther); err != nil {
+	if err := validate(conformance.KindCertification, doc); err != nil {
 		return nil, err
 	}
 	c, err := readCertification(doc)

@@ -104,7 +104,7 @@ func (e *env) openPublications(args []string) (map[conformance.Kind][]*document.
 		doc, err := e.openDocument(arg)
 		if err == nil {
 			kind := catalog.KindOf(doc)
-			byKind[kind], err = append(byKind[kind], doc), conformance.ValidateAs(kind, doc).Err()
+			byKind[kind], err = append(byKind[kind], doc), cmp.Or(catalog.CheckSize(kind, doc), conformance.ValidateAs(kind, doc).Err())
 		}
 		problems = append(problems, err)
 	}

@@ -12,8 +12,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/catalog/catalogtest"
 	"github.com/cookwala/cookwala/internal/catalog/layout"
+	"github.com/cookwala/cookwala/internal/cookbook"
 )
 
 // A catalogRig runs commands, in which a word in capitals is a file of the test's and URL is its server.
@@ -135,5 +137,27 @@ func TestAWithdrawalDoesNotHideARecall(t *testing.T) {
 		r.get(200, `"safety_recall"`, layout.ChangesPath(before.Version))
 		r.get(410, "blocked by recall", layout.RecipePath(id))
 		r.get(410, "down (rights)", layout.RevisionPath(id, 1))
+	}
+}
+
+func TestACatalogTakesNoRecipeThatAHubWouldDrop(t *testing.T) {
+	r := newCatalogRig(t)
+	r.serve("")
+	doc := catalogtest.Recipe(t, 0, 1)
+	for _, tc := range []struct {
+		room, exit int
+		want       string
+	}{{-1, 1, "it has 524289 bytes, and no hub keeps a recipe over the limit of 512 KiB"}, {10, 1, "with the catalog's signature it would have"}, {1000, 0, ""}} {
+		filler := strings.Repeat("a", cookbook.LargestOwnSize-tc.room-len(doc.Canonical())-len(`,"x-pad":""`))
+		large, err := doc.Edit(map[string]document.Raw{"/x-pad": document.Raw(`"` + filler + `"`)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		catalogtest.Write(t, r.path("DIR"), "large.json", large)
+		r.run(tc.exit, tc.want, "catalog build DIR --out SITE --key KEY")
+		r.run(tc.exit, tc.want, "catalog publish DIR/large.json --catalog URL")
+	}
+	if served := r.get(200, "x-pad", layout.RecipePath(catalogtest.ID(0))); len(served) > cookbook.LargestOwnSize {
+		t.Errorf("it is served as %d bytes", len(served))
 	}
 }
