@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,9 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/catalog/registry"
 	"github.com/cookwala/cookwala/internal/catalog/registry/listing"
 	"github.com/cookwala/cookwala/internal/catalog/registry/remote"
@@ -61,7 +64,8 @@ have the entry's sha256, and any signature in it must be by a key that you trust
 
 Recipes go into the data folder's library. A device, safety limits or a rule pack
 is validated and saved in the data folder, but not put in force. Anything else
-needs -o. A recalled or deleted entry is refused, and so is one with no hash.`,
+needs -o. A recalled or deleted entry is refused, and so is one with no hash, or
+with a document that the registry's recall feed blocks.`,
 		Example: "  cookwala registry install example.kitchen/soups@1.0.0 --registry https://registry.example --download",
 		Args:    cobra.ExactArgs(1),
 		RunE: f.calling(e, func(cmd *cobra.Command, c *remote.Client, args []string) error {
@@ -75,7 +79,7 @@ needs -o. A recalled or deleted entry is refused, and so is one with no hash.`,
 			if err != nil {
 				return err
 			}
-			return e.install(cmd.Context(), entry, &f)
+			return e.install(cmd.Context(), c, entry, &f)
 		}),
 	}
 	f.register(cmd)
@@ -90,7 +94,7 @@ needs -o. A recalled or deleted entry is refused, and so is one with no hash.`,
 	return cmd
 }
 
-func (e *env) install(ctx context.Context, entry *remote.Entry, f *installFlags) error {
+func (e *env) install(ctx context.Context, c *remote.Client, entry *remote.Entry, f *installFlags) error {
 	done := installation{Entry: entry.Name + "@" + entry.Version, SHA256: entry.SHA256, File: f.output}
 	usable, isUsable := usableKinds[entry.Kind]
 	fmt.Fprint(e.stderr, entryText(entry))
@@ -104,6 +108,13 @@ func (e *env) install(ctx context.Context, entry *remote.Entry, f *installFlags)
 	case entry.Status == listing.Deprecated:
 		e.warnf("%s is deprecated; cookwala registry show %s lists the other versions", done.Entry, entry.Name)
 	}
+	feed, err := c.Recalls(ctx)
+	if err != nil {
+		return fmt.Errorf("%w; nothing is installed while the registry's recalls cannot be read, so try again or tell its operator", err)
+	}
+	if err := e.heedRecalls(feed, done.Entry, func(r *remote.Recall) bool { return r.Entry == done.Entry }); err != nil {
+		return err
+	}
 	artifact, err := e.obtainArtifact(ctx, entry, f)
 	if err != nil {
 		return err
@@ -114,6 +125,13 @@ func (e *env) install(ctx context.Context, entry *remote.Entry, f *installFlags)
 	docs, err := e.documentsIn(artifact, entry.Kind)
 	if err != nil {
 		return err
+	}
+	for _, doc := range docs {
+		var id string
+		_ = json.Unmarshal(doc.At("/id"), &id) // one with none can still be named by its hash
+		if err := e.heedRecalls(feed, cmp.Or(id, "the artifact"), func(r *remote.Recall) bool { return r.Covers(id, doc.Hash()) }); err != nil {
+			return err
+		}
 	}
 	if done.Signed, err = e.checkIssuers(docs, &f.keys); err != nil {
 		return err
@@ -140,6 +158,22 @@ func (e *env) install(ctx context.Context, entry *remote.Entry, f *installFlags)
 		checked += fmt.Sprintf("\nTo use it: %s %s", usable.use, done.File)
 	}
 	return f.tell(e, done, "Saved %s as %s. %s", done.Entry, done.File, checked)
+}
+
+// heedRecalls refuses a subject that a recall covers, unless that only warns.
+func (e *env) heedRecalls(feed []remote.Recall, subject string, covers func(*remote.Recall) bool) error {
+	for i := range feed {
+		r := &feed[i]
+		if !covers(r) {
+			continue
+		}
+		said := document.Printable(strings.TrimSuffix(fmt.Sprintf("%.200s is under the registry's recall %.100s (%.40s): %.500s", subject, r.ID, r.Reason, r.Detail), ": "))
+		if r.Action != execution.RecallWarn {
+			return fmt.Errorf("%s; nothing was installed, so look for a version that mends it", said)
+		}
+		e.warnf("%s", said)
+	}
+	return nil
 }
 
 func (e *env) obtainArtifact(ctx context.Context, entry *remote.Entry, f *installFlags) ([]byte, error) {

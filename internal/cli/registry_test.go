@@ -195,6 +195,9 @@ func TestRegistryRecallsOnlyWhatIsThePublishers(t *testing.T) {
 		}
 		r.lacks(r.ask(200, "Celery", "GET /v1/recalls?since="+string(recall.IssuedAt), "", ""), "their-soup")
 		r.registry(1, "is recalled, and cannot be installed. Celery", "install", "example.kitchen/soups@1.0.0", "--from", r.path("ours"))
+		publish(0, "Published", "example.other/again@1.0.0", r.path("ours"), theirs)
+		r.registry(1, "our-soup is under the registry's recall "+recall.ID+" (allergen): Celery", "install", "example.other/again@1.0.0", "--from", r.path("ours"))
+		r.run(1, "", "get", "our-soup")
 	})
 }
 
@@ -255,7 +258,19 @@ func TestRegistryInstallsFromAStaticFile(t *testing.T) {
 	if fetched.Load() != 0 {
 		t.Fatal("an artifact was fetched unasked")
 	}
+	const secondSoup = `[{"id":"r1","targets":[{"ref":"cw:k.example:second-soup"}],"action":`
+	for feed, want := range map[string]string{
+		secondSoup + `"block"}]`: "second-soup is under", secondSoup: "recalls cannot be read", `[{"x-entry":"example.k/soups@1.0.0"}]`: "soups@1.0.0 is under",
+	} {
+		files.Store("/v1/recalls", feed)
+		install(1, want, "soups")
+	}
+	r.run(1, "", "get", "first-soup")
+	files.Store("/v1/recalls", secondSoup+`"warn"}]`)
+	install(0, "second-soup is under", "soups")
+	files.Store("/v1/recalls", "<!doctype html>")
 	install(0, "first-soup, second-soup", "soups")
+	files.Delete("/v1/recalls")
 	r.run(0, "second-soup", "get", "second-soup", "--json")
 	install(1, "add --replace", "later")
 	r.run(1, "", "get", "third-soup")

@@ -70,9 +70,15 @@ func (s *Node) HeldRecipes(ctx context.Context, seq int64, ownOnly bool) ([]regi
 	return all(ctx, s.in(ctx), func(h *registry.Held) []any { return []any{&h.ID, &h.Hash} }, query+` ORDER BY id`, seq)
 }
 
+// HasRegistryRecall is part of [registry.Store].
+func (s *Node) HasRegistryRecall(ctx context.Context, id string) (bool, error) {
+	n, err := s.tally(ctx, `SELECT count(*) FROM registry_recalls WHERE id = ?`, id)
+	return n > 0, err
+}
+
 // AddRegistryRecall is part of [registry.Store].
-func (s *Node) AddRegistryRecall(ctx context.Context, at time.Time, doc []byte) error {
-	return s.exec(ctx, `INSERT INTO registry_recalls (at, doc) VALUES (?, ?)`, at.UnixMilli(), doc)
+func (s *Node) AddRegistryRecall(ctx context.Context, id string, at time.Time, doc []byte) error {
+	return s.exec(ctx, `INSERT INTO registry_recalls (id, at, doc) VALUES (?, ?, ?)`, id, at.UnixMilli(), doc)
 }
 
 // RegistryRecalls is part of [registry.Store].

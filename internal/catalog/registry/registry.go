@@ -65,7 +65,8 @@ type Store interface {
 	CountVersions(ctx context.Context, namespace string) (int, error)
 	// HeldRecipes returns a version's recipes; with ownOnly, those that no other namespace listed earlier.
 	HeldRecipes(ctx context.Context, seq int64, ownOnly bool) ([]Held, error)
-	AddRegistryRecall(ctx context.Context, at time.Time, doc []byte) error
+	HasRegistryRecall(ctx context.Context, id string) (bool, error)
+	AddRegistryRecall(ctx context.Context, id string, at time.Time, doc []byte) error
 	RegistryRecalls(ctx context.Context, since time.Time) ([][]byte, error)
 
 	PutListing(ctx context.Context, id string, doc []byte) error

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -16,6 +15,9 @@ import (
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/denial"
 )
+
+// EntryMember is the member of a recall that names its entry, as NAME@VERSION.
+const EntryMember = "x-entry"
 
 // A Move is a change of status.
 type Move struct {
@@ -118,8 +120,7 @@ func (r *Registry) recall(ctx context.Context, by Caller, v *Version, m Move) er
 		usualReason = "food_safety"
 	}
 	id := "recall-" + digest(fmt.Sprint(v.Name, "@", v.Version, " ", by.Operator))[:32]
-	feed, err := r.Store.RegistryRecalls(ctx, time.Time{})
-	if err != nil || slices.ContainsFunc(feed, func(issued []byte) bool { return bytes.Contains(issued, []byte(`"id":"`+id+`"`)) }) {
+	if issued, err := r.Store.HasRegistryRecall(ctx, id); err != nil || issued {
 		return err
 	}
 	recall := execution.Recall{
@@ -138,7 +139,7 @@ func (r *Registry) recall(ctx context.Context, by Caller, v *Version, m Move) er
 	if err != nil {
 		return err
 	}
-	if doc, err = amend(doc, map[string]any{"x-entry": v.Name + "@" + v.Version}); err != nil {
+	if doc, err = amend(doc, map[string]any{EntryMember: v.Name + "@" + v.Version}); err != nil {
 		return err
 	}
 	if doc, err = r.Signer.Sign(doc, now); err != nil {
@@ -147,7 +148,7 @@ func (r *Registry) recall(ctx context.Context, by Caller, v *Version, m Move) er
 	if problems := conformance.ValidateShape(conformance.KindRecall, doc).Problems; len(problems) > 0 {
 		return denial.Errorf(denial.Invalid, "the recall would be invalid at %s: %s", problems[0].Pointer, problems[0].Message)
 	}
-	return r.Store.AddRegistryRecall(ctx, now, doc.Canonical())
+	return r.Store.AddRegistryRecall(ctx, id, now, doc.Canonical())
 }
 
 // Recalls returns the feed from an instant on, the oldest first.

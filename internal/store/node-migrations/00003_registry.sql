@@ -53,6 +53,7 @@ CREATE INDEX registry_recipes_by_hash ON registry_recipes (hash, seq);
 
 CREATE TABLE registry_recalls (
 	seq INTEGER PRIMARY KEY AUTOINCREMENT,
+	id  TEXT NOT NULL UNIQUE,
 	at  INTEGER NOT NULL,
 	doc BLOB NOT NULL
 ) STRICT;

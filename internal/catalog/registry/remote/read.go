@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 
@@ -53,7 +52,7 @@ func (c *Client) Find(ctx context.Context, f registry.Filter) (entries []Entry, 
 		f.Text = "" // it may know more ways to match
 	}
 	// A static host has only the whole file, and answers the rest with 403, 404 or a page.
-	if refusal, ok := errors.AsType[*peer.Refusal](err); errors.Is(err, errNoList) || ok && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusForbidden) {
+	if errors.Is(err, errNoList) || isAbsent(err) {
 		if reply, err = c.Do(ctx, peer.Request{Path: "/v1/registry.json", Limit: largestList}); err == nil {
 			entries, unread, err = ReadEntries(reply.Body)
 		}
