@@ -27,6 +27,7 @@ type Store interface {
 	AddCatalogVersion(ctx context.Context, sequence int64, manifest []byte, cards []Row, recalls map[string][]byte) error
 	EachCatalogCard(ctx context.Context, after int64, do func(Row) error) error
 	CatalogRecalls(ctx context.Context, after int64) ([]Row, error)
+	TakeCarried(ctx context.Context) (manifests, recalls [][]byte, err error)
 	CatalogKeys(ctx context.Context) ([][]byte, error)
 	PutCatalogKey(ctx context.Context, kid string, record []byte) error
 
@@ -82,7 +83,7 @@ func noVersion() *version {
 	return &version{index: newIndex(nil), feed: newFeed(nil), finder: new(search.Index[*Listing])}
 }
 
-// Open makes a new version if there is none yet, or if the key or the languages have changed.
+// Open makes a new version if there is none yet, if the key or the languages have changed, or after a restore.
 func Open(ctx context.Context, p *Publisher, store Store) (*Service, error) {
 	s := &Service{Publisher: p, store: store, dumps: make(chan struct{}, 2)}
 	s.seen.Store(noVersion())
@@ -105,9 +106,11 @@ func Open(ctx context.Context, p *Publisher, store Store) (*Service, error) {
 		last, err := document.Parse("", d.base.signed)
 		relist := !slices.Equal(d.languages, d.base.index.languages)
 		if d.forced = relist || err != nil || !p.isSignedByUs(last); relist {
-			return s.relist(ctx, d)
+			if err := s.relist(ctx, d); err != nil {
+				return err
+			}
 		}
-		return nil
+		return s.takeCarried(ctx, d)
 	})
 }
 
@@ -172,11 +175,7 @@ func (s *Service) catchUp(ctx context.Context, from *version) (*version, error) 
 	}
 	recalls := slices.Clone(from.feed.recalls)
 	for _, row := range rows {
-		doc, err := document.Parse("a stored recall", row.JSON)
-		if err != nil {
-			return nil, err
-		}
-		r, err := readRecall(doc)
+		r, err := storedRecall(row.JSON)
 		if err != nil {
 			return nil, err
 		}
@@ -188,7 +187,9 @@ func (s *Service) catchUp(ctx context.Context, from *version) (*version, error) 
 
 // A draft is the next version.
 type draft struct {
-	base      *version
+	base *version
+	// follows is the manifest that it has to come after: the base's, unless a restore has lost a later one.
+	follows   *layout.Manifest
 	languages []string
 	// cards are those that change, by id.
 	cards map[string]card
@@ -219,7 +220,7 @@ func (s *Service) change(ctx context.Context, edit func(context.Context, *draft)
 		if err != nil {
 			return err
 		}
-		d := &draft{base: base, languages: base.index.languages, cards: map[string]card{}, feed: base.feed}
+		d := &draft{base: base, follows: base.manifest, languages: base.index.languages, cards: map[string]card{}, feed: base.feed}
 		if err := edit(ctx, d); err != nil || len(d.cards)+len(d.added) == 0 && !d.forced {
 			return err
 		}
@@ -253,7 +254,7 @@ func (s *Service) commit(ctx context.Context, d *draft) (err error) {
 	if d.base.manifest != nil {
 		shards = d.base.manifest.Shards
 	}
-	x, m := d.base.index.with(changed), nextManifest(d.base.manifest, s.Now())
+	x, m := d.base.index.with(changed), nextManifest(d.follows, s.Now())
 	x.languages = d.languages
 	signed, err := s.seal(m, x, x.shards(d.base.index, shards), d.feed)
 	if err != nil {

@@ -161,3 +161,29 @@ func TestACatalogTakesNoRecipeThatAHubWouldDrop(t *testing.T) {
 		t.Errorf("it is served as %d bytes", len(served))
 	}
 }
+
+func TestARestoredCatalogKeepsItsRecallsAndItsSequence(t *testing.T) {
+	r := newCatalogRig(t)
+	stop := r.serve("")
+	r.run(0, "", "catalog publish tomato-soup flatbread --catalog URL")
+	r.run(0, "", "backup BACKUP.zip --data NODE")
+	stop()
+	stop = r.serve("--now 2090-01-01T00:00:00Z") // so that the clock alone does not pass this version
+	r.run(0, "", "recall issue tomato-soup --key KEY --action block --reason allergen -o RECALL")
+	r.run(0, "", "catalog publish RECALL --catalog URL")
+	last := r.manifest()
+	stop()
+
+	r.run(0, "may be forgotten", "restore BACKUP.zip --data ELSEWHERE")
+	for range 2 {
+		r.run(0, "For the node: recalls 1.", "restore BACKUP.zip --data NODE --force")
+	}
+	for range 2 {
+		stop = r.serve("")
+		if m := r.manifest(); m.Sequence != last.Sequence+1 || m.GeneratedAt != last.GeneratedAt || m.Recalls != last.Recalls || m.Counts.Recipes != 1 {
+			t.Errorf("%+v follows %+v", m, last)
+		}
+		r.get(410, "blocked by recall", layout.RecipePath("tomato-soup"))
+		stop()
+	}
+}

@@ -201,6 +201,19 @@ func TestRegistryRecallsOnlyWhatIsThePublishers(t *testing.T) {
 	})
 }
 
+func TestARestoredRegistryKeepsItsRecalls(t *testing.T) {
+	r := newRegistryRig(t).serve("")
+	token := r.prove("example.kitchen")
+	r.ask(201, "", publishEntry, token, entryOf("example.kitchen/a", "1.0.0", ""))
+	r.run(0, "", "backup", r.path("backup.zip"), "--data", r.path("node"))
+	r.registry(0, "recalled", "status", "example.kitchen/a", "recalled", "--token", token)
+	r.check(r.node.Close())
+	r.run(0, "For the node: recalls 1.", "restore", r.path("backup.zip"), "--data", r.path("node"), "--force")
+	r.replicas = nil
+	r.serve("").ask(200, "example.kitchen/a@1.0.0", "GET /v1/recalls", "", "")
+	r.registry(1, "is recalled", "install", "example.kitchen/a@1.0.0")
+}
+
 func TestRegistryInstallsFromAStaticFile(t *testing.T) {
 	r := newRegistryRig(t)
 	t.Setenv("COOKWALA_DATA", r.path("home"))

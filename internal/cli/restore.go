@@ -21,7 +21,7 @@ func newRestoreCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "restore FILE",
 		Short: "Put a backup into a data folder",
-		Long: `Put a backup into a data folder, whose hub or rescue server has to be stopped.
+		Long: `Put a backup into a data folder, whose server has to be stopped.
 
 The whole backup is checked before anything changes. A folder that has data needs
 --force, which moves that into a subfolder and carries over its revocations and
@@ -48,7 +48,7 @@ or withdrawn comes back. All else that happened after the backup is forgotten.`,
 				e.warnOfPastRescue(r)
 			}
 			if r.Backup.Has(datadir.Node) {
-				e.warnOfPastNode()
+				e.warnOfPastNode(r)
 			}
 			e.warnOfPastHousehold(r)
 			if r.NoLiveToken {
@@ -64,6 +64,9 @@ or withdrawn comes back. All else that happened after the backup is forgotten.`,
 			}
 			if c := r.Rescue; c != nil {
 				text += fmt.Sprintf("For food rescue: changed credentials %d, recalls %d, removed webhooks %d.\n", c.Organizations, c.Recalls, c.Webhooks)
+			}
+			if c := r.Node; c != nil {
+				text += fmt.Sprintf("For the node: recalls %d. A catalog goes on from its last version.\n", c.Recalls)
 			}
 			if h := r.Household; h != nil && h.From == upkeep.FromFolder {
 				text += fmt.Sprintf("The household's records (%d) were kept as they now are; --household backup takes the backup's.\n", h.Records)
@@ -95,9 +98,12 @@ func (e *env) warnOfThePast(r *upkeep.Restored) {
 	}
 }
 
-func (e *env) warnOfPastNode() {
-	e.warnf("what the node published, recalled or withdrew after the backup is forgotten; do it again")
-	e.warnf("readers refuse a catalog that is older than one they have seen, until it has published past that")
+func (e *env) warnOfPastNode(r *upkeep.Restored) {
+	if r.Node == nil || r.NotCarried != "" {
+		e.warnf("recalls that the node published after the backup may be forgotten; publish them again")
+		e.warnf("readers refuse a catalog that is older than one they have seen, until it next publishes")
+	}
+	e.warnf("recipes, certifications and entries that the node published, revoked or withdrew after the backup are as they were before; do that again")
 	e.warnf("an exchange may release a period a second time, which doubles what that reveals")
 }
 

@@ -24,6 +24,8 @@ type Restored struct {
 	Carried Carried `json:"carriedOver"`
 	// Rescue is set if those files were of the same rescue program.
 	Rescue *CarriedRescue `json:"rescueCarriedOver,omitzero"`
+	// Node is set if they were of the same node.
+	Node *CarriedNode `json:"nodeCarriedOver,omitzero"`
 	// Household is set if the folder now has a household's records, or had them and erased them.
 	Household *RestoredHousehold `json:"household,omitzero"`
 	// HouseholdAside tells that Aside has household records with their keys, until the next change.
@@ -158,7 +160,7 @@ func (r *Restored) prepare(ctx context.Context, dir, stage string, occupied bool
 		}
 	}()
 	if occupied {
-		unread = errors.Join(r.carryKeys(dir, stage), r.carryRescue(ctx, dir, stage, now))
+		unread = errors.Join(r.carryKeys(dir, stage), r.carryRescue(ctx, dir, stage, now), r.carryNode(ctx, dir, stage))
 		if err := errors.Join(settle(ctx, rescueIn(dir)), settle(ctx, nodeIn(dir))); err != nil {
 			return nil, err
 		}

@@ -40,6 +40,14 @@ CREATE TABLE catalog_recalls (
 ) STRICT;
 CREATE INDEX catalog_recalls_by_change ON catalog_recalls (sequence);
 
+-- Manifests and recalls from the database that a restore has replaced. They wait
+-- for the next start, as a restore may not have the key to sign a version with.
+CREATE TABLE catalog_carried (
+	hash      TEXT PRIMARY KEY,
+	is_recall INTEGER NOT NULL,
+	doc       BLOB NOT NULL
+) STRICT;
+
 CREATE TABLE catalog_certifications (
 	id           TEXT PRIMARY KEY,
 	subject      TEXT NOT NULL,
