@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cookwala/cookwala/internal/api"
+	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/lan"
 )
 
@@ -83,6 +84,36 @@ func untilHangup(ctx context.Context) (_ context.Context, unhook func()) {
 		return ctx, func() {}
 	}
 	return signal.NotifyContext(ctx, syscall.SIGHUP)
+}
+
+// withDoor is how a rescue server and a node start. It calls serve with a door and a
+// log, and holds the data folder meanwhile, unless a database has the data.
+func (e *env) withDoor(ctx context.Context, f *doorFlags, data, database string, serve func(context.Context, *door, *slog.Logger) error) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	ctx, unhook := untilHangup(ctx)
+	defer unhook()
+	certificate, err := f.ownCertificate()
+	if err != nil {
+		return err
+	}
+	logs := newLogQueue(e.stderr)
+	defer logs.Close()
+	log := f.logTo(logs)
+	if database == "" {
+		release, err := datadir.Hold(data)
+		if err != nil {
+			return err
+		}
+		defer release() //nolint:errcheck // the lock ends with the process
+	}
+	d, err := f.listen(certificate, data, log)
+	if err != nil {
+		return err
+	}
+	defer d.Close()
+	return serve(ctx, d, log)
 }
 
 // A door is where a server listens.

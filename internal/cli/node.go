@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"sync"
 
@@ -12,7 +13,6 @@ import (
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
-	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/store"
 )
 
@@ -52,33 +52,16 @@ func (f *nodeFlags) register(cmd *cobra.Command, role string, port uint16) {
 
 // serveNode opens a node, has equip give it its service and any pages, and serves until ctx ends.
 func (e *env) serveNode(ctx context.Context, f *nodeFlags, equip func(n *app.Node, config *api.Config) error) (err error) {
-	if err := f.check(); err != nil {
-		return err
-	}
 	if f.Database, err = databaseURL(f.Database); err != nil {
 		return err
 	}
-	ctx, unhook := untilHangup(ctx)
-	defer unhook()
-	certificate, err := f.ownCertificate()
-	if err != nil {
-		return err
-	}
-	logs := newLogQueue(e.stderr)
-	defer logs.Close()
-	f.Log, f.Now, f.Token = f.logTo(logs), f.now.running(), cmp.Or(f.Token, os.Getenv("COOKWALA_NODE_TOKEN"))
-	if f.Database == "" {
-		release, err := datadir.Hold(f.Data)
-		if err != nil {
-			return err
-		}
-		defer release() //nolint:errcheck // the lock ends with the process
-	}
-	d, err := f.listen(certificate, f.Data, f.Log)
-	if err != nil {
-		return err
-	}
-	defer d.Close()
+	return e.withDoor(ctx, &f.doorFlags, f.Data, f.Database, func(ctx context.Context, d *door, log *slog.Logger) error {
+		f.Log, f.Now, f.Token = log, f.now.running(), cmp.Or(f.Token, os.Getenv("COOKWALA_NODE_TOKEN"))
+		return e.serveNodeAt(ctx, d, f, equip)
+	})
+}
+
+func (e *env) serveNodeAt(ctx context.Context, d *door, f *nodeFlags, equip func(*app.Node, *api.Config) error) (err error) {
 	if f.Token != "" && d.tls == nil && f.address == "" && !access.IsLoopback(f.host()) {
 		f.Log.Warn("tokens cross the network unencrypted; give --tls-cert and --tls-key, or the --url of a proxy that has them")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/console"
-	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
@@ -79,35 +79,17 @@ func (f *nowFlag) running() func() time.Time {
 	return func() time.Time { return f.instant.Add(time.Since(began)) }
 }
 
-func (e *env) serveRescue(ctx context.Context, f *rescueServeFlags) (err error) {
-	if err := f.check(); err != nil {
-		return err
-	}
+func (e *env) serveRescue(ctx context.Context, f *rescueServeFlags) error {
 	if _, isURL := webURL(f.Witness); f.Witness != "" && !isURL {
 		return usageErrorf("--witness takes an http or https URL")
 	}
-	ctx, unhook := untilHangup(ctx)
-	defer unhook()
-	certificate, err := f.ownCertificate()
-	if err != nil {
-		return err
-	}
-	logs := newLogQueue(e.stderr)
-	defer logs.Close()
-	f.Log, f.Now = f.logTo(logs), f.now.running()
+	return e.withDoor(ctx, &f.doorFlags, f.Data, f.Database, func(ctx context.Context, d *door, log *slog.Logger) error {
+		f.Log, f.Now = log, f.now.running()
+		return e.serveRescueAt(ctx, d, f)
+	})
+}
 
-	if f.Database == "" {
-		release, err := datadir.Hold(f.Data)
-		if err != nil {
-			return err
-		}
-		defer release() //nolint:errcheck // the lock ends with the process
-	}
-	d, err := f.listen(certificate, f.Data, f.Log)
-	if err != nil {
-		return err
-	}
-	defer d.Close()
+func (e *env) serveRescueAt(ctx context.Context, d *door, f *rescueServeFlags) (err error) {
 	if d.tls == nil && !access.IsLoopback(f.host()) {
 		f.Log.Warn("secrets cross the network unencrypted; give --lan, or --tls-cert and --tls-key")
 	}
@@ -127,7 +109,7 @@ func (e *env) serveRescue(ctx context.Context, f *rescueServeFlags) (err error) 
 	if len(d.urls) > 1 {
 		fmt.Fprintf(e.stdout, "It is also at %s.\n", document.Printable(strings.Join(d.urls[1:], ", ")))
 	}
-	if f.lan && certificate == nil {
+	if f.lan && f.certFile == "" {
 		fmt.Fprintf(e.stdout, "Each browser warns of its certificate. Go on only if the SHA-256 fingerprint is %s\n", d.fingerprint)
 	}
 	defer f.Log.Info("shutting down")
