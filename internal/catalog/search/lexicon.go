@@ -10,6 +10,8 @@ import (
 // A lexicon is words and where they occur.
 type lexicon struct {
 	entries []entry
+	// letters has each entry's again, side by side, since a search reads them all and few entries.
+	letters []uint64
 	numbers map[string]int
 }
 
@@ -36,9 +38,15 @@ func (l *lexicon) add(word string, p posting) {
 			l.numbers = map[string]int{}
 		}
 		word = strings.Clone(word) // or it would keep its whole line in memory
-		n, l.numbers[word], l.entries = len(l.entries), len(l.entries), append(l.entries, newEntry(word))
+		n = l.append(newEntry(word))
 	}
 	l.entries[n].postings = append(l.entries[n].postings, p)
+}
+
+func (l *lexicon) append(e entry) (n int) {
+	n = len(l.entries)
+	l.numbers[e.word], l.entries, l.letters = n, append(l.entries, e), append(l.letters, e.letters)
+	return n
 }
 
 func (l *lexicon) postings(word string) []posting {
@@ -60,7 +68,7 @@ func (l *lexicon) renumber(numbers []int) {
 			}
 		}
 		if e.postings = kept; len(kept) > 0 {
-			l.numbers[e.word], l.entries = len(l.entries), append(l.entries, e)
+			l.append(e)
 		}
 	}
 }
@@ -87,11 +95,12 @@ func (l *lexicon) matches(word string, isLive func(posting) bool) (found []match
 	case asked.length >= 4, arabic && asked.length == 3:
 		slips = 1
 	}
-	for i := range l.entries {
-		e := &l.entries[i]
-		if bits.OnesCount64(asked.letters&^e.letters) > slips {
-			continue
+	for i, letters := range l.letters {
+		lacking := asked.letters &^ letters
+		if lacking != 0 && (slips == 0 || bits.OnesCount64(lacking) > slips || bits.OnesCount64(letters&^asked.letters) > slips) {
+			continue // it neither holds the word nor is near it
 		}
+		e := &l.entries[i]
 		distance := slips + 1
 		if slips > 0 && max(e.length-asked.length, asked.length-e.length) <= slips && bits.OnesCount64(e.letters&^asked.letters) <= slips {
 			distance = slipsBetween(runes, e.word)

@@ -152,6 +152,9 @@ type tally struct {
 	total, last uint16
 }
 
+// spareTallies keeps searches from making garbage of the index's size, which the collector would charge them for.
+var spareTallies = sync.Pool{New: func() any { return new([]tally) }}
+
 // Search returns how many recipes match, and the best of them, by id among equals.
 // The order depends only on what the index holds, not on how it came by that.
 func (x *Index[T]) Search(q Query, best int) (hits []T, total int) {
@@ -161,7 +164,11 @@ func (x *Index[T]) Search(q Query, best int) (hits []T, total int) {
 	}
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	tallies, conditions := make([]tally, len(x.cards)), uint16(0)
+	spare, _ := spareTallies.Get().(*[]tally)
+	defer spareTallies.Put(spare)
+	*spare = slices.Grow((*spare)[:0], len(x.cards))[:len(x.cards)]
+	tallies, conditions := *spare, uint16(0)
+	clear(tallies)
 	require := func(alternatives ...match) {
 		conditions++
 		for _, m := range alternatives {
@@ -193,7 +200,7 @@ func (x *Index[T]) Search(q Query, best int) (hits []T, total int) {
 		if t.met != conditions || !x.cards[i].passes(&q) {
 			continue
 		}
-		if total++; len(top) < best || best > 0 && order(i, top[best-1]) < 0 {
+		if total++; len(top) < best || best > 0 && t.total >= tallies[top[best-1]].total && order(i, top[best-1]) < 0 {
 			at, _ := slices.BinarySearchFunc(top, i, order)
 			top = slices.Insert(top, at, i)
 			top = top[:min(len(top), best)]
