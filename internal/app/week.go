@@ -26,7 +26,7 @@ func (h *Hub) weekRecipes(ctx context.Context) (all []week.Recipe, _ error) {
 		return nil, err
 	}
 	for _, e := range shelf.Entries() {
-		all = append(all, week.Recipe{Name: e.Name, Recipe: e.Recipe(), Recalled: len(h.Recalled(e.Recipe().ID, e.Doc.Hash())) > 0})
+		all = append(all, week.Recipe{Name: e.Name, Recipe: e.Recipe(), Unverified: e.Unverified(), Recalled: len(h.Recalled(e.Recipe().ID, e.Doc.Hash())) > 0})
 	}
 	return all, nil
 }

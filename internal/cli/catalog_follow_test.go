@@ -61,3 +61,12 @@ func TestRecallsReachLocalCommands(t *testing.T) {
 		r.run(1, line+" --human-present", "has issued recall")
 	}
 }
+
+func TestStartingAnUnverifiedRecipe(t *testing.T) {
+	r, _ := following(t)
+	c := followtest.New(t, "").Add("unsigned", catalogtest.Recipe(t, 1, 2))
+	c.Key = nil
+	r.run(0, "catalog follow --unverified "+c.Publish().Serve(t))
+	r.run(0, "dryrun --human-present unsigned", "is unverified")
+	r.run(0, "start --human-present "+c.Name+"#unsigned", "^Unverified: ")
+}

@@ -43,6 +43,9 @@ func statusText(s *execution.Status) string {
 	}
 	add("Run", s.ID)
 	add("Recipe", hubExtra[string](s, "recipe"))
+	if hubExtra[bool](s, "unverifiedCatalog") {
+		add("Unverified", "the recipe is from a catalog that nobody has signed")
+	}
 	add("Device", hubExtra[string](s, "device"))
 	add("State", fmt.Sprintf("%s (seq %d)", s.State, s.Seq))
 	if hubExtra[bool](s, "unsaved") {

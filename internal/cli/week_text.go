@@ -86,6 +86,9 @@ func (n *weekNotes) addHealth(health *week.Health, where string) {
 }
 
 func (n *weekNotes) addDish(d *week.Dish) {
+	if d.Unverified {
+		n.add("Unverified, from a catalog that nobody has signed", d.Recipe)
+	}
 	n.addHealth(d.Health, d.Recipe)
 	if d.Budget == week.Missed {
 		n.add("Over the budget for a meal", d.Recipe)

@@ -5,10 +5,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/catalog/catalogtest"
 	"github.com/cookwala/cookwala/internal/catalog/follow"
 	"github.com/cookwala/cookwala/internal/catalog/follow/followtest"
 	"github.com/cookwala/cookwala/internal/catalog/peer"
+	"github.com/cookwala/cookwala/internal/cookbook"
 )
 
 func TestFollowedCatalogs(t *testing.T) {
@@ -53,4 +55,34 @@ func TestFollowedCatalogs(t *testing.T) {
 		t.Error("a catalog that is down was synced")
 	}
 	s.get("/catalogs").says("This copy is old", "Age of the data: 3 d", "The last check failed", "502")
+}
+
+func TestUnverifiedIsShownFromChoiceToRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is not about concurrency")
+	}
+	const mark = "Unverified catalog"
+	s, c := newWeekSite(t), followtest.New(t, "")
+	oats, _ := cookbook.Recipe("steel-cut-oats")
+	oats, err := oats.Edit(map[string]document.Raw{"/id": []byte(`"a-porridge"`)})
+	s.must(err)
+	s.get("/week/now").lacks(mark)
+	s.get("/kitchen/meal").lacks(mark)
+	c.Key = nil
+	name, err := s.hub.Catalogs.Follow(t.Context(), follow.Wish{URL: c.Add("a-porridge", oats).Publish().Serve(t), Unverified: true})
+	s.must(err)
+	s.must(s.hub.Catalogs.Sync(t.Context(), name))
+
+	s.get("/week/now").says(mark)
+	s.get("/week/settings").press("Save the settings", "meal=breakfast")
+	s.get("/week").press("Plan the week").says(mark)
+	s.get("/kitchen/meal").says(mark)
+	form := s.get("/kitchen/meal?dish=a-porridge").says("Nobody has signed it")
+	meal := form.press("Start the meal").says("stops the whole meal", mark)
+	guided := s.get("/guided/new/a-porridge").press("Start cooking").says("Step 1 of", mark)
+
+	s.must(s.hub.Store.UnfollowCatalog(t.Context(), c.Name))
+	for _, path := range []string{meal.path, guided.path, "/kitchen", "/kitchen/runs/" + s.hub.UnderWay()[0].ID} {
+		s.get(path).says(mark)
+	}
 }

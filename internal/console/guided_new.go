@@ -64,7 +64,7 @@ func (c *Console) readGuidedChoices(v *visit) (*guidedChoices, error) {
 		Entry: entry, Typed: cmp.Or(v.FormValue("servings"), strconv.FormatFloat(r.Yield.Servings, 'f', -1, 64)),
 		Recalls: c.Hub.Recalled(r.ID, entry.Doc.Hash()), MayCook: v.is(cooks),
 		Choices: guided.Choices{
-			By: v.Member, Servings: r.Yield.Servings, AllergenBlocks: v.Form["without"],
+			By: v.Member, Servings: r.Yield.Servings, AllergenBlocks: v.Form["without"], UnverifiedCatalog: entry.Unverified(),
 			Vulnerable: v.FormValue("vulnerable") != "", Thermometer: v.FormValue("thermometer") != "no",
 		},
 	}

@@ -21,6 +21,8 @@ type runSummary struct {
 	Name      phrase
 	State     execution.State
 	Simulated bool
+	// Unverified is as it was at the start, whatever has become of the catalog.
+	Unverified bool
 	// Device is named only if the hub has several. Meal is the id of any that the run is part of.
 	Device, Meal string
 	// InDoubt says that it has not ended, and that its device is out of touch.
@@ -31,7 +33,7 @@ type runSummary struct {
 
 func (c *Console) summarise(v *visit, s *hub.Status) *runSummary {
 	id := execution.ReferredID(s.Recipe)
-	summary := &runSummary{ID: s.ID, Name: phrase{Text: id}, State: s.State, Simulated: s.Simulated, Meal: s.Meal, InDoubt: s.HeatUnknown && !s.State.Final()}
+	summary := &runSummary{ID: s.ID, Name: phrase{Text: id}, State: s.State, Simulated: s.Simulated, Unverified: s.Unverified, Meal: s.Meal, InDoubt: s.HeatUnknown && !s.State.Final()}
 	if len(c.Hub.Devices) > 1 && s.Device != "" && s.Meal == "" {
 		summary.Device = c.deviceName(s.Device)
 	}

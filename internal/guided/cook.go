@@ -32,6 +32,8 @@ type State struct {
 	// Thermometer is what the person said at the start. It decides what a check
 	// offers first, and never what it accepts.
 	Thermometer bool `json:"thermometer"`
+	// UnverifiedCatalog is as in [Choices].
+	UnverifiedCatalog bool `json:"unverifiedCatalog,omitzero"`
 
 	// Steps are in the order of cooking, and At is the one on show.
 	Steps  []Step  `json:"steps"`

@@ -26,6 +26,8 @@ type Choices struct {
 	// Vulnerable says that a diner is very young, old, pregnant or ill.
 	Vulnerable  bool
 	Thermometer bool
+	// UnverifiedCatalog says that nobody has signed the one that the recipe is from.
+	UnverifiedCatalog bool
 	// By is the household role of whoever would cook, if any.
 	By access.Member
 }
@@ -78,7 +80,7 @@ func (s *Service) Plan(doc *document.Document, choices Choices) (*Plan, error) {
 	}
 	c.State = State{
 		Dish: r.Dish.Names, Servings: cmp.Or(choices.Servings, c.Recipe.Yield.Servings), Thermometer: choices.Thermometer,
-		Steps: stepsOf(r, dry, device.Enforced(order.Limits...)), Draft: job.NewLog(),
+		Steps: stepsOf(r, dry, device.Enforced(order.Limits...)), Draft: job.NewLog(), UnverifiedCatalog: choices.UnverifiedCatalog,
 	}
 	list := checklist{recipe: r, vulnerable: job.Order.Vulnerable}
 	for i, step := range c.Steps {

@@ -24,6 +24,8 @@ type request struct {
 	device, meal        string
 	mandate             *document.Document
 	pending             *pendingStart
+	// unverified is known once its recipe has been found.
+	unverified bool
 }
 
 // longestReference bounds what a refused request leaves on disk for good.
@@ -152,7 +154,7 @@ func (h *Hub) open(req *request, a admission) *draft {
 	plan := a.plan
 	d := h.draft(record{head: ledger.Head{Log: req.ID}, status: Status{
 		Status: newStatus(req.ID),
-		Recipe: req.Recipe, RecipeHash: req.RecipeHash, Servings: req.Servings, Meal: req.meal,
+		Recipe: req.Recipe, RecipeHash: req.RecipeHash, Servings: req.Servings, Meal: req.meal, Unverified: req.unverified,
 		CreatedAt: document.TimestampOf(h.Now()), Device: a.station.ID, Simulated: a.station.LooksSimulated(), Remedy: plan.Remedy,
 	}})
 	d.set(plan.State)
@@ -260,6 +262,7 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 	if !held {
 		return order, cook.Refuse(execution.MissingCapability, fmt.Sprintf("this hub holds no recipe with the id %.200q", id), "ask for one that it holds, or add yours to its recipes"), nil
 	}
+	req.unverified = entry.Unverified()
 	unmandated, err := h.checkMandate(ctx, call, req, 0)
 	if err != nil {
 		return order, nil, err

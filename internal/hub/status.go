@@ -23,6 +23,8 @@ type Status struct {
 	RecipeHash string             `json:"x-hub-recipeHash,omitzero"`
 	Servings   float64            `json:"x-hub-servings,omitzero"`
 	CreatedAt  document.Timestamp `json:"x-hub-createdAt,omitzero"`
+	// Unverified says that the recipe was from a catalog that nobody has signed.
+	Unverified bool `json:"x-hub-unverifiedCatalog,omitzero"`
 	// Device is the one that cooks it, or that a refusal is about.
 	Device string `json:"x-hub-device,omitzero"`
 	// Meal is the id of the one that this is a dish of.

@@ -162,6 +162,8 @@ type Dish struct {
 	// Recipe is the name of its page.
 	Recipe string           `json:"recipe"`
 	Title  document.LangMap `json:"title"`
+	// Unverified is as in [Recipe].
+	Unverified bool `json:"unverifiedCatalog,omitzero"`
 	// Servings is that of each of the Batches. Spare is what they make beyond the portions wanted.
 	Servings float64 `json:"servings"`
 	Batches  int     `json:"batches"`
@@ -180,7 +182,7 @@ type Dish struct {
 
 func (k *kitchen) show(d *dish, taking pantry.Taking) *Dish {
 	shown := &Dish{
-		Recipe: d.Name, Title: d.Dish.Names, Servings: recipe.RoundAmount(d.batch.Yield.Servings), Batches: d.batches,
+		Recipe: d.Name, Title: d.Dish.Names, Unverified: d.Unverified, Servings: recipe.RoundAmount(d.batch.Yield.Servings), Batches: d.batches,
 		Lacks: foodsOf(taking.Short), Nutrition: d.facts, Cost: k.till.cost(d.cost), Budget: d.cost.against(k.Budget.PerMeal),
 	}
 	shown.Unmeasured = foodsUsed(taking, func(use pantry.Use) bool { return use.Qty == nil })

@@ -45,6 +45,8 @@ type Recipe struct {
 	*recipe.Recipe
 	// Recalled rules it out as Allowed does.
 	Recalled bool
+	// Unverified says that it is from a catalog that nobody has signed.
+	Unverified bool
 }
 
 // A Household is what its facts mean for a plan.
