@@ -81,12 +81,7 @@ func (s *Server) layoutRoutes() []route {
 		}),
 	}, {
 		method: "GET", path: layout.CertificationsPath, name: "listCertifications", summary: "List certifications, in force or not.",
-		gives: []trust.Certification{}, serve: tagged(cookwalaJSON, s.certifications), params: []param{
-			{in: "query", name: "subjectHash", meaning: "Only of the document with this hash."},
-			{in: "query", name: "subject", meaning: "Only of the subject with this ref."},
-			{in: "query", name: "scheme", meaning: "Only under this scheme."},
-			{in: "query", name: "authority", meaning: "Only by the authority with this id."},
-		},
+		gives: []trust.Certification{}, serve: tagged(cookwalaJSON, s.certifications), params: certificationFilters,
 	}, {
 		method: "GET", path: layout.CertificationsPath + "/{file}", name: "getCertification", summary: "Read a certification as ID.json, or all as index.json.",
 		gives: trust.Certification{}, serve: tagged(cookwalaJSON, func(c *call) ([]byte, error) {
@@ -143,6 +138,13 @@ func isUnchanged(w http.ResponseWriter, c *call, tag string) bool {
 	}
 	w.WriteHeader(http.StatusNotModified)
 	return true
+}
+
+var certificationFilters = []param{
+	{in: "query", name: "subjectHash", meaning: "Only of the document with this hash."},
+	{in: "query", name: "subject", meaning: "Only of the subject with this ref."},
+	{in: "query", name: "scheme", meaning: "Only under this scheme."},
+	{in: "query", name: "authority", meaning: "Only by the authority with this id."},
 }
 
 func (s *Server) certifications(c *call) ([]byte, error) {

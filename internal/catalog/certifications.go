@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/catalog/layout"
 	"github.com/cookwala/cookwala/internal/denial"
 )
 
@@ -55,7 +56,7 @@ func (s *Service) addCertification(ctx context.Context, c *certification) error 
 
 // Certification returns one as it was signed.
 func (s *Service) Certification(ctx context.Context, id string) (data []byte, err error) {
-	if isCertificationID(id) {
+	if layout.IsCertificationID(id) {
 		data, err = s.store.Certification(ctx, id)
 	}
 	if data == nil && err == nil {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/catalog/layout"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/recipe"
@@ -164,7 +164,7 @@ func (v *vetter) certification(doc *document.Document) (*certification, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !isCertificationID(c.ID):
+	case !layout.IsCertificationID(c.ID):
 		return nil, problem(doc, "/id", `the id has to serve as a file's name: up to 200 bytes, with no slash, control character or leading dot, and not "index"`)
 	case strings.ContainsRune(c.Subject.Ref+c.Authority.ID, 0):
 		return nil, problem(doc, "", "its subject or its authority has a NUL character in its name")
@@ -174,13 +174,6 @@ func (v *vetter) certification(doc *document.Document) (*certification, error) {
 		return nil, notTrusted(doc, trust.ForCertifications, reason)
 	}
 	return c, nil
-}
-
-func isCertificationID(id string) bool {
-	unfit := func(r rune) bool {
-		return r == '/' || r == '\\' || r == unicode.ReplacementChar || unicode.IsControl(r)
-	}
-	return id != "" && len(id) <= 200 && id[0] != '.' && !strings.EqualFold(id, "index") && !strings.ContainsFunc(id, unfit)
 }
 
 // An outdated certification has been replaced by its authority.

@@ -13,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
+	"github.com/cookwala/cookwala/internal/catalog/mirror"
 	"github.com/cookwala/cookwala/internal/catalog/peer"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/trust"
@@ -31,7 +32,8 @@ func newCatalogMirrorCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mirror URL",
 		Short: "Relay another's catalog, unchanged",
-		Long: `Relay another's catalog byte for byte: its manifest, index, recipes and recalls.
+		Long: `Relay another's catalog byte for byte: its manifest, index, recipes, recalls,
+earlier revisions and certifications. It packs the dump from those recipes.
 
 A version is shown only once all of it has been verified with the issuer's key,
 and is served for as long as the origin is down or fails a check. Kitchens verify
@@ -85,7 +87,9 @@ func (e *env) mirrorOnce(ctx context.Context, f *mirrorFlags, origin *peer.Peer,
 	if err != nil {
 		return err
 	}
-	if err := m.Sync(ctx); err != nil {
+	if err := m.Sync(ctx); errors.Is(err, mirror.ErrIncomplete) && ctx.Err() == nil {
+		e.warnf("%s", document.Printable(err.Error())) // its recalls must not wait for the rest
+	} else if err != nil {
 		return err
 	}
 	if err := m.Export(ctx, f.out, f.address); err != nil {

@@ -11,6 +11,8 @@ import (
 	"encoding/hex"
 	"regexp"
 	"strconv"
+	"strings"
+	"unicode"
 )
 
 // The paths that take no parameter.
@@ -64,6 +66,14 @@ var (
 
 // IsRecipeID reports whether id can name a recipe, and so be part of a path.
 func IsRecipeID(id string) bool { return recipeID.MatchString(id) }
+
+// IsCertificationID reports whether id can name a certification, and so a file.
+func IsCertificationID(id string) bool {
+	unfit := func(r rune) bool {
+		return r == '/' || r == '\\' || r == unicode.ReplacementChar || unicode.IsControl(r)
+	}
+	return id != "" && len(id) <= 200 && id[0] != '.' && !strings.EqualFold(id, "index") && !strings.ContainsFunc(id, unfit)
+}
 
 // IsLanguage reports whether tag can name a language, and so be part of a path.
 func IsLanguage(tag string) bool { return language.MatchString(tag) }

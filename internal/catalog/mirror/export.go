@@ -1,9 +1,11 @@
 package mirror
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -37,13 +39,13 @@ func (m *Mirror) Export(ctx context.Context, dir, address string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := writeBelow(fresh, layout.DiscoveryPath, discovery); err != nil {
+	if err := writeBelow(fresh, layout.DiscoveryPath, bytes.NewReader(discovery)); err != nil {
 		return err
 	}
 	for path, hash := range v.Files {
-		data, err := os.ReadFile(m.objects.path(hash))
+		f, err := os.Open(m.objects.path(hash))
 		if err == nil {
-			err = writeBelow(fresh, path, data)
+			err = errors.Join(writeBelow(fresh, path, f), f.Close())
 		}
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return err
@@ -71,10 +73,15 @@ func replaceable(dir string) error {
 	return nil
 }
 
-func writeBelow(dir, path string, data []byte) error {
+func writeBelow(dir, path string, from io.Reader) error {
 	path = filepath.Join(dir, filepath.FromSlash(path))
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data, 0o644)
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644) //nolint:gosec // a web server has to read it
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(f, from)
+	return errors.Join(err, f.Close())
 }

@@ -38,13 +38,16 @@ var fileName = regexp.MustCompile(`^\w[\w.-]*$`)
 
 func recipeAt(path string) (id string, ok bool) {
 	id, ok = strings.CutPrefix(path, "/v1/recipes/")
-	return strings.TrimSuffix(id, ".cookwala.json"), ok
+	return strings.TrimSuffix(id, ".cookwala.json"), ok && !strings.Contains(id, "/")
 }
 
 func (v *version) isGone(path string) bool {
 	id, ok := recipeAt(path)
+	if !ok {
+		id, ok = revisionAt(path)
+	}
 	_, gone := slices.BinarySearch(v.Gone, id)
-	return ok && gone
+	return ok && gone || v.Recalled[path]
 }
 
 func (v *version) hashOf(id string) string { return v.Files[layout.RecipePath(id)] }

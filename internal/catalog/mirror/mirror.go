@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -46,6 +47,9 @@ type version struct {
 	Gone []string `json:"gone"`
 	// Since has what has changed since this version and some before it, the latest first.
 	Since []span `json:"since"`
+	// Owed are the earlier revisions that have yet to be asked for, and Recalled the paths of those that are not to be run.
+	Owed     []revision      `json:"owed"`
+	Recalled map[string]bool `json:"recalled"`
 
 	edition *follow.Edition
 }
@@ -89,7 +93,8 @@ func (m *Mirror) load(ctx context.Context, data []byte) (*version, error) {
 	return v, nil
 }
 
-// Sync takes the origin's latest version. If it fails, the last is still served.
+// Sync takes the origin's latest version. If it fails, the last is still
+// served, unless the error is [ErrIncomplete].
 func (m *Mirror) Sync(ctx context.Context) error {
 	m.syncing.Lock()
 	defer m.syncing.Unlock()
@@ -101,14 +106,27 @@ func (m *Mirror) Sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.seen.Files[layout.ManifestPath] == layout.HashBytes(next.Bytes) && m.seen.Files[layout.RecallsPath] == layout.HashBytes(feed) {
-		m.etag = etag
-		return nil
+	last := m.seen
+	if last.Files[layout.ManifestPath] != layout.HashBytes(next.Bytes) || last.Files[layout.RecallsPath] != layout.HashBytes(feed.Bytes) {
+		v, err := m.fetch(ctx, next, feed)
+		if err == nil {
+			err = m.show(v)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	v, err := m.fetch(ctx, next, feed)
-	if err != nil {
+	m.etag = etag
+	if err = m.complete(ctx, feed); m.seen == last {
 		return err
 	}
+	if failed := m.objects.keepOnly(m.seen, last); failed != nil { // a reply may still be reading the last
+		return failed
+	}
+	return err
+}
+
+func (m *Mirror) show(v *version) error {
 	data, err := json.Marshal(v, json.Deterministic(true))
 	if err == nil {
 		err = datadir.WriteFile(m.path, data, 0o600)
@@ -116,13 +134,12 @@ func (m *Mirror) Sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	last := m.seen
-	m.seen, m.etag = v, etag
+	m.seen = v
 	m.shown.Store(v)
-	return m.objects.keepOnly(v, last) // a reply may still be reading the last
+	return nil
 }
 
-func (m *Mirror) feedOf(ctx context.Context, e *follow.Edition) ([]byte, error) {
+func (m *Mirror) feedOf(ctx context.Context, e *follow.Edition) (*follow.Feed, error) {
 	feed, err := follow.ReadFeed(ctx, m.origin)
 	if err != nil {
 		return nil, err
@@ -133,10 +150,10 @@ func (m *Mirror) feedOf(ctx context.Context, e *follow.Edition) ([]byte, error) 
 			return nil, fmt.Errorf("%s: a recall in the feed has been edited (%s)", m.origin, trust.BadSignature)
 		}
 	}
-	return feed.Bytes, feed.Check(m.origin, e)
+	return feed, feed.Check(m.origin, e)
 }
 
-func (m *Mirror) fetch(ctx context.Context, e *follow.Edition, feed []byte) (*version, error) {
+func (m *Mirror) fetch(ctx context.Context, e *follow.Edition, feed *follow.Feed) (*version, error) {
 	if err := m.reader.Index(ctx, m.origin, m.seen.edition, e); err != nil {
 		return nil, err
 	}
@@ -154,7 +171,12 @@ func (m *Mirror) fetch(ctx context.Context, e *follow.Edition, feed []byte) (*ve
 	for _, entry := range entries {
 		v.Files[layout.RecipePath(entry.ID)] = entry.Hash
 	}
-	return v, errors.Join(m.add(ctx, v, layout.ManifestPath, e.Bytes), m.add(ctx, v, layout.RecallsPath, feed), m.addHistory(ctx, v))
+	for path, hash := range m.seen.Files { // these belong to no version
+		if isCertification(path) {
+			v.Files[path] = hash
+		}
+	}
+	return v, errors.Join(m.add(ctx, v, layout.ManifestPath, e.Bytes), m.add(ctx, v, layout.RecallsPath, feed.Bytes), m.addHistory(ctx, v), m.addRevisions(ctx, v, feed))
 }
 
 func (m *Mirror) add(ctx context.Context, v *version, path string, data []byte) error {
@@ -174,16 +196,26 @@ var errEmpty = denial.Errorf(denial.Unavailable, "this mirror has no verified co
 
 // File returns what is at a path of the layout.
 func (m *Mirror) File(_ context.Context, path string) ([]byte, error) {
+	f, err := m.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(f)
+}
+
+// Open is [Mirror.File] for what may be too large to hold.
+func (m *Mirror) Open(path string) (*os.File, error) {
 	v := m.shown.Load()
 	switch {
 	case v == nil:
 		return nil, errEmpty
 	case v.isGone(path):
-		return nil, denial.Errorf(denial.Gone, "the catalog has withdrawn this recipe, and it is not to be run")
+		return nil, denial.Errorf(denial.Gone, "the catalog has withdrawn or recalled this recipe, and it is not to be run")
 	case v.Files[path] == "":
 		return nil, denial.Errorf(denial.NotFound, "this mirror has nothing at this path")
 	}
-	return os.ReadFile(m.objects.path(v.Files[path]))
+	return os.Open(m.objects.path(v.Files[path]))
 }
 
 // Discovery says that the node at an address relays. It lists no key, since a
@@ -196,6 +228,8 @@ func (m *Mirror) Discovery(address string) layout.Discovery {
 		Endpoints: layout.Endpoints{
 			Manifest: address + layout.ManifestPath, Index: address + "/v1/index/{lang}/{page}.json", Recipe: address + layout.RecipePath("{id}"),
 			Changes: address + layout.ChangesPath("{since}"), Recalls: address + layout.RecallsPath,
+			Dump: address + layout.DumpPath("{version}"), Revision: address + "/v1/recipes/{id}/revisions/{n}.cookwala.json",
+			Certifications: address + layout.AllCertificationsPath, Certification: address + layout.CertificationPath("{id}"),
 		},
 		Federation: layout.Federation{Relays: true, Extensions: document.Extensions{"x-origin": origin}},
 	}
