@@ -124,13 +124,14 @@ const (
 	ForLedgers        Purpose = "ledgers"
 	ForReports        Purpose = "reports"
 	ForSignals        Purpose = "signals"
+	ForCredentials    Purpose = "credentials"
 	// ForDocuments covers the rest, such as recipes and device manifests.
 	ForDocuments Purpose = "documents"
 )
 
 // Values lists the purposes.
 func (Purpose) Values() []Purpose {
-	return []Purpose{ForMandates, ForRecalls, ForCertifications, ForLedgers, ForReports, ForSignals, ForDocuments}
+	return []Purpose{ForMandates, ForRecalls, ForCertifications, ForLedgers, ForReports, ForSignals, ForCredentials, ForDocuments}
 }
 
 const trustedFor = "x-trusted-for"
