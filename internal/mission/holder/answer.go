@@ -1,0 +1,136 @@
+package holder
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/internal/ledger"
+	"github.com/cookwala/cookwala/internal/mission"
+	"github.com/cookwala/cookwala/internal/mission/wire"
+	"github.com/cookwala/cookwala/trust"
+)
+
+// hear puts a reply on record, and returns the provider whose answer will do, if there is one.
+// Every call leaves an answer or a miss behind it, so that no turn makes it again unawares.
+func (t *turn) hear(d *dispatch, reply wire.Reply) (served *Provider) {
+	heard := false
+	for _, a := range reply.Attempts {
+		i := slices.IndexFunc(d.letters, func(l *letter) bool { return l.To == a.To })
+		if i < 0 || served != nil {
+			continue
+		}
+		l, failure := d.letters[i], a.Failure
+		if heard = true; a.Answer != "" {
+			var owned bool
+			if failure, owned = t.read(d, l, a.Answer); owned {
+				continue
+			}
+		} else if failure == nil {
+			failure = mission.Failuref("invalid_input", "the reply has no answer")
+		}
+		if failure == nil {
+			served = l.to
+		} else {
+			delete(t.r.adverts, l.To) // its key or its terms may be new
+			t.miss(d.errand, l.To, failure)
+		}
+	}
+	for _, charge := range reply.Charges {
+		if charge != nil && slices.ContainsFunc(d.via, func(p *Provider) bool { return p.ID() == charge.Actor }) {
+			_ = t.propose(charge, func(p *mission.Payload) bool { return p.Charge != nil }) // a charge that is refused is not owed
+		}
+	}
+	if !heard {
+		t.blameCarrier(d, reply)
+	}
+	if served == nil {
+		t.revoke(d)
+	}
+	return served
+}
+
+// roleCarrier is that of a miss by someone who was only to pass a call on.
+const roleCarrier = "carrier"
+
+func (t *turn) blameCarrier(d *dispatch, reply wire.Reply) {
+	if d.via == nil {
+		t.miss(d.errand, d.letters[0].To, mission.Failuref("invalid_input", "the reply has no answer"))
+		return
+	}
+	who, failure := d.via[0].ID(), mission.Failuref("invalid_input", "it did not say what came of the call")
+	for _, a := range reply.Attempts {
+		if a.Failure != nil && slices.ContainsFunc(d.via, func(p *Provider) bool { return p.ID() == a.To }) {
+			who, failure = a.To, a.Failure
+		}
+	}
+	t.miss(errand{role: roleCarrier, task: d.task, about: d.about}, who, failure)
+}
+
+// revoke keeps a late answer out of the log.
+func (t *turn) revoke(d *dispatch) {
+	t.log(mission.EventCustom, mission.Payload{Revoke: []string{d.link}})
+}
+
+// read takes an answer's proposals. owned says that the provider has recorded its own miss.
+func (t *turn) read(d *dispatch, l *letter, sealed string) (_ *mission.Failure, owned bool) {
+	answer, err := l.enclosure.OpenAnswer(&l.Letter, sealed)
+	if err != nil {
+		return mission.Failuref("invalid_input", "%v", err), false
+	}
+	misses := len(t.Misses)
+	for _, p := range answer.Proposals {
+		if p == nil || p.Actor != l.To {
+			return mission.Failuref("invalid_input", "it has sent a proposal in another's name"), false
+		} else if err := t.propose(p, d.expects); err != nil {
+			return mission.Failuref("invalid_input", "%v", err), false
+		}
+	}
+	if len(t.Misses) > misses {
+		return nil, true
+	}
+	return d.take(l.to), false
+}
+
+// expects reports whether a payload is about what was asked.
+func (e *errand) expects(p *mission.Payload) bool {
+	switch {
+	case p.Contribution != nil:
+		return e.task.Billable() && e.task != wire.Estimate && p.Contribution.About == e.about && p.Contribution.Role == e.role
+	case p.Assessment != nil:
+		return e.task == wire.Estimate && p.Assessment.Subject == e.about
+	case p.Miss != nil:
+		return p.Miss.About == e.about && p.Miss.Role == e.role && p.Miss.Task == string(e.task)
+	case p.Step != nil:
+		return p.Step.Ref == e.about
+	}
+	return true
+}
+
+// propose stages someone else's event. What is on record already is passed over,
+// since a provider that is asked again tells all that it told before.
+func (t *turn) propose(p *ledger.Proposal, expected func(*mission.Payload) bool) error {
+	e, err := p.Event()
+	if err != nil {
+		return err
+	} else if reason := e.VerifyProposer(t.r.file.keys(t.s.Signer)(p.Actor)); reason != trust.OK || p.Log != t.ID {
+		return fmt.Errorf("the proposal is not its actor's, or is for another Mission: %w %.80s", mission.ErrForged, p.Actor)
+	}
+	var says mission.Payload
+	if err := json.Unmarshal(p.Payload, &says); err != nil {
+		return fmt.Errorf("the proposal's payload: %w", err)
+	} else if !expected(&says) {
+		return errors.New("the proposal is not about what was asked")
+	}
+	if t.Sequenced(e.PayloadDigest) != nil || says.Charge != nil && t.Charged(p.Actor, says.Charge.Key) != nil {
+		return nil
+	}
+	if s := says.Step; s != nil {
+		if c := t.Contribution(s.Ref); c != nil && c.Reached(s.Status) != nil {
+			return nil
+		}
+	}
+	return t.stage(p.Entry(t.now()))
+}

@@ -1,0 +1,230 @@
+package holder
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/household/vault"
+	"github.com/cookwala/cookwala/internal/mission"
+	"github.com/cookwala/cookwala/internal/mission/wire"
+)
+
+// A Service holds a home's Missions. Its methods may be called at the same time.
+type Service struct {
+	Config
+
+	// creating is held while the set of Missions, providers or credentials changes.
+	creating sync.Mutex
+	mu       sync.Mutex
+	runs     map[string]*run
+}
+
+// A run is a Mission whose log is open, and the goroutine that takes its turns.
+type run struct {
+	file *file
+	// writing is held to append, and so that nothing is appended.
+	writing sync.Mutex
+	latest  atomic.Pointer[mission.Projection]
+	waiting atomic.Pointer[Waiting]
+	// adverts belong to the goroutine.
+	adverts map[string]*wire.Advert
+
+	poke   chan struct{}
+	awaits chan chan struct{}
+	cancel context.CancelFunc
+	done   chan struct{}
+}
+
+func (r *run) current() *mission.Projection { return r.latest.Load() }
+
+// Waiting is why a Mission is at rest, and until when at the latest.
+type Waiting struct {
+	For   string    `json:"for" enum:"answer,delivery,provider,time,kitchen,cooking,fault"`
+	Until time.Time `json:"until"`
+}
+
+// Open takes up the Missions that were under way. One whose log cannot be read is left, and logged.
+func Open(ctx context.Context, c Config) (*Service, error) {
+	s := &Service{Config: c, runs: map[string]*run{}}
+	files, err := records[file](s.Vault, kindFile)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		if f.Ending != nil {
+			continue
+		}
+		switch _, p, err := s.replay(ctx, f.ID); {
+		case err == nil:
+			s.conduct(ctx, &f, p)
+		case !errors.Is(err, errNoMission):
+			s.Log.Error("a Mission cannot be taken up", "error", err)
+		default: // a crash left its key with no first event
+			if err := s.Vault.Apply(ctx, vault.Record{Kind: kindFile, ID: f.ID}); err != nil {
+				s.halt()
+				return nil, err
+			}
+		}
+	}
+	return s, nil
+}
+
+// Close returns once no Mission is taking a turn.
+func (s *Service) Close() { s.halt() }
+
+func (s *Service) halt() {
+	for _, r := range s.allRunning() {
+		r.cancel()
+		<-r.done
+	}
+}
+
+func (s *Service) running(id string) *run {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.runs[id]
+}
+
+func (s *Service) allRunning() []*run {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Collect(maps.Values(s.runs))
+}
+
+func (s *Service) conduct(ctx context.Context, f *file, p *mission.Projection) {
+	r := &run{file: f, adverts: map[string]*wire.Advert{}, poke: make(chan struct{}, 1), awaits: make(chan chan struct{}), done: make(chan struct{})}
+	r.latest.Store(p)
+	ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.runs[f.ID] = r
+	go func() {
+		defer close(r.done)
+		defer r.cancel()
+		s.takeTurns(ctx, r)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.runs, f.ID)
+	}()
+}
+
+// longestSleep keeps a Mission on time when the clock is set or the machine has slept.
+const longestSleep = time.Minute
+
+func (s *Service) takeTurns(ctx context.Context, r *run) {
+	var awaited chan struct{}
+	for ctx.Err() == nil {
+		t := s.newTurn(ctx, r)
+		t.take()
+		switch {
+		case t.ended:
+			return
+		case errors.Is(t.err, errOvertaken), t.err == nil && t.moved, ctx.Err() != nil:
+			continue
+		case t.err != nil:
+			s.Log.Error("a Mission's turn failed", "error", t.err)
+			t.rest = Waiting{"fault", s.Now().Add(longestSleep)}
+		}
+		r.waiting.Store(&t.rest)
+		if awaited != nil {
+			close(awaited)
+			awaited = nil
+		}
+		select {
+		case <-ctx.Done():
+		case <-r.poke:
+		case awaited = <-r.awaits:
+		case <-t.changed:
+		case <-time.After(min(longestSleep, max(time.Second, t.rest.Until.Sub(s.Now())))):
+		}
+		r.waiting.Store(nil)
+	}
+}
+
+// Advance has a Mission look at the time and its providers now, and returns once it is at rest again.
+func (s *Service) Advance(ctx context.Context, id string) (*Status, error) {
+	if r := s.running(id); r != nil {
+		rested := make(chan struct{})
+		for asking := r.awaits; rested != nil; {
+			select {
+			case asking <- rested:
+				asking = nil
+			case <-rested:
+				rested = nil
+			case <-r.done:
+				rested = nil
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
+		}
+	}
+	return s.Status(ctx, id)
+}
+
+// A Status is a Mission as it stands.
+type Status struct {
+	*mission.Projection
+	// Waiting is nil while it is taking a turn, and once its log is closed.
+	Waiting *Waiting
+	// Run is the id that its cooking has, or will have, in the kitchen.
+	Run string
+}
+
+// Status returns one that is only to be read.
+func (s *Service) Status(ctx context.Context, id string) (*Status, error) {
+	if r := s.running(id); r != nil {
+		return &Status{r.current(), r.waiting.Load(), runID(id)}, nil
+	}
+	_, p, err := s.replay(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return &Status{Projection: p, Run: runID(id)}, nil
+}
+
+// A Summary is a line of the list of Missions.
+type Summary struct {
+	ID        string             `json:"id"`
+	State     mission.State      `json:"state"`
+	Intent    document.LangMap   `json:"intent"`
+	CreatedAt document.Timestamp `json:"createdAt"`
+	Dish      document.LangMap   `json:"dish,omitzero"`
+	Result    string             `json:"result,omitzero"`
+	// Asks says that it has a question for a person.
+	Asks bool `json:"asks,omitzero"`
+}
+
+func summaryOf(p *mission.Projection) Summary {
+	s := Summary{ID: p.ID, State: p.State, Intent: p.Intent.Summary, CreatedAt: p.Header.CreatedAt, Asks: p.OpenQuestion() != nil}
+	if p.Plan != nil {
+		s.Dish = p.Plan.Recipes[0].Name
+	}
+	if p.Outcome != nil {
+		s.Result = p.Outcome.Result
+	}
+	return s
+}
+
+// List returns the Missions that have not been erased, the latest first.
+func (s *Service) List() ([]Summary, error) {
+	open := map[string]*run{}
+	for _, r := range s.allRunning() { // first, so that one which closes meanwhile is in one place or the other
+		open[r.file.ID] = r
+	}
+	files, err := records[file](s.Vault, kindFile)
+	list := []Summary{}
+	for _, f := range slices.Backward(files) {
+		if r := open[f.ID]; r != nil {
+			list = append(list, summaryOf(r.current()))
+		} else if f.Ending != nil {
+			list = append(list, f.Ending.Summary)
+		}
+	}
+	return list, err
+}
