@@ -32,7 +32,7 @@ func tokenize(text string) (tokens []token) {
 		// A hyphen inside a word is a space. Any other may be a minus or a range.
 		joins := i > 0 && i+1 < len(places) && places[i-1][1] == at[0] && places[i+1][0] == at[1] &&
 			isWord(text[places[i-1][0]:at[0]]) && isWord(text[at[1]:places[i+1][1]])
-		if key != "" && (!joins || !strings.Contains("-‐‑_", word)) {
+		if key != "" && (!joins || !strings.ContainsAny(word, "-‐‑_")) {
 			tokens = append(tokens, token{key, at[0], at[1]})
 		}
 	}
@@ -59,9 +59,9 @@ func keyOf(word string) string {
 			}
 			return r
 		}, figures.Replace(word))
-	case strings.Contains(",.;!?()\n،؛؟", word):
+	case strings.ContainsAny(word, ",.;!?()\n،؛؟"):
 		return pause
-	case strings.Contains(`"'“”‘’«»`, word):
+	case strings.ContainsAny(word, `"'“”‘’«»`):
 		return ""
 	}
 	return word
