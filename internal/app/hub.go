@@ -35,6 +35,8 @@ import (
 	"github.com/cookwala/cookwala/internal/market/buyer"
 	"github.com/cookwala/cookwala/internal/market/remote"
 	"github.com/cookwala/cookwala/internal/market/signal/optin"
+	"github.com/cookwala/cookwala/internal/mission/holder"
+	"github.com/cookwala/cookwala/internal/mission/wire"
 	"github.com/cookwala/cookwala/internal/sim"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
@@ -64,6 +66,8 @@ type HubConfig struct {
 	Log                    *slog.Logger
 	// Providers calls the grocers.
 	Providers remote.Client
+	// Parties calls those who take part in Missions.
+	Parties wire.Client
 	// Rewire, if set, may change the parts before the hub opens. Tests break them with it.
 	Rewire func(*hub.Config)
 }
@@ -79,6 +83,7 @@ type Hub struct {
 	Week     *week.Service
 	Signals  *optin.Service
 	Market   *buyer.Service
+	Missions *holder.Service
 	Guided   *guided.Service
 	Alerts   *alert.Service
 	Reviews  *structure.Desk

@@ -1,0 +1,49 @@
+package app
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+)
+
+// mostClockBytes is ample for an instant.
+const mostClockBytes = 256
+
+// FileClock returns a clock that reads the present from a file, so that several
+// processes can share a simulated time. While the file is being written, or is
+// gone or spoiled, the clock stays where it was.
+func FileClock(path string) (func() time.Time, error) {
+	last, err := readInstant(path)
+	if err != nil {
+		return nil, err
+	}
+	var mu sync.Mutex
+	return func() time.Time {
+		mu.Lock()
+		defer mu.Unlock()
+		if now, err := readInstant(path); err == nil {
+			last = now
+		}
+		return last
+	}, nil
+}
+
+func readInstant(path string) (time.Time, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return time.Time{}, err
+	}
+	defer f.Close()
+	text, err := io.ReadAll(io.LimitReader(f, mostClockBytes))
+	if err != nil {
+		return time.Time{}, err
+	}
+	at, err := time.Parse(time.RFC3339, strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
+	if err != nil {
+		return at, fmt.Errorf("%s does not hold an instant; write one in it, such as 2026-10-01T17:00:00Z", path)
+	}
+	return at, nil
+}
