@@ -54,6 +54,9 @@ func admitAtHome(w http.ResponseWriter, c *call, rt *route) error {
 }
 
 func (rt *route) audienceAtHome() string {
+	if len(rt.home) == 0 {
+		return fmt.Sprintf("the roles %v", rt.who)
+	}
 	audience := fmt.Sprintf("the household roles %v", rt.home)
 	if rt.who != nil {
 		audience += fmt.Sprintf(" or the roles %v", rt.who)
