@@ -109,7 +109,7 @@ func TestValues(t *testing.T) {
 		{facet.Planner, facet.CautionLevel, `{"level":"careful"}`, []string{`mandate.caution_level {"level":"relaxed"}`, `mandate.hard_nos {"unattendedHeat":true}`}},
 		{facet.Planner, facet.ServingForm, `{"styles":["by_hand"],"aids":["cut_small"]}`, []string{`household.culture.eating_style {"styles":["by_hand"]}`, `household.people.disability {"needs":["cut_small"],"why":"a stroke"}`}},
 		{facet.DeviceMaker, facet.RobotRuntime, `{"minutes":0,"basis":"estimated"}`, []string{`self.battery {"pct":90,"fullMinutes":300}`, `self.battery {"pct":10,"reservePct":15}`}},
-		{facet.DeviceMaker, facet.RobotRuntime, `{"minutes":75,"basis":"estimated"}`, []string{`self.battery {"pct":60,"reservePct":10,"healthPct":50,"fullMinutes":300}`}},
+		{facet.DeviceMaker, facet.RobotRuntime, `{"minutes":75,"basis":"estimated","capacityPct":53}`, []string{`self.battery {"pct":60,"reservePct":10,"healthPct":50,"fullMinutes":300}`}},
 		{facet.DeviceMaker, facet.DeviceFaultSummary, `{"counts":{"seal":1,"sensor":2}}`, []string{`self.health {"faults":["sensor","sensor"],"at":"03:00"}`, `space.fridge_notes {"faults":["seal"]}`}},
 	} {
 		tested[c.is] = true

@@ -76,6 +76,8 @@ func fitted(e facet.Equipment, description string) facet.Equipment {
 type runtime struct {
 	Minutes int    `json:"minutes"`
 	Basis   string `json:"basis"`
+	// CapacityPct lets an estimator scale its figures, and does not tell a small battery from a worn one.
+	CapacityPct int `json:"capacityPct,omitzero"`
 
 	until document.Timestamp
 }
@@ -85,11 +87,22 @@ func (r runtime) valid() (from, to document.Timestamp) { return "", r.until }
 // assumedMinutes is for a battery that does not say how long it lasts. It is on the short side.
 const assumedMinutes = 120
 
+// nominalMinutes is how long the battery that estimates are made for lasts, with the robot always on the move.
+const nominalMinutes = 280
+
+// CapacityPct is what a full battery holds against a nominal one, or 0 if it says neither its size nor its health.
+func CapacityPct(b *facet.Battery) int {
+	if b.HealthPct == nil && b.FullMinutes == 0 {
+		return 0
+	}
+	return max(1, int(*cmp.Or(b.HealthPct, new(100.0))*cmp.Or(b.FullMinutes, nominalMinutes)/nominalMinutes))
+}
+
 // robotRuntime is that of the robot that would stop first.
 func robotRuntime(facts []*facet.Fact, req Request) (least runtime) {
 	for f, v := range facet.Saying[facet.Battery](facts) {
 		usable := max(v.Pct-v.ReservePct, 0) / 100 * *cmp.Or(v.HealthPct, new(100.0)) / 100
-		r := runtime{Minutes: int(usable * cmp.Or(v.FullMinutes, assumedMinutes)), Basis: "estimated"}
+		r := runtime{Minutes: int(usable * cmp.Or(v.FullMinutes, assumedMinutes)), Basis: "estimated", CapacityPct: CapacityPct(v)}
 		if !f.Expires.IsZero() {
 			r.until = stamp(f.Expires.In(req.Now.Location()))
 		}

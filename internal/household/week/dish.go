@@ -114,7 +114,10 @@ func inBatches(r *recipe.Recipe, portions float64) (batch *recipe.Recipe, batche
 
 func (d *dish) servings() float64 { return float64(d.batches) * d.batch.Yield.Servings }
 
-func (d *dish) suits(meal Meal) bool { return slices.Contains(mealtimes[meal].courses, d.Dish.Course) }
+// Suits reports whether a dish of some course is eaten at this meal.
+func (m Meal) Suits(course string) bool { return slices.Contains(mealtimes[m].courses, course) }
+
+func (d *dish) suits(meal Meal) bool { return meal.Suits(d.Dish.Course) }
 
 func (d *dish) take(stock pantry.Stock, on time.Time) (rest pantry.Stock, all pantry.Taking) {
 	for range d.batches {
