@@ -28,7 +28,7 @@ func minutesOf(s wire.Step) float64 {
 }
 
 func check(v *wire.EstimateView) error {
-	if flaw := facet.Conform(v); flaw != nil {
+	if flaw := facet.Conform(*v); flaw != nil {
 		return mission.Failuref("invalid_input", "%v", flaw)
 	} else if units[v.Topic] == "" {
 		return mission.Failuref("invalid_input", "there is no estimate of %q here; ask for one of %q", v.Topic, Topics)

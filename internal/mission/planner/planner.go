@@ -33,7 +33,7 @@ const mostOptions = 10
 
 // Advise returns the best dishes that keep to a view's constraints. Its error may be a *[mission.Failure].
 func (p *Planner) Advise(ctx context.Context, v *wire.PlanView, now time.Time) (*wire.Advice, error) {
-	if flaw := facet.Conform(v); flaw != nil {
+	if flaw := facet.Conform(*v); flaw != nil {
 		return nil, mission.Failuref("invalid_input", "%v", flaw)
 	}
 	rules, tastes, err := rulesOf(v.Constraints, now)
