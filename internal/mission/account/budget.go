@@ -1,0 +1,71 @@
+package account
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/cookwala/cookwala/document"
+)
+
+// A Bar is how one budget stands.
+type Bar struct {
+	Name, Text Words
+	// Used is the forecast as a fraction of the limit, and may be over 1.
+	Used float64
+	// State is the standard's, such as ok, warning or over_hard.
+	State string
+}
+
+// Percent is Used, rounded.
+func (b Bar) Percent() int { return int(100*b.Used + 0.5) }
+
+// Bars leaves out the retries that nothing has needed.
+func (a *Account) Bars() (bars []Bar) {
+	for _, b := range a.Budgets {
+		s, limit := b.Status, a.amount(b.Limit, b.Unit)
+		if b.Kind == "retries" && (s == nil || s.Used == 0) {
+			continue
+		}
+		bar := Bar{Name: term(budgets, b.Kind), Text: say("At most %s.", "بحد أقصى %s.", limit), State: "ok"}
+		if role, scoped := strings.CutPrefix(b.Scope, "role:"); scoped {
+			bar.Name = say("%s (%s)", "%s (%s)", bar.Name, term(roles, role))
+		}
+		if s != nil {
+			bar.Used, bar.State = s.Used, s.State
+			switch forecast := a.amount(s.Forecast, b.Unit); b.Kind {
+			case "cost":
+				bar.Text = say("%s of %s. Spent %s, and ordered %s.", "%s من %s. المصروف %s، والمطلوب %s.", forecast, limit, a.amount(s.Spent, b.Unit), a.amount(s.Committed, b.Unit))
+			case "time":
+				bar.Text = say("Ready at %s, and %s at the latest.", "جاهزة في %s، وآخر موعد %s.", forecast, limit)
+			default:
+				bar.Text = say("%s of %s.", "%s من %s.", forecast, limit)
+			}
+		}
+		bars = append(bars, bar)
+	}
+	return bars
+}
+
+// amount writes money, a number with its unit, a time or a word.
+func (a *Account) amount(raw document.Raw, unit string) string {
+	var (
+		money document.Money
+		n     float64
+		text  string
+	)
+	switch {
+	case read(raw, &money):
+		return sum(money)
+	case read(raw, &n):
+		if short, known := map[string]string{"pct": "%", "count": "", "": ""}[unit]; known {
+			return strconv.FormatFloat(n, 'f', -1, 64) + short
+		}
+		return strconv.FormatFloat(n, 'f', -1, 64) + " " + unit
+	case !read(raw, &text):
+		return "?"
+	}
+	if at, err := document.Timestamp(text).Value(); err == nil {
+		return a.Clock(at)
+	}
+	return text
+}
