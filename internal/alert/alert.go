@@ -38,14 +38,17 @@ const (
 	Unfinished Kind = "unfinished"
 	// UnsafeFood says no more than that the pantry has some.
 	UnsafeFood Kind = "unsafe_food"
-	Timer      Kind = "timer"
-	Ready      Kind = "ready"
-	Test       Kind = "test"
+	// MissionAsks and MissionNews say nothing of the meal.
+	MissionAsks Kind = "mission_asks"
+	MissionNews Kind = "mission_news"
+	Timer       Kind = "timer"
+	Ready       Kind = "ready"
+	Test        Kind = "test"
 )
 
 // Kinds lists the kinds, the most urgent first.
 func Kinds() []Kind {
-	return []Kind{Safety, HeatUnknown, NeedsPerson, CheckIn, Unfinished, UnsafeFood, Timer, Ready, Test}
+	return []Kind{Safety, HeatUnknown, NeedsPerson, CheckIn, Unfinished, UnsafeFood, Timer, MissionAsks, Ready, MissionNews, Test}
 }
 
 // An Alert is something to tell a person at a time.

@@ -34,10 +34,11 @@ type Export struct {
 	Departures []household.Departure `json:"departures"`
 	Pantry     pantry.Archive        `json:"pantry"`
 	// Energy is what machines have used, by day.
-	Energy  map[string]house.Use `json:"energy"`
-	Week    week.Export          `json:"week"`
-	Signals *optin.Status        `json:"signals"`
-	Market  buyer.Export         `json:"market"`
+	Energy   map[string]house.Use `json:"energy"`
+	Week     week.Export          `json:"week"`
+	Signals  *optin.Status        `json:"signals"`
+	Market   buyer.Export         `json:"market"`
+	Missions MissionExport        `json:"missions"`
 }
 
 // ExportHousehold gathers one.
@@ -58,14 +59,17 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 	if x.Market, err = h.Market.Export(); err != nil {
 		return x, err
 	}
+	if x.Missions, err = h.exportMissions(); err != nil {
+		return x, err
+	}
 	x.Departures, err = h.Home.Departures()
 	return x, err
 }
 
-// eraseRest tries every part, so that one failure does not spare the others. The
-// market goes before the pantry, which a delivery would fill again.
+// eraseRest tries every part, so that one failure does not spare the others. Missions
+// and the market go before the pantry, which a delivery would fill again.
 func (h *Hub) eraseRest(ctx context.Context) error {
-	return errors.Join(h.eraseSignals(ctx), h.Market.Erase(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx))
+	return errors.Join(h.Missions.EraseAll(ctx), h.eraseSignals(ctx), h.Market.Erase(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx))
 }
 
 // keepSweeping holds a home to its retention even when nobody asks it anything.

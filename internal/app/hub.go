@@ -183,6 +183,10 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	}
 	h.raiseAlerts(ctx, before)
 	h.openMarket(ctx, c, &config)
+	if err := h.openMissions(ctx, c.Parties, &config); err != nil {
+		h.endSettling()
+		return nil, errors.Join(err, h.Hub.Close(ctx), h.closeAlerts(ctx))
+	}
 	h.keepSweeping(ctx)
 	return h, nil
 }
@@ -200,6 +204,7 @@ func (h *Hub) attendedDryRun(recipe *document.Document, skip []string) (*executi
 // Close stops any run and lets go of the data folder.
 func (h *Hub) Close(ctx context.Context) error {
 	defer h.closeMQTT()
+	h.Missions.Close()
 	h.endSweeping()
 	h.endSettling()
 	return errors.Join(h.Hub.Close(ctx), h.closeAlerts(ctx), h.release())

@@ -31,6 +31,7 @@ type hubFlags struct {
 	devices, limits  []string
 	wirings          []string
 	report, database string
+	clock            string
 	speed            speedFlag
 	altitude         floatFlag
 	pair, rescue     bool
@@ -80,6 +81,7 @@ The log goes to standard error, as JSON lines.`,
 	flags.StringArrayVar(&f.limits, "limits", nil, "a SafetyLimits `file` to enforce as well as the default pack; can be repeated")
 	flags.Var(&f.altitude, "altitude", "the kitchen's height above sea level, in metres")
 	flags.Var(&f.speed, "speed", "simulated seconds per second, or max")
+	flags.StringVar(&f.clock, "clock", "", "read the present from this `file`, which holds one RFC 3339 instant; only for a simulated kitchen")
 	flags.StringVar(&f.token, "token", "", "an operator's `secret` for this run; COOKWALA_HUB_TOKEN keeps it out of the process list")
 	flags.StringVar(&f.Witness, "witness", "", "have each closed ledger countersigned at this `URL`")
 	flags.BoolVar(&f.HashOnly, "hash-only", false, "put only digests in ledgers, and keep the payloads where they can be erased")
@@ -104,6 +106,9 @@ func (f *hubFlags) check() error {
 	}
 	if f.wirings != nil && f.AcceptUnsignedMandates {
 		return usageErrorf("--accept-unsigned-mandates is only for a simulated kitchen, and never goes with --hardware")
+	}
+	if f.wirings != nil && f.clock != "" {
+		return usageErrorf("--clock is only for a simulated kitchen, and never goes with --hardware")
 	}
 	if f.database != "" {
 		return usageErrorf("a hub takes no --database: it has to record a run and stop it with no network, so its data stay in the folder of --data; catalog, registry, exchange and rescue servers take one")
@@ -234,6 +239,11 @@ func (e *env) readHubFiles(f *hubFlags, config *api.Config) error {
 		return err
 	}
 	f.Limits, f.Speed, f.AltitudeM = order.Limits, float64(f.speed), float64(f.altitude)
+	if f.clock != "" {
+		if f.Now, err = app.FileClock(f.clock); err != nil {
+			return err
+		}
+	}
 	for _, name := range f.devices {
 		manifest, err := e.openOrBundled(name, "device", cookbook.Device, cookbook.DeviceNames)
 		if err != nil {

@@ -73,6 +73,8 @@ func (h *Hub) keepSaving(ctx context.Context) {
 type Call struct {
 	access.Caller
 	Key string
+	// Patient has a start return [ErrNotYet] in place of a refusal that waiting may cure.
+	Patient bool
 }
 
 // receipt returns the call's receipt, and whether the call has been made

@@ -95,6 +95,9 @@ func (h *Hub) Start(ctx context.Context, call Call, doc *document.Document) (s S
 	return s, err
 }
 
+// ErrNotYet says that the kitchen is busy or nobody is there. Nothing is on record, so the id and the key can be used again.
+var ErrNotYet = denial.Errorf(denial.Conflict, "the kitchen is busy, or nobody is there; ask again later")
+
 // letStopFinish spares someone who stops one run and starts another from being told "busy".
 func (h *Hub) letStopFinish(ctx context.Context, device string) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
@@ -114,6 +117,9 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 	a, err := h.admit(ctx, call, req)
 	if err != nil {
 		return Snapshot{}, err
+	}
+	if no := a.plan.Refusal; call.Patient && no != nil && ease[no.Reason] > 0 {
+		return Snapshot{}, ErrNotYet
 	}
 	d := h.open(req, a)
 	d.change.Receipt = receipt

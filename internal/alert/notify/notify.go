@@ -94,6 +94,8 @@ var looks = map[alert.Kind]struct{ priority, tag string }{
 	alert.HeatUnknown: {"5", "rotating_light"},
 	alert.CheckIn:     {"4", "bell"},
 	alert.Timer:       {"5", "alarm_clock"},
+	alert.MissionAsks: {"4", "question"},
+	alert.MissionNews: {"3", "memo"},
 	alert.Ready:       {"4", "plate_with_cutlery"},
 	alert.Test:        {"5", "bell"},
 }

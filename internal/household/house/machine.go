@@ -101,6 +101,16 @@ func (r *Rules) peak() (watts float64, limit *facet.Fact) {
 	return watts, limit
 }
 
+// KWhADay is the lowest quota of electricity, or nil if there is none.
+func (r *Rules) KWhADay() (least *float64) {
+	for _, v := range facet.Saying[facet.Power](r.facts) {
+		if v.KWhPerDay != nil && (least == nil || *v.KWhPerDay < *least) {
+			least = v.KWhPerDay
+		}
+	}
+	return least
+}
+
 func overPeak(watts, limit float64) string { return fmt.Sprintf("%.0f W > %.0f W", watts, limit) }
 
 // Day is the date of an instant in the home, by which quotas are counted.

@@ -82,17 +82,36 @@ func inShopUnit(qty *recipe.Quantity) *recipe.Quantity {
 	return &sold
 }
 
+// roundUp makes the amount one that can be bought, and returns the line.
+func (l *basketLine) roundUp() Line {
+	line := Line{IngredientID: l.IngredientID, Names: l.Names, NeededOn: l.neededOn, Reorder: l.reorder}
+	if l.Qty != nil {
+		// Nobody sells half an egg, and a crumb over is only rounding.
+		const crumb = 1e-3
+		l.Qty.Value = max(math.Ceil(l.Qty.Value-crumb), 1)
+		line.Qty = &recipe.Quantity{Value: l.Qty.Value, Unit: l.Qty.Unit}
+	}
+	return line
+}
+
+// LinesOf is the shopping for one dish, with no days and no prices.
+func LinesOf(short []pantry.Shortage) (lines []Line) {
+	var b basket
+	for _, s := range short {
+		b.add(s, "")
+	}
+	for _, l := range b {
+		l.reorder = false
+		lines = append(lines, l.roundUp())
+	}
+	return lines
+}
+
 func (b basket) list(t *till) *List {
 	var all tally
 	list := &List{Lines: []Line{}}
 	for _, l := range b {
-		line := Line{IngredientID: l.IngredientID, Names: l.Names, NeededOn: l.neededOn, Reorder: l.reorder}
-		if l.Qty != nil {
-			// Nobody sells half an egg, and a crumb over is only rounding.
-			const crumb = 1e-3
-			l.Qty.Value = max(math.Ceil(l.Qty.Value-crumb), 1)
-			line.Qty = &recipe.Quantity{Value: l.Qty.Value, Unit: l.Qty.Unit}
-		}
+		line := l.roundUp()
 		price := t.price(l.Shortage)
 		price.sum = price.sum.Round(2) // so that the lines add up to the total
 		all, line.Cost = all.plus(price), t.cost(price).Priced

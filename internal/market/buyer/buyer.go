@@ -72,6 +72,7 @@ const (
 const (
 	kindSettings = "market"
 	kindOrder    = "market-order"
+	kindDelivery = "market-delivery"
 )
 
 // Settings are whom a home buys from, and where it is.

@@ -17,13 +17,21 @@ import (
 
 // judge applies all the home's rules as they are now, those that it holds back too.
 func (s *Service) judge(strict bool) (*market.Buyer, error) {
+	return s.judgeBy(s.Rules(), s.Home.Known().Facts, strict)
+}
+
+// StrictJudge takes nothing that is in doubt, under rules that have some facts besides the home's.
+func (s *Service) StrictJudge(rules *house.Rules, besides []*facet.Fact) (*market.Buyer, error) {
+	return s.judgeBy(rules, slices.Concat(s.Home.Known().Facts, besides), true)
+}
+
+func (s *Service) judgeBy(rules *house.Rules, facts []*facet.Fact, strict bool) (*market.Buyer, error) {
 	keys, err := s.Keys()
-	rules := s.Rules()
 	b := &market.Buyer{Verifier: market.Verifier{Keys: keys.For(trust.ForCertifications), Now: s.Now()}, Strict: strict}
 	if blocked := rules.Blocked(); blocked != 0 {
 		b.Blocked = strings.Split(blocked.String(), ", ")
 	}
-	for _, v := range facet.Saying[facet.Allergies](s.Home.Known().Facts) {
+	for _, v := range facet.Saying[facet.Allergies](facts) {
 		b.Blocked = append(b.Blocked, v.OtherFoods...)
 	}
 	b.Rules = func(l market.Listing) market.Why {

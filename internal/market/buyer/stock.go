@@ -30,13 +30,9 @@ func (s *Service) stock(ctx context.Context, r *record) error {
 		return errNoOrder // it has been erased meanwhile
 	}
 	r.Stocked = true
-	var items []pantry.Item
-	for _, bought := range r.Items {
-		if pack := bought.Offer.Pack; pack != nil && slices.Contains(pantry.Units(), pack.Unit) {
-			items = append(items, forPantry(bought))
-		} else {
-			r.Problem = "what came in packs of an unknown size is not in the pantry; add it yourself"
-		}
+	items := measurable(r.Items)
+	if len(items) < len(r.Items) {
+		r.Problem = "what came in packs of an unknown size is not in the pantry; add it yourself"
 	}
 	data, err := json.Marshal(r, json.Deterministic(true))
 	if err == nil {
@@ -47,6 +43,34 @@ func (s *Service) stock(ctx context.Context, r *record) error {
 		return nil
 	}
 	return err
+}
+
+// mostDeliveries are remembered, which is far more than can be under way.
+const mostDeliveries = 100
+
+// Shelve puts in the pantry what was ordered some other way, once for each id.
+func (s *Service) Shelve(ctx context.Context, id string, bought []market.Item) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	done := s.Vault.Records(kindDelivery)
+	if slices.ContainsFunc(done, func(r vault.Record) bool { return r.ID == id }) {
+		return nil
+	} else if len(done) >= mostDeliveries {
+		if err := s.Vault.Apply(ctx, vault.Record{Kind: kindDelivery, ID: done[0].ID}); err != nil {
+			return err
+		}
+	}
+	return s.Pantry.Receive(ctx, measurable(bought), vault.Record{Kind: kindDelivery, ID: id, Data: []byte("{}")})
+}
+
+// measurable leaves out packs of an unknown size.
+func measurable(bought []market.Item) (items []pantry.Item) {
+	for _, b := range bought {
+		if pack := b.Offer.Pack; pack != nil && slices.Contains(pantry.Units(), pack.Unit) {
+			items = append(items, forPantry(b))
+		}
+	}
+	return items
 }
 
 func forPantry(bought market.Item) pantry.Item {

@@ -22,8 +22,8 @@ const (
 	vesselJPerK = 750
 	// coolingMinutes is how long a pot takes to lose two thirds of its heat.
 	coolingMinutes = 30
-	// timesOff and heatOff are how far wrong a recipe's times, and our heater, may well be.
-	timesOff, heatOff = 0.2, 0.5
+	// A step ends when its food is done, which may well be this much before or after its time.
+	early, late = 0.7, 1.15
 )
 
 // drain is the percent of a nominal battery that a minute takes, as in the standard's simulator.
@@ -60,7 +60,7 @@ func warmUps(steps []wire.Step) []float64 {
 	return minutes
 }
 
-// Physics adds to a recipe's times those of heating its food, and for the battery weighs each minute by its effort.
+// Physics holds a recipe's times against those of heating its food, and for the battery weighs each minute by its effort.
 func Physics(v *wire.EstimateView) (mission.Assessment, error) {
 	if err := check(v); err != nil {
 		return mission.Assessment{}, err
@@ -69,17 +69,20 @@ func Physics(v *wire.EstimateView) (mission.Assessment, error) {
 	if err != nil {
 		return mission.Assessment{}, err
 	}
-	var timed, heating float64
+	var timed, usual, slow float64
 	for i, warmUp := range warmUps(v.Steps) {
-		if s := v.Steps[i]; v.Topic == wire.Duration {
-			timed, heating = timed+minutesOf(s), heating+warmUp
-		} else {
-			timed, heating = timed+Drain(v.Steps[i:i+1])/capacity, heating+warmUp*drain[s.Effort]/capacity
+		s := v.Steps[i]
+		cost := func(minutes float64) float64 {
+			if s.Minutes = minutes; v.Topic == wire.Duration {
+				return minutes
+			}
+			return Drain([]wire.Step{s}) / capacity
 		}
+		planned := minutesOf(s)
+		timed, usual, slow = timed+cost(planned), usual+cost(max(planned, warmUp)), slow+cost(planned+warmUp)
 	}
-	p50, off := timed+heating, math.Hypot(timed*timesOff, heating*heatOff)
-	a := assessment(v, "physics_model", p50-off, p50, p50+off)
-	a.Reason = fmt.Sprintf("%.1f for the steps as they are timed, and %.1f for bringing the food up to heat.", timed, heating)
+	a := assessment(v, "physics_model", early*usual, usual, max(slow, late*usual))
+	a.Reason = fmt.Sprintf("%.1f as the steps are timed, %.1f if none ends before its food is hot, and %.1f if no time includes the heating.", timed, usual, slow)
 	a.Assumptions = []string{fmt.Sprintf("a heater of %d W, of which %.0f%% reaches the pot", heaterW, 100*efficiency), "one step at a time"}
 	a.Evidence = []mission.Evidence{{Kind: "spec", Note: "typical heat capacities of food and cookware"}}
 	if v.Topic == wire.RobotEnergy {

@@ -1,0 +1,34 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/mission/credential"
+	"github.com/cookwala/cookwala/internal/mission/holder"
+	"github.com/cookwala/cookwala/internal/mission/wire"
+)
+
+// openMissions comes after all that a Mission uses, since those under way go on at once.
+func (h *Hub) openMissions(ctx context.Context, parties wire.Client, config *hub.Config) (err error) {
+	h.Missions, err = holder.Open(ctx, holder.Config{
+		Signer: config.Sequencer.Signer, Store: h.Store, Vault: h.Vault, Home: missionHome{h}, Kitchen: &missionKitchen{hub: h},
+		Keys: config.Keys, Client: parties, Now: config.Now, Log: config.Log,
+	})
+	return err
+}
+
+// A MissionExport lists the Missions. Each has a bundle of its own, with its whole log.
+type MissionExport struct {
+	List        []holder.Summary         `json:"list"`
+	Providers   []holder.Provider        `json:"providers"`
+	Credentials []*credential.Credential `json:"credentials"`
+}
+
+func (h *Hub) exportMissions() (MissionExport, error) {
+	list, errList := h.Missions.List()
+	providers, errProviders := h.Missions.Providers()
+	credentials, errCredentials := h.Missions.Credentials()
+	return MissionExport{list, providers, credentials}, errors.Join(errList, errProviders, errCredentials)
+}
