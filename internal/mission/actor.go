@@ -1,10 +1,14 @@
 package mission
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/conformance/schema"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mission/grant"
 	"github.com/cookwala/cookwala/trust"
@@ -16,6 +20,9 @@ func (p *Projection) identify(e *Event) (by string, err error) {
 		return "", err
 	}
 	if e.ProposedBy != nil {
+		if !wellFormed(e.ProposedBy) {
+			return "", errors.New("its proposedBy is not in the form of a signature")
+		}
 		p.proposers[e.Actor] = true
 	}
 	switch {
@@ -26,7 +33,7 @@ func (p *Projection) identify(e *Event) (by string, err error) {
 	case e.Payload.Token == nil && slices.ContainsFunc(p.Roles, func(r Part) bool { return r.Who == e.Actor && r.Role != "provider" }):
 		return "party", nil
 	}
-	if e.Chain, err = e.Payload.Token.Verify(p.keys); err != nil {
+	if e.Chain, err = p.verified(e.Payload.Token); err != nil {
 		return "", err
 	}
 	if len(e.Chain) > p.maxHops() || slices.ContainsFunc(e.Chain, func(l grant.Link) bool { return !slices.Contains(p.Mandate.MayAddParties, l.Audience) }) {
@@ -41,6 +48,32 @@ func (p *Projection) identify(e *Event) (by string, err error) {
 		use.Role = views[0]
 	}
 	return "provider", e.Chain.Permits(use)
+}
+
+// wellFormed looks at what a signature does not cover of itself, since it is copied into the document.
+func wellFormed(s *document.Signature) bool {
+	tree := map[string]any{"alg": string(s.Alg), "kid": s.Kid, "sig": s.Sig, "signedAt": string(s.SignedAt)}
+	for member := range s.Extensions {
+		tree[member] = nil
+	}
+	return schema.For(reflect.TypeFor[document.Signature]()).Check(tree) == nil
+}
+
+// verified checks a token's signatures the first time that it is used. What it permits is asked at each use.
+func (p *Projection) verified(t grant.Token) (grant.Chain, error) {
+	hash := sha256.New()
+	for _, link := range t {
+		hash.Write(link) // each is a whole JSON object, so no two tokens run together alike
+	}
+	id := string(hash.Sum(nil))
+	if first := lookUp(p, "token", id, p.History); first != nil {
+		return (*first).Chain, nil
+	}
+	chain, err := t.Verify(p.keys)
+	if err == nil {
+		p.index[name{"token", id}] = len(p.History)
+	}
+	return chain, err
 }
 
 func (p *Projection) revokedOf(chain grant.Chain) (ids []string) {

@@ -33,8 +33,10 @@ type Rebudget struct {
 func (p *Projection) amend(e *Event, a Amendment) error {
 	if p.State != Open && p.State != Enriching {
 		return fmt.Errorf("a Mission that is %s cannot be amended", p.State)
-	} else if err := a.Intent.check(); err != nil {
+	} else if err := a.Intent.Check(); err != nil {
 		return err
+	} else if !p.hasAuthority(e.Actor, ChangeDish) || a.Budgets != nil && !p.hasAuthority(e.Actor, BudgetIncrease) {
+		return fmt.Errorf("an amendment takes authority over %s, and over %s to change a budget", ChangeDish, BudgetIncrease)
 	}
 	for _, b := range a.Budgets {
 		if err := p.setLimit(b.ID, b.Limit, b.Plan); err != nil {
@@ -74,7 +76,8 @@ func (p *Projection) amend(e *Event, a Amendment) error {
 	return nil
 }
 
-func (i *Intent) check() error {
+// Check says why priorities cannot stand as they are.
+func (i *Intent) Check() error {
 	if i.Priorities != nil && !slices.Equal(i.Priorities[:min(len(SafetyFirst), len(i.Priorities))], SafetyFirst) {
 		return errors.New("the first three priorities are human_safety, animal_safety and food_safety, in that order")
 	}

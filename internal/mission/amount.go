@@ -2,6 +2,7 @@ package mission
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -52,8 +53,8 @@ func (t Tally) read(raw document.Raw) (decimal.Decimal, error) {
 	switch {
 	case t.scale == money && json.Unmarshal(raw, &m) == nil:
 		return signedAmount(&m, t.Currency)
-	case t.scale == number && raw.Kind() == '0' && json.Unmarshal(raw, &n) == nil:
-		return decimal.NewFromFloat(n), nil
+	case t.scale == number && raw.Kind() == '0' && json.Unmarshal(raw, &n) == nil && math.Abs(n) < 1e15:
+		return decimal.NewFromFloat(n).Round(6), nil // as with money, so that every ratio fits a double
 	case t.scale == privacy && json.Unmarshal(raw, &text) == nil && slices.Contains(privacyClasses, text):
 		return decimal.NewFromInt(int64(slices.Index(privacyClasses, text))), nil
 	case t.scale == instant && json.Unmarshal(raw, &text) == nil:

@@ -136,7 +136,8 @@ func (m *Mission) Unsettled() error {
 }
 
 func (p *Projection) conclude(_ *Event, o Outcome) error {
-	if o.Result == "success" && (p.Adaptations != nil || slices.ContainsFunc(p.Decisions, Decision.Degrades)) {
+	used := func(a Adaptation) bool { return a.Status != "proposed" && a.Status != "rejected" }
+	if o.Result == "success" && (slices.ContainsFunc(p.Adaptations, used) || slices.ContainsFunc(p.Decisions, Decision.Degrades)) {
 		return errors.New("after a handoff, a change of dish, an adaptation or a delay, the best result is success_degraded")
 	}
 	p.Outcome = &o

@@ -75,6 +75,8 @@ func (p *Projection) decide(e *Event, d Decision) error {
 		return errors.New("a decision is recorded in the name of whoever made it")
 	case d.Event() != e.Type:
 		return fmt.Errorf("a decision on the basis %s is a %s event", d.Basis, d.Event())
+	case d.VerifiedBy != "" && e.ProposedBy != nil && !p.holds(e.Actor):
+		return errors.New("only the holder says that its kernel has verified a decision")
 	}
 	if err := p.mayDecide(e, &d); err != nil {
 		return fmt.Errorf("decision %.40s (%.40s): %w", d.ID, d.Class, err)
@@ -103,10 +105,10 @@ func (p *Projection) mayDecide(e *Event, d *Decision) error {
 			return errors.New("only a question's own default is taken, and only when its time is up")
 		}
 		return nil
-	case d.Basis == QuorumMet && p.holds(e.Actor) && decider == ByQuorum:
-		return p.quorate(d, right.Quorum)
 	case d.Question != "":
 		return errors.New("a question is for a person to answer")
+	case d.Basis == QuorumMet && p.holds(e.Actor) && decider == ByQuorum:
+		return p.quorate(d, right.Quorum)
 	case (d.Basis == OwnRight || d.Basis == FallbackRule) && p.is(e.Actor, decider, &right):
 		return nil
 	}
@@ -129,12 +131,17 @@ func (p *Projection) hasSay(person string, r *Right) error {
 	if r.Decider == ByNamedHuman && !slices.Contains(r.Who, person) {
 		return errors.New("the right names someone else")
 	}
-	for _, a := range p.Mandate.Authority {
-		if a.Who == person && (a.Level == 0 || a.Scopes != nil && !slices.Contains(a.Scopes, string(r.Class))) {
-			return errors.New("it is outside this person's authority")
-		}
+	if !p.hasAuthority(person, r.Class) {
+		return errors.New("it is outside this person's authority")
 	}
 	return nil
+}
+
+// hasAuthority is true of anyone whom the mandate does not limit.
+func (p *Projection) hasAuthority(person string, class Class) bool {
+	return !slices.ContainsFunc(p.Mandate.Authority, func(a Authority) bool {
+		return a.Who == person && (a.Level == 0 || len(a.Scopes) > 0 && !slices.Contains(a.Scopes, string(class)))
+	})
 }
 
 // quorate counts a voter once, and only if the log has something signed by them.

@@ -90,6 +90,30 @@ type Payload struct {
 	Extensions document.Extensions `json:",embed"`
 }
 
+// An EventDocument is an event in any form that the standard allows. Those that
+// a sequencer of ours writes are the narrower [ledger.Event].
+type EventDocument struct {
+	Mission       string              `json:"mission"`
+	Seq           int                 `json:"seq" minimum:"0"`
+	At            document.Timestamp  `json:"at"`
+	Actor         string              `json:"actor"`
+	Type          EventType           `json:"type"`
+	Transition    *Transition         `json:"transition,omitzero"`
+	Payload       document.Raw        `json:"payload,omitzero" type:"object"`
+	PayloadDigest string              `json:"payloadDigest,omitzero" is:"hash"`
+	Prev          string              `json:"prev" is:"link"`
+	Hash          string              `json:"hash" is:"hash"`
+	Signature     *document.Signature `json:"signature,omitzero"`
+	ProposedBy    *document.Signature `json:"proposedBy,omitzero"`
+	Extensions    document.Extensions `json:",embed"`
+}
+
+// A Transition is the change of state in an [EventDocument].
+type Transition struct {
+	From State `json:"from,omitzero"`
+	To   State `json:"to,omitzero"`
+}
+
 // An Event is one of the log's, with its payload read.
 type Event struct {
 	*ledger.Event
@@ -103,6 +127,26 @@ type Event struct {
 // MostPayload is the most bytes in one.
 const MostPayload = 1 << 20
 
+// mostDepth leaves room for what a bundle, a document or a reply wraps around a
+// payload. Otherwise one deep body would make all of those unreadable.
+const mostDepth = 48
+
+func depth(value any) (below int) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, v := range value {
+			below = max(below, depth(v))
+		}
+	case []any:
+		for _, v := range value {
+			below = max(below, depth(v))
+		}
+	default:
+		return 0
+	}
+	return below + 1
+}
+
 func readPayload(raw document.Raw) (p Payload, _ error) {
 	if len(raw) > MostPayload {
 		return p, fmt.Errorf("its payload is over the limit of %d bytes", MostPayload)
@@ -111,7 +155,10 @@ func readPayload(raw document.Raw) (p Payload, _ error) {
 	if err != nil {
 		return p, err
 	}
-	if wrong := schema.For(reflect.TypeFor[Payload]()).Check(doc.Value()); wrong != nil {
+	tree := doc.Value()
+	if depth(tree) > mostDepth {
+		return p, fmt.Errorf("its payload is nested more than %d levels deep", mostDepth)
+	} else if wrong := schema.For(reflect.TypeFor[Payload]()).Check(tree); wrong != nil {
 		problem := doc.Problem(wrong[0].Pointer(), wrong[0].Message)
 		return p, &problem
 	}

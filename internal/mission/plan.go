@@ -120,6 +120,8 @@ func (p *Projection) plan(_ *Event, plan Plan) error {
 		return fmt.Errorf("the task %.40q is not in the mandate", plan.Chores[i])
 	} else if p.State == Ready {
 		return errors.New("a Mission that is ready goes back to enriching before its plan changes")
+	} else if !p.State.IsPlanning() && !p.holds(plan.VerifiedBy) {
+		return fmt.Errorf("a Mission that is %s takes only a plan that the kernel has passed", p.State)
 	}
 	p.Plan = &plan
 	return nil

@@ -53,6 +53,7 @@ func (p *Projection) Clone() *Projection {
 	q.Terms, q.Views, q.Misses, q.Revoked = slices.Clip(p.Terms), slices.Clip(p.Views), slices.Clip(p.Misses), slices.Clip(p.Revoked)
 	q.Charges, q.Amendments, q.Reconciliations = slices.Clip(p.Charges), slices.Clip(p.Amendments), slices.Clip(p.Reconciliations)
 	q.Degradations, q.Adaptations = slices.Clip(p.Degradations), slices.Clip(p.Adaptations)
+	q.Context = p.Context.clipped()
 	if p.Execution != nil {
 		q.Execution = &Execution{Progress: p.Execution.Progress, Log: slices.Clip(p.Execution.Log)}
 	}
@@ -92,6 +93,18 @@ func (p *Projection) Apply(r ledger.Record) error {
 	if err != nil {
 		return &Violation{Seq: len(p.History), Err: err}
 	}
+	return p.applyOpened(link, payload)
+}
+
+// The rules that can be checked with no payload.
+var (
+	errNotCreated = errors.New("a log begins with its one created event")
+	errClosed     = errors.New("the log is closed")
+	errRepeated   = errors.New("its payload is on record already")
+	errTransition = errors.New("a state_changed event has a transition, and no other event has")
+)
+
+func (p *Projection) applyOpened(link *ledger.Event, payload document.Raw) error {
 	e := &Event{Event: link, Type: EventType(link.Type)}
 	if err := p.apply(e, payload); err != nil {
 		return &Violation{len(p.History), e.Type, err}
@@ -115,24 +128,28 @@ func (p *Projection) apply(e *Event, payload document.Raw) (err error) {
 		if e.Payload, err = readPayload(payload); err != nil {
 			return err
 		}
+	} else if e.PayloadDigest != "" {
+		return errors.New("its payload is missing")
 	}
 	switch first := len(p.History) == 0; {
 	case first != (e.Type == EventCreated):
-		return errors.New("a log begins with its one created event")
+		return errNotCreated
 	case first && e.Payload.Mission != nil:
 		if err := p.create(e, e.Payload.Mission); err != nil {
 			return err
 		}
 	case first:
 		return errors.New("it has no mission")
+	case e.Log != p.ID:
+		return fmt.Errorf("it belongs to the Mission %.80q", e.Log)
 	case e.Time.Before(p.History[len(p.History)-1].Time):
 		return errors.New("it is dated before the event that it follows")
 	case p.Closure != nil:
-		return errors.New("the log is closed")
+		return errClosed
 	case len(p.History) >= MostEvents:
 		return fmt.Errorf("a log has at most %d events", MostEvents)
 	case p.Sequenced(e.PayloadDigest) != nil:
-		return errors.New("its payload is on record already")
+		return errRepeated
 	}
 	by, err := p.identify(e)
 	if err != nil {

@@ -86,12 +86,21 @@ func (m *Mission) Ask(q Question, safest string, now time.Time) Question {
 func (m *Mission) Escalate(q Question, now time.Time) (Question, bool) {
 	right := m.RightFor(q.Class)
 	rung, found := m.rungAbove(&q)
-	ends := slices.ContainsFunc(m.Escalation, func(r Rung) bool { return r.Level == q.Level && r.Then == "take_default" })
-	if !found || ends || right.OnTimeout != "escalate" {
+	var then string
+	if i := slices.IndexFunc(m.Escalation, func(r Rung) bool { return r.Level == q.Level && r.To == q.To }); i >= 0 {
+		then = m.Escalation[i].Then
+	}
+	if IsPerson(then) { // who may have no rung of their own
+		rung, found = Rung{Level: q.Level + 1, To: then}, true
+		if i := slices.IndexFunc(m.Escalation, func(r Rung) bool { return r.Level > q.Level && r.To == then }); i >= 0 {
+			rung = m.Escalation[i]
+		}
+	}
+	if !found || then == "take_default" || right.OnTimeout != "escalate" {
 		return q, false
 	}
 	wait, err := rung.WaitFor.Value()
-	if err != nil {
+	if err != nil || wait <= 0 {
 		wait, _ = right.Timeout.Value()
 	}
 	q.To, q.Level, q.Channel, q.Until = rung.To, rung.Level, rung.Channel, now.Add(wait)

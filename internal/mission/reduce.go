@@ -13,7 +13,7 @@ import (
 
 func (p *Projection) create(e *Event, m *Mission) error {
 	p.Mission = Mission{
-		Cookwala: m.Cookwala, ID: m.ID, State: Draft, Header: m.Header, Intent: m.Intent, Mandate: m.Mandate, Context: m.Context,
+		Cookwala: m.Cookwala, ID: m.ID, State: Draft, Header: m.Header, Intent: m.Intent, Mandate: m.Mandate, Context: m.Context.clipped(),
 		Credentials: m.Credentials, Roles: m.Roles, Routing: m.Routing, Readiness: m.Readiness, DecisionRights: m.DecisionRights,
 		Escalation: m.Escalation, ReconcileRules: m.ReconcileRules, Meta: m.Meta, Extensions: maps.Clone(m.Extensions),
 		Requirements: []Requirement{}, Ledger: []LedgerEntry{},
@@ -21,7 +21,7 @@ func (p *Projection) create(e *Event, m *Mission) error {
 	if m.ID != e.Log || m.Header.Holder != e.Actor || m.State != Draft {
 		return errors.New("a Mission is created as a draft, by its holder, in the log that has its id")
 	}
-	errs := []error{m.Intent.check()}
+	errs := []error{m.Intent.Check()}
 	for _, r := range m.DecisionRights {
 		errs = append(errs, r.Check())
 	}
@@ -93,7 +93,7 @@ func each[T any](t *taking, list []T, apply func(*Event, T) error) {
 
 func (p *Projection) move(e *Event) error {
 	if (e.Type == EventState) != (e.Transition != nil) {
-		return errors.New("a state_changed event has a transition, and no other event has")
+		return errTransition
 	} else if e.Transition == nil {
 		return nil
 	}
@@ -126,9 +126,19 @@ func (p *Projection) addFacet(_ *Event, f Facet) error {
 	if p.Context != nil {
 		c = *p.Context
 	}
-	c.Facets = append(slices.Clip(c.Facets), f)
+	c.Facets = append(c.Facets, f)
 	p.Context = &c
 	return nil
+}
+
+// clipped returns a copy to whose facets more can be added.
+func (c *Context) clipped() *Context {
+	if c == nil {
+		return nil
+	}
+	own := *c
+	own.Facets = slices.Clip(c.Facets)
+	return &own
 }
 
 // ownSections are the x- members that only the rules write.

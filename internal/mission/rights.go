@@ -111,7 +111,7 @@ func (m *Mission) RightFor(class Class) Right {
 	} else if i := slices.IndexFunc(m.DecisionRights, func(r Right) bool { return r.Class == class }); i >= 0 {
 		r = m.DecisionRights[i]
 	}
-	if _, err := r.Timeout.Value(); err != nil {
+	if wait, err := r.Timeout.Value(); err != nil || wait <= 0 {
 		r.Timeout = document.DurationOf(DefaultTimeout)
 	}
 	if r.OnTimeout == "" {
@@ -169,8 +169,10 @@ func (r *Right) Covers(i *Impact) bool {
 			return false
 		}
 	}
-	if limit.Quality != "" && slices.Index(qualities, i.Quality) > slices.Index(qualities, limit.Quality) {
-		return false
+	if limit.Quality != "" && i.Quality != "" {
+		if loss := slices.Index(qualities, i.Quality); loss < 0 || loss > slices.Index(qualities, limit.Quality) {
+			return false
+		}
 	}
 	return limit.IdentityPreserved == nil || !*limit.IdentityPreserved || i.IdentityPreserved != nil && *i.IdentityPreserved
 }

@@ -37,6 +37,11 @@ type Charge struct {
 	At       time.Time      `json:"at,omitzero"`
 }
 
+// Billable reports whether a fee may be charged for a call with a task. Following up on work is free.
+func Billable(task string) bool {
+	return slices.Contains([]string{"plan", "estimate", "quote", "carry"}, task)
+}
+
 // A Dispute is the home's claim against a provider.
 type Dispute struct {
 	ID       string `json:"id"`
@@ -76,16 +81,18 @@ func (p *Projection) Fees() decimal.Decimal { return p.charged[""] }
 
 func (p *Projection) acceptTerms(e *Event, t Terms) error {
 	t.At = e.Time
-	p.Terms = append(p.Terms, t)
+	p.index[name{"terms", t.Provider}], p.Terms = len(p.Terms), append(p.Terms, t)
 	return nil
 }
 
 func (p *Projection) charge(e *Event, c Charge) error {
-	terms := p.TermsOf(e.Actor)
+	terms := lookUp(p, "terms", e.Actor, p.Terms)
 	if terms == nil || terms.Fee == nil || e.Chain == nil || p.Routing == nil {
 		return errors.New("a provider charges under a token, and only a fee that the holder has accepted")
-	} else if _, called := p.index[name{"call to " + e.Actor, c.Key}]; !called {
+	} else if call := lookUp(p, "call to "+e.Actor, c.Key, p.Views); call == nil {
 		return fmt.Errorf("no call with the key %.40q was made to this provider", c.Key)
+	} else if !Billable(call.Task) {
+		return fmt.Errorf("there is no fee for the task %.40q", call.Task)
 	}
 	amount, err := market.Amount(&c.Amount, terms.Fee.Currency)
 	if err != nil {
@@ -94,7 +101,7 @@ func (p *Projection) charge(e *Event, c Charge) error {
 	// Each cap is an account: all fees together, and those under each link of the token.
 	caps := map[string]*document.Money{"": p.Routing.Budget}
 	for _, link := range e.Chain {
-		caps[link.ID] = &link.Budget
+		caps[link.Issuer+" "+link.ID] = &link.Budget // an issuer picks its own ids, and could pick another's
 	}
 	if fee, err := market.Amount(terms.Fee, c.Amount.Currency); err != nil || amount.GreaterThan(fee) {
 		return fmt.Errorf("the charge of %s is more than the fee that was accepted", c.Amount.Amount)
@@ -124,7 +131,7 @@ func (p *Projection) spend(e *Event, amount decimal.Decimal, currency, ref strin
 func (p *Projection) dispute(_ *Event, d Dispute) error {
 	if _, err := market.Amount(&d.Claim, d.Claim.Currency); err != nil {
 		return err
-	} else if d.Ruling != nil || p.TermsOf(d.Provider) == nil {
+	} else if d.Ruling != nil || lookUp(p, "terms", d.Provider, p.Terms) == nil {
 		return errors.New("a dispute has no ruling yet, and is with a provider of this Mission")
 	}
 	return add(p, "dispute", d.ID, &p.Disputes, d)

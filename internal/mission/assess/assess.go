@@ -30,7 +30,10 @@ type Estimate struct {
 // z90 is how many standard deviations a normal distribution's p90 is above its mean.
 const z90 = 1.2815515655446004
 
-// Read returns the figures of an assessment that has a number as its value.
+// largest keeps sums and squares of figures finite.
+const largest = 1e12
+
+// Read returns the figures of an assessment whose value is a number from 0 to 1e12.
 // Quantiles that it leaves out come from its sd, or else from its confidence.
 func Read(a *mission.Assessment) (e Estimate, ok bool) {
 	var value float64
@@ -45,7 +48,7 @@ func Read(a *mission.Assessment) (e Estimate, ok bool) {
 	}
 	e.P10, e.P90 = or(d.P10, e.P50-half), or(d.P90, e.P50+half)
 	e.Worst = max(e.P90, or(d.Max, e.P90))
-	return e, e.P10 <= e.P50 && e.P50 <= e.P90 && !math.IsInf(e.Worst-e.P10, 0)
+	return e, -largest <= e.P10 && e.P10 <= e.P50 && 0 <= e.P50 && e.P50 <= e.P90 && e.Worst <= largest
 }
 
 func or(given *float64, otherwise float64) float64 {
@@ -129,7 +132,7 @@ func (c *Case) rank(e Estimate) int {
 // evidence, or in a debate all but the strongest. With nobody, it is time to fuse.
 func (c *Case) Rebuttal(rounds int) (ask []string, respondsTo string) {
 	latest := c.Latest()
-	if rounds >= c.Rule.MaxRounds || spread(latest) <= c.threshold() {
+	if len(latest) < 2 || rounds >= c.Rule.MaxRounds || spread(latest) <= c.threshold() {
 		return nil, ""
 	}
 	// Of equals the lower estimate is the weaker, since it is the one that could do harm.

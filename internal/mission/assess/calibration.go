@@ -24,6 +24,9 @@ const (
 	priorCoverage = 0.8
 )
 
+// worstError is the most that one estimate counts as being off, so that no weight falls to nothing.
+const worstError = 10
+
 // calibrated is 1 for a stranger. It rises as a party's measured errors shrink,
 // and falls if its intervals miss too often. What it says of itself plays no part.
 func (c *Case) calibrated(e Estimate) float64 {
@@ -33,7 +36,7 @@ func (c *Case) calibrated(e Estimate) float64 {
 		if s.Topic != e.Topic || s.Error == nil || json.Unmarshal(s.Actual, &actual) != nil || actual == 0 {
 			continue
 		}
-		n, off = n+1, off+*s.Error/math.Abs(actual)
+		n, off = n+1, off+min(math.Abs(*s.Error/actual), worstError)
 		if s.WithinInterval != nil && *s.WithinInterval {
 			hits++
 		}

@@ -19,6 +19,9 @@ func (c *Case) Fuse() (*mission.Reconciliation, error) {
 	if all == nil {
 		return nil, errors.New("no assessment has a number")
 	}
+	if slices.ContainsFunc(all, func(e Estimate) bool { return e.Unit != all[0].Unit }) {
+		return nil, fmt.Errorf("%w: they are in different units", ErrUndecided)
+	}
 	weigh := c.calibrated
 	switch c.Rule.Strategy {
 	case "calibration_weighted", "debate_then_decide":
@@ -59,9 +62,12 @@ func (c *Case) Cautious() (id string) {
 }
 
 // Take gives all the weight to one of the latest estimates, such as a person has chosen.
+// For an id that is none of them it takes the most cautious, and with no estimate it returns nil.
 func (c *Case) Take(id string) *mission.Reconciliation {
 	all := c.Latest()
-	if !slices.ContainsFunc(all, func(e Estimate) bool { return e.ID == id }) {
+	if all == nil {
+		return nil
+	} else if !slices.ContainsFunc(all, func(e Estimate) bool { return e.ID == id }) {
 		id = c.Cautious()
 	}
 	weights := normalized(all, among(slices.DeleteFunc(slices.Clone(all), func(e Estimate) bool { return e.ID != id })))
@@ -97,10 +103,12 @@ func (c *Case) largestAgreement(all []Estimate) (best []Estimate) {
 }
 
 // bayesian takes each estimate as an independent normal one. Calibration scales
-// its precision, and nobody may claim to be surer than 2% of their figure.
+// its precision, and nobody may claim to be surer than 2% of the highest figure.
+// Were it 2% of their own, a figure near 0 would take all the weight.
 func (c *Case) bayesian(all []Estimate) *mission.Reconciliation {
+	highest := byMedian(all)[len(all)-1].P50
 	precision := func(e Estimate) float64 {
-		sd := max((e.P90-e.P10)/(2*z90), 0.02*math.Abs(e.P50), 1e-6)
+		sd := max((e.P90-e.P10)/(2*z90), 0.02*highest, 1e-6)
 		return c.calibrated(e) / (sd * sd)
 	}
 	total := 0.0
@@ -157,7 +165,7 @@ func (c *Case) result(all []Estimate, weights []float64, fused Estimate) *missio
 	if !biased {
 		value = p90
 	}
-	r.Result.Value, r.Result.DecisionValue, r.Result.Unit = mission.RawOf(p50), mission.RawOf(value), all[0].Unit
+	r.Result.Value, r.Result.DecisionValue, r.Result.Unit = mission.RawOf(p50), mission.RawOf(value), all[slices.Index(weights, slices.Max(weights))].Unit
 	r.Result.Distribution = &mission.Distribution{P10: &p10, P50: &p50, P90: &p90}
 	return r
 }

@@ -81,6 +81,9 @@ func (t Token) Delegate(by *trust.Signer, to string, s Scope, now time.Time) (To
 	if err != nil {
 		return nil, err
 	}
+	if len(t) == MostLinks {
+		return nil, fmt.Errorf("a token has at most %d links", MostLinks)
+	}
 	last := chain.Last()
 	next := Link{Mission: last.Mission, Issuer: by.Record().Owner(), Audience: to, Parent: docs[len(docs)-1].Hash(), Scope: s}
 	if err := next.follows(last); err != nil {
@@ -139,6 +142,8 @@ func (t Token) Verify(keys Keys) (Chain, error) {
 		switch reason := keys(l.Issuer).Verify(docs[i], l.Issuer); {
 		case reason != trust.OK:
 			err = errors.New(reason.Explain())
+		case i == 0 && l.Parent != "":
+			err = errors.New("the links before it are missing")
 		case i == 0:
 			_, err = l.Allowance()
 		case l.Parent != docs[i-1].Hash():

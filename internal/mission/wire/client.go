@@ -22,17 +22,19 @@ func (c Client) do(ctx context.Context, to *remote.Contact, r peer.Request, pati
 	defer cancel()
 	p, err := peer.New(to.URL, c.Transport)
 	if err != nil {
-		return nil, mission.Failuref("invalid_input", "%v", err)
+		return nil, mission.Failuref("invalid_input", "its address is not one that can be called")
 	}
 	r.Limit = MostBytes
+	// An error would name the provider's address, and the log is shown to others.
 	reply, err := p.Do(ctx, r)
 	switch {
 	case err == nil:
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return nil, &mission.Failure{Code: "timeout", Retryable: true, Message: "no answer within " + patience.String()}
 	case peer.Final(err):
-		return nil, mission.Failuref("policy_denied", "%v", err)
-	default: // the error would name an address, and the log is shown to others
+		refusal, _ := errors.AsType[*peer.Refusal](err)
+		return nil, mission.Failuref("policy_denied", "%v", refusal)
+	default:
 		return nil, &mission.Failure{Code: "unavailable", Retryable: true, Message: "it could not be reached"}
 	}
 	doc, err := document.Parse("the reply", reply.Body)

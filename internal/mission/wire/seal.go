@@ -117,5 +117,6 @@ func (e *Enclosure) OpenAnswer(l *Letter, answer string) (a Answer, _ error) {
 	if err != nil {
 		return a, fmt.Errorf("the answer: %w", ErrSealed)
 	}
-	return a, Unmarshal("the answer", plain, &a)
+	err = Unmarshal("the answer", plain, &a)
+	return a, err
 }

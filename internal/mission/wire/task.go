@@ -40,7 +40,7 @@ func (Task) Values() []Task {
 }
 
 // Billable reports whether a fee may be charged for t.
-func (t Task) Billable() bool { return t == Plan || t == Estimate || t == Quote || t == Carry }
+func (t Task) Billable() bool { return mission.Billable(string(t)) }
 
 // A Constraint is one of a household's, without the types of fact behind it.
 // If a type comes twice, both apply.

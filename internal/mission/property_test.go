@@ -1,0 +1,174 @@
+package mission
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/ledger"
+	"github.com/cookwala/cookwala/internal/standardtest"
+)
+
+// busy is a Mission in which each of [proposals] and [housework] can come next.
+func busy(t *testing.T) *story {
+	t.Helper()
+	s := begin(t, func(m *Mission) {
+		m.DecisionRights = append(m.DecisionRights, Right{Class: SubstituteIngredient, Decider: ByProvider, Who: []string{grocer}, Limits: RawOf(Impact{ExtraCost: usd("1"), Delay: "PT5M"})})
+		m.ReconcileRules = []ReconcileRule{{Topic: "estimate.*", Reconciler: grocer, Strategy: "median"}}
+		m.Budgets[0].Thresholds = []Threshold{{At: 0.1, Action: "log"}, {At: 0.2, Action: "notify"}}
+		m.Extensions = document.Extensions{"x-maker": RawOf(1)}
+	})
+	s.add(terms(grocer, "0.10")).add(call(grocer, "quote", "k1")).order("c-1").add(offer(grocer, "c-2", BindingOffer)).add(step(hub, "c-2", Accepted))
+	s.add(estimate(planner, "as-1")).add(facet(hub)).add(remark(hub)).add(asking(s.Ask(question("q-1", Delay), "no", five)))
+	s.do(hub, EventCustom, Payload{Degradation: &Degradation{ID: "g-1", Area: "glare", Severity: "minor"}})
+	return s.do(hub, EventCustom, Payload{Dispute: &Dispute{ID: "u-1", Provider: grocer, Reason: "late", Claim: *usd("1")}})
+}
+
+// proposals has each thing that a provider can write.
+func proposals() []ledger.Entry {
+	failure := Failure{Code: "out_of_stock", RetryAfter: "PT1M", Partial: RawOf(1), Needs: []string{"a"}}
+	return []ledger.Entry{
+		changed(offer(grocer, "c-3", Advisory), func(p *Payload) { p.Contribution.SLA, p.Contribution.Failure = &SLA{Penalty: "none"}, &failure }),
+		changed(step(grocer, "c-1", Unfulfilled), func(p *Payload) { p.Step.Failure, p.Step.Body = &failure, RawOf(1) }),
+		step(grocer, "c-2", Promised), estimate(grocer, "as-2"), charge(grocer, "k1", "0.10"), remark(grocer),
+		decision(grocer, Decision{ID: "d-2", Class: SubstituteIngredient, Basis: OwnRight, Impact: &Impact{ExtraCost: usd("0.50"), Delay: "PT1M"}, Votes: []Vote{{By: "a"}}}),
+		Entry(grocer, EventFailed, Payload{Miss: &Miss{Provider: grocer, Failure: failure}}),
+		Entry(grocer, EventReconciled, Payload{Reconciliation: &Reconciliation{
+			ID: "rc-1", Topic: "estimate.cost", Assessments: []string{"as-1"}, Reconciler: grocer, At: document.TimestampOf(five), Weights: map[string]float64{"a": 1}, Result: Fused{Value: RawOf(1)},
+		}}),
+		Entry(grocer, EventCustom, Payload{Ruling: &Ruling{Dispute: "u-1", Refund: usd("0.50")}}),
+		Entry(grocer, EventCustom, Payload{Receipt: &Participant{Who: grocer, Final: "released", Rating: 5}}),
+		Entry(grocer, EventCustom, Payload{Adaptation: &Adaptation{ID: "a-1", For: []string{"g-1"}, Strategy: "defer", By: grocer, Status: "proposed", Deviation: &Deviation{ExtraCost: usd("1")}}}),
+		Entry(grocer, EventCustom, Payload{Sections: map[string]document.Raw{"x-loyalty": RawOf(1)}}),
+	}
+}
+
+// housework has the rest of what changes a document.
+func housework(s *story) []ledger.Entry {
+	higher := *s.Question("q-1")
+	higher.Level++
+	return []ledger.Entry{
+		facet(robot), terms(planner, "0.10"), call(planner, "plan", "k2"), verdict("r-halal", Violated, ""), asking(higher),
+		meters(reading("cost", Spend, usd("2"))), meters(reading("cost", Commit, usd("9"))), Move(hub, Enriching, Failed, Payload{}),
+		decision(mother, Decision{Class: Delay, Basis: Human, Question: "q-1"}),
+		Entry(hub, EventCustom, Payload{Revoke: []string{"t-1"}, Progress: new(0.5), Unplan: true, Outcome: &Outcome{Result: "partial"}}),
+		Entry(hub, EventCustom, Payload{Requirements: []Requirement{{ID: "r-2", Criticality: Optional}}, Degradation: &Degradation{ID: "g-2", Area: "glare", Severity: "minor"}}),
+		Entry(mother, EventCustom, Payload{Amendment: &Amendment{
+			Intent: Intent{Summary: words}, Deadline: document.TimestampOf(five), Budgets: []Rebudget{{ID: "cost", Limit: RawOf(usd("25"))}},
+			Requirements: []Requirement{{ID: "r-2", Criticality: Required}},
+		}}),
+	}
+}
+
+func snapshot(p *Projection) string {
+	text := fmt.Sprint(string(RawOf(p.Document())), p.index, p.tallies, p.charged, p.proposers, string(RawOf(p.receipts)))
+	for _, e := range p.History {
+		text += e.Hash
+	}
+	return text
+}
+
+func TestCloneIsolates(t *testing.T) {
+	random, start := rand.New(rand.NewPCG(10, 1)), busy(t)
+	entries := slices.Concat(proposals(), housework(start))
+	for i, e := range entries {
+		start.fork().add(e)
+		entries[i] = start.signed(e)
+	}
+	for range 12 {
+		// A replay leaves room at the end of its lists, which is where two clones would meet.
+		original := start.fork()
+		original.Projection = must(Replay(start.records, start.keys))
+		seen := map[*Projection]string{original.Projection: snapshot(original.Projection)}
+		for range 3 {
+			s := original.fork()
+			for range 8 {
+				if s.Apply(s.sequence(entries[random.IntN(len(entries))])) != nil {
+					s = nil // it may have been changed by half an event
+					break
+				}
+			}
+			if s != nil {
+				seen[s.Projection] = snapshot(s.Projection)
+			}
+		}
+		// The original goes on too, and its clones stay as they were.
+		clone := original.Clone()
+		equal(t, "the original is unchanged", snapshot(original.Projection) == seen[original.Projection], true)
+		seen[clone] = seen[original.Projection]
+		delete(seen, original.Projection)
+		for _, i := range random.Perm(len(entries)) {
+			if original.Apply(original.sequence(entries[i])) != nil {
+				break
+			}
+		}
+		for p, want := range seen {
+			equal(t, "a clone is unchanged", snapshot(p) == want, true)
+		}
+	}
+}
+
+var (
+	oddValues = []string{
+		`null`, `true`, `0`, `-1`, `1e308`, `1e-320`, `2.5`, `""`, `"1e999999999"`, `"-0"`, `"0.0000000000000000000001"`, `"P99999999999999999999D"`,
+		`"0000-01-01T00:00:00+23:59"`, `"2026-12-31T23:59:60Z"`, `[]`, `[null]`, `[[]]`, `{}`, `{"en":null}`, `{"x-a":null}`, `[{"ref":7}]`,
+		`{"amount":"1e999999999","currency":"USD"}`, `{"extraCost":{"amount":"9e-999999999","currency":"USD","other":1}}`,
+	}
+	oddNames = []string{"x-new", "x-steps", "x-about", "x-impact", "x-why", "x-words", "x-question", "x-subject", "x-terms", "signature", "hash", "at", "other"}
+)
+
+// places returns the pointer of every value in a tree, and apart from those of every object.
+func places(tree any, pointer string) (all, objects []string) {
+	children := map[string]any{}
+	switch tree := tree.(type) {
+	case map[string]any:
+		children, objects = tree, []string{pointer}
+	case []any:
+		for i, v := range tree {
+			children[strconv.Itoa(i)] = v
+		}
+	}
+	for _, token := range slices.Sorted(maps.Keys(children)) {
+		below, objectsBelow := places(children[token], pointer+"/"+token)
+		all, objects = append(append(all, pointer+"/"+token), below...), append(objects, objectsBelow...)
+	}
+	return all, objects
+}
+
+// The full search takes about a minute: go test ./internal/mission -run Whatever -proposals 40000
+var tries = flag.Int("proposals", 700, "changed proposals in TestWhateverIsProposedTheDocumentIsValid")
+
+func TestWhateverIsProposedTheDocumentIsValid(t *testing.T) {
+	valid := standardtest.Schema(t, "mission.schema.json")
+	random, start, entries, taken := rand.New(rand.NewPCG(10, 2)), busy(t), proposals(), 0
+	pick := func(list []string) string { return list[random.IntN(len(list))] }
+	for i := range *tries {
+		e := entries[i%len(entries)]
+		payload := must(document.Of("", e.Payload))
+		all, objects := places(payload.Value(), "")
+		pointer, value := pick(all), pick(oddValues)
+		if random.IntN(2) == 0 {
+			pointer = pick(objects) + "/" + pick(oddNames)
+		}
+		e.Payload = document.Raw(must(payload.Edit(map[string]document.Raw{pointer: document.Raw(value), "/token": RawOf(start.tokens[grocer])})).Bytes())
+		if s := start.fork(); s.try(e) == nil {
+			taken++
+			s.Participants()
+			doc, err := document.Of("", s.Document())
+			if err == nil {
+				err = valid(doc.Bytes())
+			}
+			if err != nil {
+				t.Errorf("a %s event with %s at %s: %v", e.Type, value, pointer, err)
+			}
+		}
+	}
+	if taken < *tries/10 || taken > *tries*9/10 {
+		t.Errorf("%d of %d were taken, which tests one verdict too little", taken, *tries)
+	}
+}
