@@ -63,6 +63,8 @@ const (
 	KindIndexEntry     Kind = "index-entry"
 	KindChanges        Kind = "changes"
 	KindConstraint     Kind = "derived-constraint"
+	KindMission        Kind = "mission"
+	KindMissionEvent   Kind = "mission-event"
 )
 
 // definitions has a line for each kind. After adding one, run go generate.
@@ -106,6 +108,8 @@ var definitions = []*definition{
 	define(KindIndexEntry, "title level", noRules[layout.IndexEntry]),
 	define(KindChanges, "upserted removed", noRules[layout.Changes]),
 	define(KindConstraint, "recipientRole derivedFrom", checkConstraint),
+	define(KindMission, "header intent decisionRights", checkMission),
+	define(KindMissionEvent, "mission prev payloadDigest", checkMissionEvent),
 }
 
 // A definition says how to recognise and check one kind of document.

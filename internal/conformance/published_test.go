@@ -22,8 +22,10 @@ var mutations = flag.Int("mutations", 250, "mutations of each set of documents i
 // that is in Core, under the kind's name with capitals.
 func publishedRef(kind Kind) string {
 	switch kind {
-	case KindRecipe, KindCapabilities:
+	case KindRecipe, KindCapabilities, KindMission:
 		return string(kind) + ".schema.json"
+	case KindMissionEvent:
+		return "mission.schema.json#/$defs/MissionEvent"
 	case KindReport:
 		return "conformance.schema.json#/$defs/ConformanceReport"
 	case KindRegistryEntry:
@@ -75,7 +77,7 @@ type specimen struct {
 // isOfKnownKind goes by the place of a published file, so as not to rely on detect.
 func isOfKnownKind(name string) bool {
 	dir := filepath.Base(filepath.Dir(name))
-	return strings.HasSuffix(name, RecipeSuffix) || strings.Contains(filepath.ToSlash(name), "/humanitarian/") || dir == "capabilities" || dir == "fleet" || dir == "market" || dir == "supply" || dir == "registry" || dir == "core" || dir == "conformance" || dir == "certifications" ||
+	return strings.HasSuffix(name, RecipeSuffix) || strings.Contains(filepath.ToSlash(name), "/humanitarian/") || dir == "capabilities" || dir == "fleet" || strings.Contains(filepath.ToSlash(name), "/examples/mission/") || dir == "market" || dir == "supply" || dir == "registry" || dir == "core" || dir == "conformance" || dir == "certifications" ||
 		strings.Contains(filepath.ToSlash(name), "/examples/household/")
 }
 
@@ -132,6 +134,9 @@ func generatedSpecimens(t *testing.T) (valid []specimen, broken []func() specime
 	load := func(file string) any {
 		if files[file] == nil {
 			files[file] = parse(t, standardtest.Read(t, "schemas", file)).Value()
+			if file == publishedRef(KindMission) {
+				openEnclosures(files[file])
+			}
 		}
 		return files[file]
 	}
@@ -158,6 +163,8 @@ func TestSchemaVerdicts(t *testing.T) {
 	for _, kind := range Kinds() {
 		published[kind] = standardtest.Schema(t, publishedRef(kind))
 	}
+	wholeMission := published[KindMission]
+	published[KindMission] = func(data []byte) error { return wholeMission(withoutEnclosures(t, data)) }
 	// agree returns the verdict, having checked that both schemas give it.
 	agree := func(t *testing.T, s specimen, change string) bool {
 		t.Helper()

@@ -29,7 +29,7 @@ func (Basis) Values() []Basis {
 // A Decision is a choice that was made, by whom and why.
 type Decision struct {
 	ID         string              `json:"id"`
-	Class      Class               `json:"class"`
+	Class      Class               `json:"class" open:"true"`
 	About      []string            `json:"about,omitzero"`
 	By         string              `json:"by"`
 	Basis      Basis               `json:"basis,omitzero"`

@@ -172,6 +172,8 @@ func (p *Projection) adapt(e *Event, a Adaptation) error {
 	}
 	if a.By != e.Actor {
 		return errors.New("an adaptation is recorded in the name of whoever made it")
+	} else if a.Patch != nil {
+		return errors.New("this version cannot check a recipe patch, and so takes none")
 	}
 	if a.Status != "proposed" {
 		same := a.Deviation != nil && a.Deviation.IdentityPreserved != nil && *a.Deviation.IdentityPreserved

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/ledger"
@@ -80,35 +82,47 @@ func TestCloneIsolates(t *testing.T) {
 		start.fork().add(e)
 		entries[i] = start.signed(e)
 	}
-	for range 12 {
-		// A replay leaves room at the end of its lists, which is where two clones would meet.
+	// goOn stops at the first refusal, by when half an event may have been applied.
+	goOn := func(s *story, later time.Duration) {
+		for _, i := range random.Perm(len(entries)) {
+			e := entries[i]
+			if e.At = five.Add(later); s.Apply(s.sequence(e)) != nil {
+				return
+			}
+		}
+	}
+	for range 10 {
 		original := start.fork()
-		original.Projection = must(Replay(start.records, start.keys))
-		seen := map[*Projection]string{original.Projection: snapshot(original.Projection)}
-		for range 3 {
-			s := original.fork()
-			for range 8 {
-				if s.Apply(s.sequence(entries[random.IntN(len(entries))])) != nil {
-					s = nil // it may have been changed by half an event
-					break
+		leaveRoom(reflect.ValueOf(original.Projection).Elem())
+		family := []*story{original, original.fork(), original.fork()}
+		for i, actor := range family {
+			before := []string{snapshot(family[0].Projection), snapshot(family[1].Projection), snapshot(family[2].Projection)}
+			goOn(actor, time.Duration(i)*time.Second)
+			for j, other := range family {
+				if i != j && snapshot(other.Projection) != before[j] {
+					t.Fatalf("events for projection %d have changed projection %d, where 0 is the original", i, j)
 				}
 			}
-			if s != nil {
-				seen[s.Projection] = snapshot(s.Projection)
-			}
 		}
-		// The original goes on too, and its clones stay as they were.
-		clone := original.Clone()
-		equal(t, "the original is unchanged", snapshot(original.Projection) == seen[original.Projection], true)
-		seen[clone] = seen[original.Projection]
-		delete(seen, original.Projection)
-		for _, i := range random.Perm(len(entries)) {
-			if original.Apply(original.sequence(entries[i])) != nil {
-				break
-			}
+	}
+}
+
+// leaveRoom gives every list spare capacity, which is where two projections would meet.
+func leaveRoom(v reflect.Value) {
+	switch {
+	case v.Kind() == reflect.Pointer && !v.IsNil() && v.CanSet():
+		own := reflect.New(v.Type().Elem())
+		own.Elem().Set(v.Elem())
+		v.Set(own)
+		leaveRoom(own.Elem())
+	case v.Kind() == reflect.Struct:
+		for _, field := range v.Fields() {
+			leaveRoom(field)
 		}
-		for p, want := range seen {
-			equal(t, "a clone is unchanged", snapshot(p) == want, true)
+	case v.Kind() == reflect.Slice && v.CanSet() && v.Type().Elem().Kind() != reflect.Uint8:
+		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()+8), v))
+		for i := 0; i < v.Len() && v.Type().Elem().Kind() == reflect.Struct; i++ {
+			leaveRoom(v.Index(i))
 		}
 	}
 }
@@ -119,7 +133,7 @@ var (
 		`"0000-01-01T00:00:00+23:59"`, `"2026-12-31T23:59:60Z"`, `[]`, `[null]`, `[[]]`, `{}`, `{"en":null}`, `{"x-a":null}`, `[{"ref":7}]`,
 		`{"amount":"1e999999999","currency":"USD"}`, `{"extraCost":{"amount":"9e-999999999","currency":"USD","other":1}}`,
 	}
-	oddNames = []string{"x-new", "x-steps", "x-about", "x-impact", "x-why", "x-words", "x-question", "x-subject", "x-terms", "signature", "hash", "at", "other"}
+	oddNames = []string{"x-new", "x-steps", "x-about", "x-impact", "x-why", "x-words", "x-question", "x-subject", "x-terms", "signature", "hash", "at", "patch", "body", "other"}
 )
 
 // places returns the pointer of every value in a tree, and apart from those of every object.

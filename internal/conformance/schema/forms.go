@@ -35,6 +35,7 @@ var forms = map[string]form{
 	"language":       {"a language tag such as en or ar-EG", `^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$`},
 	"limitId":        {"an id of lower-case letters, digits and . _ -", `^[a-z0-9._-]+$`},
 	"lineId":         {"up to 32 lower-case letters, digits and hyphens, in quotes", `^[a-z0-9-]{1,32}$`},
+	"link":           {"genesis, or the hash of the event before", `^(genesis|sha256:[0-9a-f]{64})$`},
 	"namespace":      {"a vendor's name such as x-acme", `^x-[a-z0-9.-]+$`},
 	"offset":         {"a date and time that ends in Z or an offset such as +02:00", `(Z|[+-][0-9]{2}:[0-9]{2})$`},
 	"organization":   {"an organization such as did:web:bank.example, org:cairo.north-bank or gln: and 13 digits", `^(did:web:[a-z0-9.-]+|gln:[0-9]{13}|org:[a-z0-9-]+\.[a-z0-9.-]+)$`},

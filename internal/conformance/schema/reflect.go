@@ -272,7 +272,7 @@ func (r *reflector) scalar(t reflect.Type, tag reflect.StructTag) *Schema {
 		s.Const = tag.Get("const") == "true"
 	case tag.Get("const") != "":
 		s.Const = tag.Get("const")
-	case values.IsValid():
+	case values.IsValid() && tag.Get("open") == "":
 		s = r.define(r.nameOf(t), t, func() *Schema { return enumeration(values.Call(nil)[0]) })
 	}
 	if banned := tag.Get("not"); banned != "" {

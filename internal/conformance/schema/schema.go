@@ -14,6 +14,7 @@
 //	is:"hash"             a string of a named form; see forms.go
 //	keys:"language"       a map, or extensions, whose keys have a named form
 //	enum:"a,b"            one of these strings
+//	open:"true"           any string, although its type is an enumeration
 //	const:"a"             this string, or true
 //	not:"a"               any string but this
 //	type:"string,object"  the JSON types that a [document.Raw] may hold
