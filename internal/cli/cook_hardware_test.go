@@ -97,6 +97,7 @@ func TestCheckingAWiringNeverHeats(t *testing.T) {
 	expect("cook chicken-stock --hardware", exitRefused, "missing_equipment")
 	expect("cook steel-cut-oats --hardware", exitRefused, "standard input has ended")
 	expect("hub --port 0 --data "+t.TempDir()+" --hardware", exitRefused, "needs a token")
+	expect("hub --port 0 --clock now.txt --data "+t.TempDir()+" --hardware", exitUsage, "--clock is only for a simulated kitchen")
 	expect("hub --port 0 --accept-unsigned-mandates --data "+t.TempDir()+" --hardware", exitUsage, "never goes with --hardware")
 	b.expect(t.Context(), strings.NewReader("y\ny\nperhaps\ny\ny 500\ny 113F\nn\n"), nil, "cook poached-eggs --hardware", exitRefused,
 		"Reading 1: product temp ≥ 30 ≤ 60 °C", "answer y READING or n", "each reading that is listed", "not a believable reading", "declined step n4")

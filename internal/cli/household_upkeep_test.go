@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -160,6 +161,27 @@ func TestRestoreBringsNothingErasedBack(t *testing.T) {
 	r.change("a d")
 	r.run(0, "restore b.zip --force", `records \(0\) were kept`)
 	r.want("", old)
+}
+
+func TestRestoreKeepsAMissionsLogWithItsKey(t *testing.T) {
+	r := newVaultRig(t)
+	r.sql(`INSERT INTO mission_events VALUES ('erased', 0, x'01', x'01'), ('kept', 0, x'01', x'01')`)
+	r.run(0, "backup c.zip", "records")
+	r.sql(`DELETE FROM mission_events WHERE mission = 'erased'; INSERT INTO mission_events VALUES ('kept', 1, x'02', x'02')`)
+	for _, c := range []struct {
+		from         string
+		erased, kept int
+	}{{"folder", 0, 2}, {"backup", 1, 1}} {
+		r.run(0, "restore c.zip --force --household "+c.from, "records")
+		r.run(0, "doctor", "household")
+		db, err := store.Open(t.Context(), "data/hub.db")
+		r.check(err)
+		erased, errErased := db.MissionRows(t.Context(), "erased")
+		kept, errKept := db.MissionRows(t.Context(), "kept")
+		if r.check(errors.Join(errErased, errKept, db.Close())); len(erased) != c.erased || len(kept) != c.kept {
+			t.Errorf("from the %s there are %d and %d events", c.from, len(erased), len(kept))
+		}
+	}
 }
 
 func TestRestoreOfTheBackupsHousehold(t *testing.T) {

@@ -27,6 +27,7 @@ var valueMembers = map[string]string{
 	"capacityW": msg("Watts in a power cut"), "backupW": msg("Watts in a power cut"), "sources": msg("Heat sources"), "avoid": msg("Hours to avoid"),
 
 	"pct": msg("Charge, per cent"), "healthPct": msg("Battery health, per cent"), "reservePct": msg("Kept in reserve, per cent"),
+	"capacityPct": msg("Capacity against a usual battery, %"),
 	"fullMinutes": msg("Minutes on a full charge"), "minutes": msg("Minutes"), "basis": msg("How that is known"), "faults": msg("Faults"), "counts": msg("Faults"),
 	"degraded": msg("Cannot be relied on"), "problems": msg("What is wrong"), "equipment": msg("Equipment at hand"), "available": msg("Equipment at hand"),
 	"unavailable": msg("Out of use"), "hob": msg("Hob"), "oven": msg("Oven"), "insurer": msg("Insurer"),

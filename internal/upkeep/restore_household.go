@@ -70,6 +70,7 @@ func (r *Restored) restoreHousehold(ctx context.Context, dir, stage string, db *
 	}
 	if image != nil {
 		m.From, m.stay = FromFolder, []string{datadir.HouseholdSlots}
+		m.keepMissions(ctx, db)
 	} else if image, err = m.fromBackup(ctx, db, o.Household); err != nil {
 		return nil, err
 	}
@@ -115,6 +116,18 @@ func (m *householdMove) present(ctx context.Context) *vault.Image {
 		return image
 	}
 	return nil
+}
+
+// keepMissions has the logs stay with their keys: an older log would take up a Mission
+// again, and order and cook anew. If they cannot be read, the backup's have to do.
+func (m *householdMove) keepMissions(ctx context.Context, db *store.Store) {
+	for _, folder := range m.withPresentRows() {
+		if view, err := store.Inspect(ctx, databaseIn(folder)); err == nil {
+			_ = db.TakeMissions(ctx, view)
+			view.Close()
+			return
+		}
+	}
 }
 
 // withPresentRows lists where the folder's database may be. A restore that was

@@ -110,7 +110,8 @@ func capacityOf(constraints []wire.Constraint) (capacity float64, told bool, _ e
 		}
 		if c.Type != string(facet.RobotRuntime) {
 			continue
-		} else if json.Unmarshal(c.Value, &runtime) != nil || runtime.Pct != nil && *runtime.Pct < 1 {
+		}
+		if json.Unmarshal(c.Value, &runtime) != nil || runtime.Pct != nil && *runtime.Pct < 1 {
 			return 0, false, mission.Failuref("invalid_input", "%s: capacityPct has to be a number, and at least 1", c.Type)
 		} else if runtime.Pct != nil && (!told || *runtime.Pct/100 < capacity) {
 			capacity, told = *runtime.Pct/100, true
