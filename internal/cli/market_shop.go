@@ -349,7 +349,7 @@ func shopOrdersText(orders []shop.Order) string {
 			lines.printableRow("", fmt.Sprintf("%d × %s", l.Packs, l.Size), l.Name, l.Code, moneyText(l.Price))
 		}
 		texts = append(texts, fmt.Sprintf("%s, %s: %s with delivery, %s\n  %s\n%s",
-			o.Reference, string(o.State)+holdText(&o), moneyText(*o.Total), deliveryText(*o.Delivery), cmp.Or(document.Printable(o.Details.String()), "(the address is no longer kept)"), lines))
+			o.Reference, string(o.State)+holdText(&o), moneyText(*o.Total), deliveryText(*o.Delivery), cmp.Or(document.Printable(o.Destination()), "(the address is no longer kept)"), lines))
 	}
 	return cmp.Or(strings.Join(texts, "\n"), "There are no orders to deliver.\n")
 }

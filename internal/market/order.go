@@ -106,9 +106,10 @@ func (State) Values() []State {
 type Purchase struct {
 	Quote document.Raw `json:"quote" type:"object"`
 	// Take has at most one of the quote's choices for each line of the request.
-	Take      []Choice       `json:"take" minItems:"1" maxItems:"200"`
-	Total     document.Money `json:"total"`
-	DeliverTo Address        `json:"deliverTo"`
+	Take  []Choice       `json:"take" minItems:"1" maxItems:"200"`
+	Total document.Money `json:"total"`
+	// DeliverTo is left out if the quote is to collect.
+	DeliverTo Address `json:"deliverTo,omitzero"`
 	// Point, ReceivedBy and Packaging are the household's constraints of those names.
 	Point      string   `json:"point,omitzero" maxLength:"40"`
 	ReceivedBy string   `json:"receivedBy,omitzero" maxLength:"40"`

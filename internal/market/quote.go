@@ -58,6 +58,8 @@ type Terms struct {
 	Fee         *document.Money `json:"fee,omitzero"`
 	// Minimum is the least that the lines of an order may come to.
 	Minimum *document.Money `json:"minimum,omitzero"`
+	// Collect says that someone comes for the order, which is ready when Delivery begins.
+	Collect bool `json:"collect,omitzero"`
 }
 
 // A Choice is one way to fill a line of the request.

@@ -17,6 +17,8 @@ type Seller struct {
 	Provider Provider
 	Offers   []Offer
 	Policy
+	// Collect is set for an order that someone comes for, which has no fee.
+	Collect bool
 }
 
 // A Policy is how a seller delivers.
@@ -56,8 +58,12 @@ func (s *Seller) Quote(request *document.Document, now time.Time) (*Quote, error
 	}
 
 	q := &Quote{Cookwala: Version, RequestID: r.ID, Provider: s.Provider.ID, Lines: []QuoteLine{}, ValidUntil: document.TimestampOf(until)}
-	terms := Terms{Request: request.Hash(), Credentials: s.Provider.Credentials, Delivery: delivery, Fee: new(Money(s.Fee, s.Currency)), Minimum: new(Money(s.Minimum, s.Currency))}
-	total, taken := s.Fee, map[string]float64{}
+	fee := s.Fee
+	if s.Collect {
+		fee = decimal.Zero
+	}
+	terms := Terms{Collect: s.Collect, Request: request.Hash(), Credentials: s.Provider.Credentials, Delivery: delivery, Fee: new(Money(fee, s.Currency)), Minimum: new(Money(s.Minimum, s.Currency))}
+	total, taken := fee, map[string]float64{}
 	lines := make([][]option, len(r.Need.Lines))
 	for i, offers := range candidates(s.Offers, &r.Need) {
 		options, why := s.options(&r.Need, i, offers, taken)

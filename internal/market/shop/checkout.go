@@ -63,7 +63,10 @@ func (s *Shop) Place(ctx context.Context, doc *document.Document) (*market.Recei
 		order = &Order{
 			Receipt: market.Receipt{ID: id, State: market.Placed, Reference: fmt.Sprintf("%.4X", sha256.Sum256([]byte(id))), Total: &purchase.Total, Delivery: &quote.Terms.Delivery},
 			Hash:    doc.Hash(), Quote: quote.Doc.Hash(), At: s.config.Now(),
-			Details: &Details{purchase.DeliverTo, purchase.Point, purchase.ReceivedBy, purchase.Packaging},
+			Fee: quote.Terms.Fee, Collect: quote.Terms.Collect,
+		}
+		if !order.Collect {
+			order.Details = &Details{purchase.DeliverTo, purchase.Point, purchase.ReceivedBy, purchase.Packaging}
 		}
 		order.HeldUntil = order.At.Add(cmp.Or(s.config.Hold, UsualHold))
 		if err := s.take(ctx, order, quote, purchase.Take, products); err != nil {
@@ -105,6 +108,9 @@ func (s *Shop) honour(p *market.Purchase) (*market.Checked, error) {
 	switch area, to := s.config.Provider.Area, &p.DeliverTo; {
 	case err != nil:
 		return nil, err
+	case quote.Terms.Collect:
+	case to.Street == "":
+		return nil, errors.New("an order that is to be delivered needs an address in deliverTo")
 	case !area.Meets(market.AreaOf(to.Country, to.PostalCode)) || area != nil && len(area.PostalCodes) > 0 && to.PostalCode == "":
 		return nil, errors.New("the shop does not deliver to that country or postal code")
 	}

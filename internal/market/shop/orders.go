@@ -22,6 +22,9 @@ type Order struct {
 	Quote string    `json:"quote,omitzero"`
 	At    time.Time `json:"at"`
 	Lines []Line    `json:"lines,omitzero"`
+	// Fee is the part of the total that is for delivery. Collect says that a courier comes for it.
+	Fee     *document.Money `json:"fee,omitzero"`
+	Collect bool            `json:"collect,omitzero"`
 	// HeldUntil is when its stock goes back, unless the grocer confirms it. Lapsed says that it has.
 	HeldUntil time.Time `json:"heldUntil,omitzero"`
 	Lapsed    bool      `json:"lapsed,omitzero"`
@@ -56,6 +59,14 @@ func (d *Details) String() string {
 	a := d.Address
 	parts := append([]string{a.Name, a.Street, a.PostalCode, a.Country, a.Phone, d.Point, d.ReceivedBy}, d.Packaging...)
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+// Destination is one line, and empty if the address is no longer kept.
+func (o *Order) Destination() string {
+	if o.Collect {
+		return "(a courier collects it)"
+	}
+	return o.Details.String()
 }
 
 func (o *Order) move(ctx context.Context, store Store, to market.State) error {
@@ -110,7 +121,7 @@ func WriteOrders(w io.Writer, format table.Format, orders []Order, zone *time.Lo
 		total := o.Total.Amount
 		for _, l := range o.Lines {
 			rows, total = append(rows, []string{
-				o.Reference, string(o.State), o.Delivery.From.In(zone).Format(minute), o.Delivery.To.In(zone).Format(minute), o.Details.String(),
+				o.Reference, string(o.State), o.Delivery.From.In(zone).Format(minute), o.Delivery.To.In(zone).Format(minute), o.Destination(),
 				l.Code, l.Name, l.Size, strconv.Itoa(l.Packs), l.Price.Amount, total, o.Total.Currency,
 			}), ""
 		}

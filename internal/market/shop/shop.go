@@ -303,6 +303,15 @@ func (s *Shop) Feed(ctx context.Context, after string) (*document.Document, erro
 
 // Quote returns a signed answer to a request. It keeps nothing and holds no stock.
 func (s *Shop) Quote(ctx context.Context, request *document.Document) (*document.Document, error) {
+	return s.quote(ctx, request, false)
+}
+
+// QuoteToCollect is like Quote, with no fee for delivery. Its order needs no address, and keeps none.
+func (s *Shop) QuoteToCollect(ctx context.Context, request *document.Document) (*document.Document, error) {
+	return s.quote(ctx, request, true)
+}
+
+func (s *Shop) quote(ctx context.Context, request *document.Document, collect bool) (*document.Document, error) {
 	if err := conformance.ValidateAs(conformance.KindQuoteRequest, request).Err(); err != nil {
 		return nil, denial.Errorf(denial.Invalid, "%v", err)
 	}
@@ -310,7 +319,7 @@ func (s *Shop) Quote(ctx context.Context, request *document.Document) (*document
 	if err != nil {
 		return nil, err
 	}
-	seller, now := market.Seller{Provider: all.Provider, Offers: all.Offers, Policy: s.config.Policy}, s.config.Now()
+	seller, now := market.Seller{Provider: all.Provider, Offers: all.Offers, Policy: s.config.Policy, Collect: collect}, s.config.Now()
 	quote, err := seller.Quote(request, now)
 	if err != nil {
 		return nil, denial.Errorf(denial.Unacceptable, "%v", err)
