@@ -51,10 +51,7 @@ type (
 func (s *Server) missionRoutes() []route {
 	const one = missionsPath + "/{id}"
 	m := s.Household.Missions
-	if m == nil {
-		return nil
-	}
-	return append([]route{{
+	return []route{{
 		method: "POST", path: missionsPath + "/understand", name: "understandWish", summary: "Read a sentence, and any replies to its gaps. Nothing is stored.",
 		home: adults, takes: wish.Talk{}, gives: wish.Understanding{},
 		serve: inMarket(func(_ *call, in wish.Talk) (*wish.Understanding, error) { return s.Household.Understand(in) }),
@@ -115,7 +112,7 @@ func (s *Server) missionRoutes() []route {
 	}, {
 		method: "POST", path: one + "/proposals", name: "proposeMissionEvent", summary: "Have a signed event sequenced. The reply is that event, and nothing else of the Mission.",
 		home: []access.Member{}, who: []access.Role{access.Agent, access.Device}, takes: ledger.Proposal{}, gives: ledger.Event{}, serve: s.proposeToMission,
-	}}, s.missionPartyRoutes()...)
+	}}
 }
 
 func (s *Server) missionStatus(c *call, now *holder.Status) (*MissionStatus, error) {

@@ -74,7 +74,7 @@ func loadSchemas(t *testing.T) {
 		}
 		for member, ref := range map[string]string{
 			"specversion": "event.schema.json", "capabilities": "capabilities.schema.json", "publicKey": "common.schema.json#/$defs/KeyRecord",
-			"prev": "mission.schema.json#/$defs/MissionEvent", "sequencer": "mission.schema.json#/$defs/Checkpoint",
+			"x-summaries": "mission.schema.json", "prev": "mission.schema.json#/$defs/MissionEvent", "sequencer": "mission.schema.json#/$defs/Checkpoint",
 		} {
 			published[member] = standardtest.Schema(t, ref)
 		}
@@ -126,7 +126,7 @@ func (k *kitchen) checkPublished(value any) {
 			if kind, _ := member.(string); name == "kind" {
 				name = kind
 			}
-			if check := published[name]; check != nil {
+			if check := published[name]; check != nil && value["headSeq"] == nil { // a Mission's eventLog has a sequencer too
 				data, _ := document.Marshal(value)
 				if err := check(data); err != nil {
 					k.Errorf("%s fails its published schema: %v", data, err)

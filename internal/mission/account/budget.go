@@ -1,6 +1,7 @@
 package account
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -57,10 +58,11 @@ func (a *Account) amount(raw document.Raw, unit string) string {
 	case read(raw, &money):
 		return sum(money)
 	case read(raw, &n):
+		text = strconv.FormatFloat(math.Round(100*n)/100, 'f', -1, 64)
 		if short, known := map[string]string{"pct": "%", "count": "", "": ""}[unit]; known {
-			return strconv.FormatFloat(n, 'f', -1, 64) + short
+			return text + short
 		}
-		return strconv.FormatFloat(n, 'f', -1, 64) + " " + unit
+		return text + " " + unit
 	case !read(raw, &text):
 		return "?"
 	}

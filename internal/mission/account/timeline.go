@@ -31,7 +31,7 @@ func (a *Account) Timeline() (all []Moment) {
 	for _, e := range events {
 		p := &e.Payload
 		setback := p.Miss != nil || p.Step != nil && p.Step.Failure != nil || e.Transition != nil && mission.State(e.Transition.To) == mission.Failed
-		for _, text := range []Words{a.deed(e, offers), a.aside(e), a.change(e)} {
+		for _, text := range []Words{a.aside(e), a.deed(e, offers), a.change(e)} {
 			if text != nil {
 				all = append(all, Moment{e.Time, text, setback})
 			}
@@ -51,7 +51,7 @@ func (a *Account) deed(e *mission.Event, offers map[string]*mission.Contribution
 		return say("%s was asked %s.", "طُلب من %s %s.", a.Name(p.View.To), term(tasks, p.View.Task))
 	case p.Miss != nil:
 		return quoting(say("Nothing of use came from %s: %s.", "لم يأتِ من %s ما يفيد: %s.", a.Name(p.Miss.Provider), term(failures, p.Miss.Failure.Code)), p.Miss.Failure.Message)
-	case p.Contribution != nil:
+	case p.Contribution != nil && e.Actor != a.Header.Holder:
 		return say("%s made an offer.", "قدّم %s عرضًا.", who)
 	case p.Step != nil && offers[p.Step.Ref] != nil:
 		return a.step(offers[p.Step.Ref], p.Step)
@@ -80,7 +80,7 @@ func (a *Account) deed(e *mission.Event, offers map[string]*mission.Contribution
 
 func (a *Account) step(c *mission.Contribution, s *mission.Step) Words {
 	format, known := steps[s.Status]
-	if !known {
+	if !known || c.By == a.Header.Holder {
 		return nil
 	}
 	text := say(format[0], format[1], a.Name(c.By))
