@@ -115,6 +115,7 @@ func (c *Console) hubPages() []page {
 		c.weekPages(),
 		c.pantryPages(),
 		c.householdPages(),
+		c.missionPages(),
 	)
 }
 
