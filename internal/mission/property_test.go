@@ -55,7 +55,7 @@ func housework(s *story) []ledger.Entry {
 	higher := *s.Question("q-1")
 	higher.Level++
 	return []ledger.Entry{
-		facet(robot), terms(planner, "0.10"), call(planner, "plan", "k2"), verdict("r-halal", Violated, ""), asking(higher),
+		facet(hub), terms(planner, "0.10"), call(planner, "plan", "k2"), verdict("r-halal", Violated, ""), asking(higher),
 		meters(reading("cost", Spend, usd("2"))), meters(reading("cost", Commit, usd("9"))), Move(hub, Enriching, Failed, Payload{}),
 		decision(mother, Decision{Class: Delay, Basis: Human, Question: "q-1"}),
 		Entry(hub, EventCustom, Payload{Revoke: []string{"t-1"}, Progress: new(0.5), Unplan: true, Outcome: &Outcome{Result: "partial"}}),
@@ -83,21 +83,24 @@ func TestCloneIsolates(t *testing.T) {
 		entries[i] = start.signed(e)
 	}
 	// goOn stops at the first refusal, by when half an event may have been applied.
-	goOn := func(s *story, later time.Duration) {
-		for _, i := range random.Perm(len(entries)) {
+	goOn := func(s *story, first int, later time.Duration) {
+		for _, i := range append([]int{first}, random.Perm(len(entries))[:5]...) {
 			e := entries[i]
+			if p, own := e.Payload.(Payload); own && p.Facet != nil { // which takes no time from its event, and has to differ somehow
+				e = changed(facet(hub), func(p *Payload) { p.Facet.Value = RawOf(later.String()) })
+			}
 			if e.At = five.Add(later); s.Apply(s.sequence(e)) != nil {
 				return
 			}
 		}
 	}
-	for range 10 {
+	for first := range entries {
 		original := start.fork()
 		leaveRoom(reflect.ValueOf(original.Projection).Elem())
 		family := []*story{original, original.fork(), original.fork()}
 		for i, actor := range family {
 			before := []string{snapshot(family[0].Projection), snapshot(family[1].Projection), snapshot(family[2].Projection)}
-			goOn(actor, time.Duration(i)*time.Second)
+			goOn(actor, first, time.Duration(i)*time.Second)
 			for j, other := range family {
 				if i != j && snapshot(other.Projection) != before[j] {
 					t.Fatalf("events for projection %d have changed projection %d, where 0 is the original", i, j)
@@ -154,7 +157,7 @@ func places(tree any, pointer string) (all, objects []string) {
 	return all, objects
 }
 
-// The full search takes about a minute: go test ./internal/mission -run Whatever -proposals 40000
+// The full search takes about 20 seconds: go test ./internal/mission -run Whatever -proposals 25000
 var tries = flag.Int("proposals", 700, "changed proposals in TestWhateverIsProposedTheDocumentIsValid")
 
 func TestWhateverIsProposedTheDocumentIsValid(t *testing.T) {
