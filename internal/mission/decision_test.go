@@ -114,12 +114,12 @@ func TestLadder(t *testing.T) {
 	})
 	q, climbs := s.Ask(question("q-1", Delay), "no", five), true
 	for _, want := range []struct {
-		to   string
-		wait time.Duration
+		to      string
+		minutes float64
 	}{{mother, 2}, {father, 5}, {aunt, 2}, {neighbour, 2}} {
 		equal(t, "climbs", climbs, true)
 		equal(t, "to", s.add(asking(q)).Question("q-1").To, want.to)
-		equal(t, "wait for "+want.to, q.Until.Sub(s.now), want.wait*time.Minute)
+		equal(t, "wait for "+want.to, q.Until.Sub(s.now).Minutes(), want.minutes)
 		s.refuses("not going up the ladder", asking(q))
 		s.now = q.Until
 		q, climbs = s.Escalate(q, s.now)

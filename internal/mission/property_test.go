@@ -77,9 +77,11 @@ func snapshot(p *Projection) string {
 
 func TestCloneIsolates(t *testing.T) {
 	random, start := rand.New(rand.NewPCG(10, 1)), busy(t)
-	entries := slices.Concat(proposals(), housework(start))
+	entries, untouched := slices.Concat(proposals(), housework(start)), snapshot(start.Projection)
 	for i, e := range entries {
-		start.fork().add(e)
+		if start.fork().add(e); snapshot(start.Projection) != untouched {
+			t.Fatalf("a %s event for a clone has changed the original", e.Type)
+		}
 		entries[i] = start.signed(e)
 	}
 	// goOn stops at the first refusal, by when half an event may have been applied.
