@@ -2,13 +2,18 @@ package cli
 
 import (
 	"bufio"
+	"net/http/httptest"
 	"os"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/mission"
+	"github.com/cookwala/cookwala/internal/mission/provider"
+	"github.com/cookwala/cookwala/internal/mission/provider/providertest"
+	"github.com/cookwala/cookwala/internal/mission/wire"
 	"github.com/cookwala/cookwala/internal/mission/wish"
 )
 
@@ -108,4 +113,27 @@ func TestAProvidersWordsCannotDriveTheTerminal(t *testing.T) {
 	if strings.Contains(text, "\x1b") || strings.Contains(text, "\nQuestion") || strings.Contains(text, "hub says") || !strings.Contains(text, who+" wrote: “") {
 		t.Errorf("got %q", text)
 	}
+}
+
+func TestMissionProvidersAndCredentials(t *testing.T) {
+	r := newPantryRig(t)
+	site := (&providertest.Town{T: t, Now: time.Now}).Site("relay").Open(provider.Config{Terms: wire.Terms{Text: "Be\x1b[2J kind."}})
+	server := httptest.NewServer(site.Handler)
+	defer server.Close()
+	add := "mission providers add relay " + server.URL + " " + site.ID()
+	r.run(2, add, `It says: +Be\\u001b`, "--accept")
+	r.run(0, "mission providers", "no provider")
+	r.run(0, add+" --accept", "Added relay as orchestrator")
+	r.run(0, "mission providers", "^relay +orchestrator +none +0.50")
+	r.run(0, "mission providers remove relay")
+	r.run(1, "mission providers remove relay", "no provider")
+
+	hub := regexp.MustCompile(`did:key:\w+`).FindString(r.run(0, "mission credentials", "no credential"))
+	r.run(0, "key new -o maker.key")
+	r.run(0, "credential issue --key maker.key --expires 90d --type https://maker.example/tier --claim level=gold -o tier.sdjwt --subject "+hub)
+	r.run(1, "mission credentials add maker.pub")
+	r.run(0, "mission credentials add tier.sdjwt", "gold")
+	r.run(0, "mission credentials", "^https://maker.example/tier ")
+	r.run(0, "mission credentials remove https://maker.example/tier")
+	r.run(0, "mission credentials", "no credential")
 }

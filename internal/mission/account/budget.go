@@ -35,16 +35,24 @@ func (a *Account) Bars() (bars []Bar) {
 			bar.Used, bar.State = s.Used, s.State
 			switch forecast := a.amount(s.Forecast, b.Unit); b.Kind {
 			case "cost":
-				bar.Text = say("%s of %s. Spent %s, and ordered %s.", "%s من %s. المصروف %s، والمطلوب %s.", forecast, limit, a.amount(s.Spent, b.Unit), a.amount(s.Committed, b.Unit))
+				bar.Text = say("%s of %s. Spent %s, and ordered %s.", "المتوقع %s من %s. المصروف %s، والمطلوب %s.", forecast, limit, a.amount(s.Spent, b.Unit), a.amount(s.Committed, b.Unit))
 			case "time":
 				bar.Text = say("Ready at %s, and %s at the latest.", "جاهزة في %s، وآخر موعد %s.", forecast, limit)
 			default:
-				bar.Text = say("%s of %s.", "%s من %s.", forecast, limit)
+				bar.Text = say("%s of %s.", "المتوقع %s من %s.", forecast, limit)
 			}
 		}
 		bars = append(bars, bar)
 	}
 	return bars
+}
+
+// measure is an estimate's amount.
+func (a *Account) measure(raw document.Raw, unit string) Words {
+	if unit == "min" {
+		return say("%s min", "%s دقيقة", a.amount(raw, ""))
+	}
+	return or(nil, a.amount(raw, unit))
 }
 
 // amount writes money, a number with its unit, a time or a word.

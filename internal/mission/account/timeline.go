@@ -56,10 +56,10 @@ func (a *Account) deed(e *mission.Event, offers map[string]*mission.Contribution
 	case p.Step != nil && offers[p.Step.Ref] != nil:
 		return a.step(offers[p.Step.Ref], p.Step)
 	case p.Assessment != nil:
-		return say("%s estimated %s at %s.", "قدّر %s %s بنحو %s.", who, term(topics, p.Assessment.Topic), a.amount(p.Assessment.Value, p.Assessment.Unit))
+		return say("%s estimated %s at %s.", "قدّر %s %s بنحو %s.", who, term(topics, p.Assessment.Topic), a.measure(p.Assessment.Value, p.Assessment.Unit))
 	case p.Reconciliation != nil:
 		r := p.Reconciliation
-		return say("For %s the hub plans on %s.", "في %s يعتمد المركز %s.", term(topics, r.Topic), a.amount(r.Result.DecisionValue, r.Result.Unit))
+		return say("For %s the hub plans on %s.", "في %s يعتمد المركز %s.", term(topics, r.Topic), a.measure(r.Result.DecisionValue, r.Result.Unit))
 	case p.Question != nil:
 		return say("%s was asked: %s", "سُئل %s: %s", a.Name(p.Question.To), p.Question.Text)
 	case p.Decision != nil:
