@@ -20,6 +20,7 @@ func (s *Server) nodeRoutes() []route {
 		s.mirrorRoutes(),
 		s.everyNodesRoutes(),
 		s.shopRoutes(),
+		s.partyRoutes(),
 	)
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/cookwala/cookwala/internal/keylist"
 	"github.com/cookwala/cookwala/internal/market/exchange"
 	"github.com/cookwala/cookwala/internal/market/shop"
+	"github.com/cookwala/cookwala/internal/mission/provider"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
 )
@@ -52,6 +53,8 @@ type Node struct {
 	Exchange *exchange.Exchange
 	Registry *registry.Registry
 	Shop     *shop.Shop
+	// Party serves Missions. A grocer's has a Shop too.
+	Party *provider.Party
 
 	// jobs are its work between requests, by name.
 	jobs map[string]func(context.Context)

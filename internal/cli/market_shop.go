@@ -21,12 +21,10 @@ import (
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
-	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/market/remote"
 	"github.com/cookwala/cookwala/internal/market/shop"
 	sheettable "github.com/cookwala/cookwala/internal/rescue/sheet/table"
-	"github.com/cookwala/cookwala/internal/store"
 )
 
 // priceFlags say how to read a price sheet.
@@ -51,16 +49,69 @@ func (f *priceFlags) options() (sheettable.Options, error) {
 	return options, nil
 }
 
+// areaFlags say where a provider delivers.
+type areaFlags struct {
+	country     string
+	postalCodes []string
+}
+
+func (f *areaFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.country, "country", "", "deliver only in the country with this `code`, such as EG")
+	cmd.Flags().StringSliceVar(&f.postalCodes, "postal-codes", nil, "deliver only to postal codes with these `beginnings`")
+}
+
+// read returns nil for anywhere.
+func (f *areaFlags) read() (*market.Area, error) {
+	switch f.country = strings.ToUpper(f.country); {
+	case f.country != "" && (len(f.country) != 2 || !capitals.MatchString(f.country)):
+		return nil, usageErrorf("--country takes a code of two letters, such as EG")
+	case slices.Contains(f.postalCodes, ""):
+		return nil, usageErrorf("--postal-codes has an empty code, which would match every other")
+	case f.country == "" && f.postalCodes == nil:
+		return nil, nil
+	}
+	area := market.AreaOf(f.country, "")
+	area.PostalCodes = f.postalCodes
+	return area, nil
+}
+
+// parsePeriod returns minutes after midnight, which are equal for no text.
+func parsePeriod(flag, text string) (from, to int, _ error) {
+	first, last, _ := strings.Cut(cmp.Or(text, "00:00-00:00"), "-")
+	opens, errOpens := time.Parse("15:04", first)
+	closes, errCloses := time.Parse("15:04", strings.Replace(last, "24:00", "00:00", 1))
+	if errOpens != nil || errCloses != nil {
+		return 0, 0, usageErrorf("--%s takes a period such as 09:00-21:00", flag)
+	}
+	return opens.Hour()*60 + opens.Minute(), closes.Hour()*60 + closes.Minute(), nil
+}
+
+// contactsNamed reads a flag's values, each of which is URL=KEY.
+func (e *env) contactsNamed(flag string, values []string) (contacts []remote.Contact, _ error) {
+	for _, value := range values {
+		address, key, ok := strings.Cut(value, "=")
+		if !ok {
+			return nil, usageErrorf("--%s takes a provider's address and its key, as https://shop.example=shop.pub.json", flag)
+		}
+		keys, err := e.openKeyring([]string{key})
+		if err != nil {
+			return nil, err
+		}
+		contacts = append(contacts, remote.Contact{Name: address, URL: address, Keys: keys})
+	}
+	return contacts, nil
+}
+
 type shopFlags struct {
-	nodeFlags
-	priceFlags
-	config                              shop.Config
-	country, fee, minimum, hours        string
-	postalCodes, certifications, others []string
+	*priceFlags
+	area                   areaFlags
+	config                 shop.Config
+	fee, minimum, hours    string
+	certifications, others []string
 }
 
 func newMarketServeCommand(e *env) *cobra.Command {
-	f := new(shopFlags)
+	f, node := &shopFlags{priceFlags: new(priceFlags)}, new(nodeFlags)
 	cmd := &cobra.Command{
 		Use: "serve --sheet FILE --currency CODE", Short: "Run a grocer's shop from a price sheet", Args: cobra.NoArgs,
 		Long: `Serve a price sheet as a signed feed, answer kitchens with signed quotes, and take
@@ -72,7 +123,7 @@ and one with a bad row leaves the last good one in force.`,
 			if err := f.read(e); err != nil {
 				return err
 			}
-			return e.serveNode(cmd.Context(), &f.nodeFlags, func(n *app.Node, config *api.Config) error {
+			return e.serveNode(cmd.Context(), node, func(n *app.Node, config *api.Config) error {
 				f.config.Address = strings.TrimRight(config.Address, "/")
 				if err := n.OpenShop(cmd.Context(), f.config); err != nil {
 					return err
@@ -82,14 +133,18 @@ and one with a bad row leaves the last good one in force.`,
 			})
 		},
 	}
-	f.nodeFlags.register(cmd, "provider", 7883)
+	node.register(cmd, "provider", 7883)
+	f.register(cmd)
+	return cmd
+}
+
+func (f *shopFlags) register(cmd *cobra.Command) {
 	f.priceFlags.register(cmd)
+	f.area.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.config.Path, "sheet", "", "the price `file`, CSV or xlsx")
 	flags.StringVar(&f.config.Provider.Name, "name", "Grocer", "the shop's `name`")
 	flags.StringVar(&f.config.Provider.Contact, "contact", "", "a phone number or other `text` to reach it by")
-	flags.StringVar(&f.country, "country", "", "deliver only in the country with this `code`, such as EG")
-	flags.StringSliceVar(&f.postalCodes, "postal-codes", nil, "deliver only to postal codes with these `beginnings`")
 	flags.StringVar(&f.fee, "fee", "0", "the `amount` for a delivery")
 	flags.StringVar(&f.minimum, "minimum", "0", "the least `amount` of an order, before the fee")
 	flags.StringVar(&f.hours, "hours", "", "deliver only in this `period` of each day, such as 09:00-21:00")
@@ -100,7 +155,6 @@ and one with a bad row leaves the last good one in force.`,
 	flags.StringArrayVar(&f.certifications, "certification", nil, "a signed certification `file` of the shop or a product; may be repeated")
 	flags.StringArrayVar(&f.others, "index", nil, "also index the provider at `URL=KEY`, a key file or a did:key; may be repeated")
 	_ = cmd.MarkFlagRequired("sheet") // it exists
-	return cmd
 }
 
 func (f *shopFlags) read(e *env) (err error) {
@@ -108,36 +162,28 @@ func (f *shopFlags) read(e *env) (err error) {
 	if c.Options, err = f.options(); err != nil {
 		return err
 	}
-	c.Currency, c.Zone, f.country = f.currency, cmp.Or(c.Options.Zone, time.Local), strings.ToUpper(f.country)
+	c.Currency, c.Zone = f.currency, cmp.Or(c.Options.Zone, time.Local)
 	var errFee, errMinimum error
 	c.Fee, errFee = plainAmount(f.fee)
 	c.Minimum, errMinimum = plainAmount(f.minimum)
 	places := market.Decimals(c.Currency)
-	from, to, _ := strings.Cut(cmp.Or(f.hours, "00:00-00:00"), "-")
-	opens, errOpens := time.Parse("15:04", from)
-	closes, errCloses := time.Parse("15:04", strings.Replace(to, "24:00", "00:00", 1))
+	c.Opens, c.Closes, err = parsePeriod("hours", f.hours)
 	switch {
 	case errFee != nil || errMinimum != nil:
 		return usageErrorf("--fee and --minimum take an amount such as 2.50")
 	case !c.Fee.Equal(c.Fee.Round(places)) || !c.Minimum.Equal(c.Minimum.Round(places)):
 		return usageErrorf("--fee and --minimum have to be payable in %s, whose smallest unit is %s", c.Currency, decimal.New(1, -places))
-	case errOpens != nil || errCloses != nil:
-		return usageErrorf("--hours takes a period such as 09:00-21:00")
+	case err != nil:
+		return err
 	case c.Lead < 0 || c.Lead > 14*24*time.Hour:
 		return usageErrorf("--lead takes up to two weeks, such as 90m or 24h")
 	case c.Hold < time.Minute || c.Hold > 14*24*time.Hour:
 		return usageErrorf("--hold takes from a minute to two weeks, such as 4h")
 	case c.HoldPercent < 1 || c.HoldPercent > 100:
 		return usageErrorf("--hold-percent takes from 1 to 100")
-	case f.country != "" && (len(f.country) != 2 || !capitals.MatchString(f.country)):
-		return usageErrorf("--country takes a code of two letters, such as EG")
-	case slices.Contains(f.postalCodes, ""):
-		return usageErrorf("--postal-codes has an empty code, which would match every other")
 	}
-	c.Opens, c.Closes = opens.Hour()*60+opens.Minute(), closes.Hour()*60+closes.Minute()
-	if f.country != "" || f.postalCodes != nil {
-		c.Provider.Area = market.AreaOf(f.country, "")
-		c.Provider.Area.PostalCodes = f.postalCodes
+	if c.Provider.Area, err = f.area.read(); err != nil {
+		return err
 	}
 	for _, path := range f.certifications {
 		doc, err := e.open(path)
@@ -146,18 +192,8 @@ func (f *shopFlags) read(e *env) (err error) {
 		}
 		c.Certifications = append(c.Certifications, doc)
 	}
-	for _, other := range f.others {
-		address, key, ok := strings.Cut(other, "=")
-		if !ok {
-			return usageErrorf("--index takes a provider's address and its key, as https://shop.example=shop.pub.json")
-		}
-		keys, err := e.openKeyring([]string{key})
-		if err != nil {
-			return err
-		}
-		c.Others = append(c.Others, remote.Contact{Name: address, URL: address, Keys: keys})
-	}
-	return nil
+	c.Others, err = e.contactsNamed("index", f.others)
+	return err
 }
 
 func plainAmount(text string) (decimal.Decimal, error) {
@@ -285,17 +321,7 @@ func newMarketOrdersCommand(e *env) *cobra.Command {
 		Long:    "List the orders that a shop has yet to deliver. It reads the shop's data, whether or not\nthe shop is running. A household's own orders are under 'market order list'.",
 		Example: "  cookwala market orders -o today.xlsx\n  cookwala market orders --confirm 3FA91C07\n  cookwala market orders --delivered 3FA91C07",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			location, err := databaseURL(database)
-			if err != nil {
-				return err
-			}
-			if location == "" {
-				location = filepath.Join(dir, datadir.Node)
-				if _, err := os.Stat(location); err != nil {
-					return fmt.Errorf("%s has no shop; give the --data or --database of cookwala market serve", dir)
-				}
-			}
-			db, err := store.OpenNode(cmd.Context(), location)
+			db, err := openNodeData(cmd.Context(), dir, database, "shop", "market serve")
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,8 @@ import (
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
+	"github.com/cookwala/cookwala/internal/datadir"
+	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/store"
 )
 
@@ -30,11 +33,28 @@ func databaseURL(flag string) (string, error) {
 	return url, nil
 }
 
+// openNodeData opens the database of a node that a command has served, whether or not it still is.
+func openNodeData(ctx context.Context, dir, database, what, command string) (*store.Node, error) {
+	location, err := databaseURL(database)
+	if err != nil {
+		return nil, err
+	}
+	if location == "" {
+		location = filepath.Join(dir, datadir.Node)
+		if _, err := os.Stat(location); err != nil {
+			return nil, fmt.Errorf("%s has no %s; give the --data or --database of cookwala %s", dir, what, command)
+		}
+	}
+	return store.OpenNode(ctx, location)
+}
+
 // nodeFlags are those of every command that serves a node.
 type nodeFlags struct {
 	app.NodeConfig
 	doorFlags
 	now nowFlag
+	// announceJSON is for a program that starts a provider, and needs its address and id.
+	announceJSON bool
 }
 
 func (f *nodeFlags) register(cmd *cobra.Command, role string, port uint16) {
@@ -56,7 +76,10 @@ func (e *env) serveNode(ctx context.Context, f *nodeFlags, equip func(n *app.Nod
 		return err
 	}
 	return e.withDoor(ctx, &f.doorFlags, f.Data, f.Database, func(ctx context.Context, d *door, log *slog.Logger) error {
-		f.Log, f.Now, f.Token = log, f.now.running(), cmp.Or(f.Token, os.Getenv("COOKWALA_NODE_TOKEN"))
+		f.Log, f.Token = log, cmp.Or(f.Token, os.Getenv("COOKWALA_NODE_TOKEN"))
+		if f.Now == nil {
+			f.Now = f.now.running()
+		}
 		return e.serveNodeAt(ctx, d, f, equip)
 	})
 }
@@ -82,7 +105,14 @@ func (e *env) serveNodeAt(ctx context.Context, d *door, f *nodeFlags, equip func
 	defer cancel()
 	jobs.Go(func() { n.Run(ctx) })
 	f.Log.Info("listening", "url", d.urls[0], "hasOperator", f.Token != "")
-	fmt.Fprintf(e.stdout, "The %s is at %s\n", f.Role, d.urls[0])
+	switch id := n.Signer.Record().Owner(); {
+	case f.announceJSON:
+		fmt.Fprintf(e.stdout, "{\"url\":%s,\"id\":%s}\n", mission.RawOf(d.urls[0]), mission.RawOf(id))
+	case n.Party != nil:
+		fmt.Fprintf(e.stdout, "The %s is at %s\nIts id is %s\n", f.Role, d.urls[0], id)
+	default:
+		fmt.Fprintf(e.stdout, "The %s is at %s\n", f.Role, d.urls[0])
+	}
 	defer f.Log.Info("shutting down")
 	return api.New(config).Serve(ctx, d.Listener, d.tls)
 }

@@ -83,16 +83,9 @@ type Site struct {
 func (t *Town) Site(name string) *Site {
 	t.T.Helper()
 	signer, err := trust.GenerateKey(document.EdDSA, "", "", time.Unix(0, 0))
-	t.must(err)
+	must(t.T, err)
 	host := name + ".example"
 	return &Site{Contact: remote.Contact{Name: name, URL: "https://" + host, Keys: trust.Keyring{signer.Record()}}, Host: host, Signer: signer, Store: new(Memory), town: t}
-}
-
-func (t *Town) must(err error) {
-	t.T.Helper()
-	if err != nil {
-		t.T.Fatal(err)
-	}
 }
 
 // Open starts the provider, or starts it again. It fills in the parts of c that are the site's.
@@ -102,7 +95,7 @@ func (s *Site) Open(c provider.Config) *Site {
 	c.Store, c.Signer, c.Now, c.Client = s.Store, s.Signer, t.Now, wire.Client{Transport: t}
 	c.Log = cmp.Or(c.Log, slog.New(slog.NewTextHandler(t.T.Output(), nil)))
 	party, err := provider.Open(t.T.Context(), c)
-	t.must(err)
+	must(t.T, err)
 	s.Party, s.Handler = party, Handler(party)
 	t.Open(s.Host, s.Handler)
 	return s
@@ -114,9 +107,9 @@ func (s *Site) Grocer(sheet string, c shop.Config, simulate bool) *grocer.Grocer
 	t.T.Helper()
 	c.Path, c.Address, c.Provider.Name = filepath.Join(t.T.TempDir(), "prices.csv"), s.URL, s.Name
 	c.Store, c.Signer, c.Now, c.Log = s.Store, s.Signer, t.Now, slog.New(slog.DiscardHandler)
-	t.must(os.WriteFile(c.Path, []byte(sheet), 0o600))
+	must(t.T, os.WriteFile(c.Path, []byte(sheet), 0o600))
 	own, err := shop.Open(t.T.Context(), c)
-	t.must(err)
+	must(t.T, err)
 	return &grocer.Grocer{Shop: own, Store: s.Store, Now: t.Now, Simulate: simulate}
 }
 
