@@ -114,6 +114,8 @@ func (d *missionDoor) credentialsCommand() *cobra.Command {
 			text, err := d.openCredential(args[0])
 			if err != nil {
 				return err
+			} else if text == "" {
+				return fmt.Errorf("%s: the file is empty; give the credential that its issuer sent", args[0])
 			}
 			kept := new(credential.Credential)
 			if _, err := d.call(ctx, http.MethodPost, "/credentials", map[string]string{"credential": validUTF8(text)}, kept); err != nil {

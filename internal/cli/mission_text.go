@@ -31,6 +31,9 @@ func missionHead(a *account.Account, waiting *holder.Waiting) string {
 	if o := a.Outcome; o != nil {
 		line("%s", strings.TrimSpace(fmt.Sprintf("Outcome: %s. %s", account.Result(o.Result)["en"], o.Why["en"])))
 	}
+	if a.State == mission.Draft {
+		line("Follow it with: cookwala mission show %s", a.ID)
+	}
 	if waiting != nil {
 		line("%s", a.Waits(waiting.For, waiting.Until)["en"])
 	}
