@@ -120,6 +120,8 @@ type Event struct {
 	Type    EventType
 	Time    time.Time
 	Payload Payload
+	// Size is the payload's, in bytes.
+	Size int
 	// Chain is the verified token that a provider has acted under.
 	Chain grant.Chain
 }

@@ -105,7 +105,7 @@ var (
 )
 
 func (p *Projection) applyOpened(link *ledger.Event, payload document.Raw) error {
-	e := &Event{Event: link, Type: EventType(link.Type)}
+	e := &Event{Event: link, Type: EventType(link.Type), Size: len(payload)}
 	if err := p.apply(e, payload); err != nil {
 		return &Violation{len(p.History), e.Type, err}
 	}

@@ -132,5 +132,25 @@ func (t *turn) propose(p *ledger.Proposal, expected func(*mission.Payload) bool)
 			return nil
 		}
 	}
+	if !t.hasRoom(p) {
+		return fmt.Errorf("a party's payloads may come to %d KiB, and large ones are taken while the log has less than %d KiB", mostByOne>>10, mostByAll>>10)
+	}
 	return t.stage(p.Entry(t.now()))
+}
+
+// The limits on what others put in a log. They keep it small enough to close, and to export as one document.
+const (
+	mostByOne = 512 << 10
+	mostByAll = 3 << 20
+	small     = 8 << 10
+)
+
+func (t *turn) hasRoom(p *ledger.Proposal) bool {
+	own, all := len(p.Payload), len(p.Payload)
+	for _, e := range t.History {
+		if all += e.Size; e.Actor == p.Actor {
+			own += max(e.Size, 1<<10)
+		}
+	}
+	return own <= mostByOne && (all <= mostByAll || len(p.Payload) <= small)
 }

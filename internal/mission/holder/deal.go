@@ -74,7 +74,7 @@ func (t *turn) basket(c *mission.Contribution, frugal bool) (*deal, *mission.Fai
 	total, enough := q.Price(b.Choices())
 	switch gap := slices.IndexFunc(b.Gaps, func(g market.Gap) bool { return !wants[g.Need].Optional }); {
 	case gap >= 0:
-		return nil, mission.Failuref("out_of_stock", "it has no %s that the home can take", wants[b.Gaps[gap].Need].Names["en"])
+		return nil, mission.Failuref("out_of_stock", "it has no %s that the home can take (%s)", wants[b.Gaps[gap].Need].Names["en"], b.Gaps[gap].Why)
 	case q.Total.Currency != t.brief.Budget.Currency:
 		return nil, mission.Failuref("capability_mismatch", "its prices are in %.10s, and the budget in %s", q.Total.Currency, t.brief.Budget.Currency)
 	case !enough:

@@ -202,11 +202,7 @@ func (s *Service) Propose(ctx context.Context, p *ledger.Proposal) (document.Raw
 		return nil, denial.Errorf(denial.Invalid, "%v", err)
 	}
 	status, err := s.act(ctx, p.Log, func(t *turn) error {
-		if t.headroom() {
-			err = t.propose(p, func(says *mission.Payload) bool { return says.Contribution == nil && says.Assessment == nil })
-		} else {
-			err = errors.New("the log has no room for more than the holder's own events")
-		}
+		err := t.propose(p, func(says *mission.Payload) bool { return says.Contribution == nil && says.Assessment == nil })
 		if _, broke := errors.AsType[*mission.Violation](err); errors.Is(err, mission.ErrForged) {
 			return denial.Errorf(denial.Forbidden, "%v", err)
 		} else if err != nil && !broke {
@@ -227,6 +223,3 @@ func (s *Service) Propose(ctx context.Context, p *ledger.Proposal) (document.Raw
 	}
 	return rows[sequenced.Seq].Event, nil
 }
-
-// headroom reports whether the log is far from full, so that nobody can keep it from closing.
-func (t *turn) headroom() bool { return len(t.History) < mission.MostEvents/10 }

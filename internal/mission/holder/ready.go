@@ -3,7 +3,6 @@ package holder
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -134,8 +133,8 @@ func (t *turn) await(order, bringer *mission.Contribution) {
 		next = last.Add(min(left, max(3*checkEvery, left/2)))
 	}
 	switch late := last.Sub(d.Arrives); {
-	case late >= grace && d.Fee != nil && !slices.ContainsFunc(t.Disputes, func(o mission.Dispute) bool { return o.About == bringer.ID }):
-		t.dispute("", mission.Dispute{Provider: bringer.By, About: bringer.ID, Reason: "late", Claim: *d.Fee})
+	case late >= grace && !t.Noted(cameLate+bringer.ID):
+		t.log(mission.EventCustom, mission.Payload{Note: note("issue", cameLate+bringer.ID, say("The delivery by %s is late.", "تأخر توصيل %s.", t.NameOf(bringer.By)))})
 	case late >= overdue:
 		t.abandon(bringer, mission.Failuref("timeout", "it is %d minutes late", int(late.Minutes())))
 	case !t.now().Before(next):

@@ -107,6 +107,10 @@ func (t *turn) book() {
 			return
 		}
 		t.log(mission.EventCustom, mission.Payload{Meters: append(readings, t.reading(CostBudget, mission.Forecast, t.money(forecast), c.ID))})
+		// Only what has been paid can be claimed back.
+		if arrived(&c) && d.Fee != nil && t.Noted(cameLate+c.ID) && strings.Trim(d.Fee.Amount, "0.") != "" {
+			t.dispute("", mission.Dispute{Provider: c.By, About: c.ID, Reason: "late", Claim: *d.Fee})
+		}
 	}
 }
 

@@ -23,6 +23,7 @@ const (
 	checked   = "checked:"
 	abandoned = "abandoned:"
 	noCourier = "no-courier:"
+	cameLate  = "late:"
 )
 
 // freshFor is how long before cooking a delivery may come.

@@ -24,7 +24,7 @@ func (c Client) do(ctx context.Context, to *remote.Contact, r peer.Request, pati
 	if err != nil {
 		return nil, mission.Failuref("invalid_input", "its address is not one that can be called")
 	}
-	r.Limit = MostBytes
+	r.Limit, r.Timeout = MostBytes, 2*patience // so that ctx is what ends it
 	// An error would name the provider's address, and the log is shown to others.
 	reply, err := p.Do(ctx, r)
 	switch {
