@@ -136,8 +136,8 @@ func (e *env) openTerms(path string) (string, error) {
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 8*most))
 	text := strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
-	if err != nil || len(data) == 8*most || !utf8.ValidString(text) || strings.ContainsRune(text, 0) || utf8.RuneCountInString(text) > most {
-		return "", cmp.Or(err, fmt.Errorf("%s: terms are plain text in UTF-8, of at most %d characters", name, most))
+	if err != nil || text == "" || len(data) == 8*most || !utf8.ValidString(text) || strings.ContainsRune(text, 0) || utf8.RuneCountInString(text) > most {
+		return "", cmp.Or(err, fmt.Errorf("%s: terms are plain text in UTF-8, of 1 to %d characters", name, most))
 	}
 	return text, nil
 }

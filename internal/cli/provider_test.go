@@ -139,5 +139,7 @@ func TestAProvidersFlagsAreChecked(t *testing.T) {
 	} {
 		r.run(2, want, "provider serve "+flags+" --port 0")
 	}
+	r.write("EMPTY", "\n")
+	r.run(1, "terms are plain text", "provider serve planner --terms EMPTY --port 0")
 	r.run(1, "has no courier", "provider deliveries --data NOWHERE")
 }

@@ -50,7 +50,7 @@ func offer(id, food string, grams float64, price string, changes ...func(*Offer)
 }
 
 func seller(offers ...Offer) *Seller {
-	return &Seller{Provider{ID: grocer, Area: AreaOf("EG", "115")}, offers, Policy{Currency: "EUR", Fee: decimal.New(150, -2)}}
+	return &Seller{Provider: Provider{ID: grocer, Area: AreaOf("EG", "115")}, Offers: offers, Policy: Policy{Currency: "EUR", Fee: decimal.New(150, -2)}}
 }
 
 func request(blocked []string, grams map[string]float64, changes ...func(*QuoteRequest)) *document.Document {
