@@ -136,9 +136,10 @@ func (w *Work) steps(v wire.WorkView, cancelled bool) (entries []ledger.Entry) {
 		Status: mission.Promised, IdempotencyKey: v.IdempotencyKey, Compensation: w.Compensation, Body: mission.RawOf(w.Promise),
 		SLA: &mission.SLA{DeliverBy: document.TimestampOf(w.Due), Penalty: "If it is late, any fee for delivery is refunded."},
 	})
-	if w.State == Delivered {
+	switch w.State {
+	case Delivered:
 		take(mission.Step{Status: mission.Fulfilled})
-	} else if w.State == Failed {
+	case Failed:
 		take(mission.Step{Status: mission.Unfulfilled, Failure: mission.Failuref("unavailable", "it could not be delivered")})
 	}
 	if w.State == Cancelled || w.State == Failed && cancelled {
