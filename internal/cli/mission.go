@@ -27,7 +27,7 @@ func newMissionCommand(e *env) *cobra.Command {
 	d := &missionDoor{weekDoor{env: e}}
 	cmd := group("mission", "Ask for a meal, and have the hub plan, buy and cook it",
 		d.newCommand(), d.listCommand(), d.showCommand(), d.approveCommand(), d.cancelCommand(), d.amendCommand(), d.receiveCommand(),
-		d.revokeCommand(), d.disputeCommand(), d.exportCommand(), d.verifyCommand(), d.eraseCommand(), d.providersCommand(), d.credentialsCommand(),
+		d.revokeCommand(), d.disputeCommand(), d.exportCommand(), d.verifyCommand(), d.eraseCommand(), d.providersCommand(), d.credentialsCommand(), newMissionDemoCommand(e),
 	)
 	cmd.Long = `Ask for a meal, and have the hub plan, buy and cook it.
 

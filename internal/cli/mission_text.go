@@ -5,17 +5,10 @@ import (
 	"strings"
 
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/account"
 	"github.com/cookwala/cookwala/internal/mission/holder"
 )
-
-// MissionText is the account that 'mission show' gives, safe for a terminal.
-// The log may be nil; with it the timeline has the events in their own order.
-func MissionText(m *mission.Mission, log *ledger.Bundle) string {
-	return missionText(&account.Account{Mission: m, History: historyOf(m, log)}, nil)
-}
 
 // missionHead is what a person needs at once: how it stands, and what to do.
 func missionHead(a *account.Account, waiting *holder.Waiting) string {

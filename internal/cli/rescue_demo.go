@@ -51,7 +51,7 @@ func (e *env) rescueDemo(ctx context.Context, f *rescueDemoFlags) (err error) {
 	if err := f.check(); err != nil {
 		return err
 	}
-	if f.Data, err = scratchFolder(f.Data); err != nil {
+	if f.Data, err = scratchFolder(f.Data, "rescue"); err != nil {
 		return err
 	}
 	r, err := app.OpenRescue(ctx, app.RescueConfig{Data: f.Data, Now: f.now.Time})
@@ -90,9 +90,9 @@ func (e *env) rescueDemo(ctx context.Context, f *rescueDemoFlags) (err error) {
 }
 
 // scratchFolder keeps made-up records from ever lying among real ones.
-func scratchFolder(dir string) (string, error) {
+func scratchFolder(dir, of string) (string, error) {
 	if dir == "" {
-		return os.MkdirTemp("", "cookwala-rescue-demo-")
+		return os.MkdirTemp("", "cookwala-"+of+"-demo-")
 	}
 	switch entries, err := os.ReadDir(dir); {
 	case len(entries) > 0:

@@ -77,7 +77,7 @@ func (t *turn) follow() {
 }
 
 func (t *turn) finish(run *Run) {
-	ended := mission.Payload{Note: note("progress", run.LogHash, say("The cooking has ended, and its log has this hash.", "انتهى الطهي، وهذه بصمة سجله."))}
+	ended := mission.Payload{Note: note("progress", run.LogHash, say("The cooking has ended.", "انتهى الطهي."))}
 	if run.KWh != nil {
 		ended.Meters = []mission.Meter{t.reading(energyBudget, mission.Spend, *run.KWh, runID(t.ID)), t.reading(energyBudget, mission.Forecast, *run.KWh, runID(t.ID))}
 	}
@@ -87,8 +87,18 @@ func (t *turn) finish(run *Run) {
 		return
 	}
 	ended.Progress = new(1.0)
-	ended.Meters = append(ended.Meters, t.reading(timeBudget, mission.Forecast, document.TimestampOf(t.now()), runID(t.ID)))
+	ended.Meters = append(ended.Meters, t.reading(timeBudget, mission.Forecast, document.TimestampOf(t.readyAt(run)), runID(t.ID)))
 	t.move(mission.Closing, ended)
+}
+
+// readyAt goes by the kitchen's own time, since a simulated one runs ahead of the clock.
+func (t *turn) readyAt(run *Run) time.Time {
+	for _, e := range t.History {
+		if e.Transition != nil && e.Transition.To == string(mission.Executing) && run.Minutes != nil {
+			return e.Time.Add(minutes(*run.Minutes))
+		}
+	}
+	return t.now()
 }
 
 // ensureStopped leaves no heat behind a Mission that is over.

@@ -105,9 +105,12 @@ func (t *turn) slot(c *mission.Contribution, ready time.Time, frugal bool) (*dea
 	return slices.MinFunc(deals, t.compareSlots), nil
 }
 
+// compareSlots prefers, of equals, the one that leaves just enough time to do something about it if it is late.
 func (t *turn) compareSlots(a, b *deal) int {
 	start := t.startAt()
-	return cmp.Or(cmp.Compare(max(0, a.Arrives.Sub(start)), max(0, b.Arrives.Sub(start))), a.price().Cmp(b.price()), a.Arrives.Compare(b.Arrives))
+	late := func(d *deal) time.Duration { return max(0, d.Arrives.Sub(start)) }
+	off := func(d *deal) time.Duration { return d.Arrives.Sub(start.Add(-overdue)).Abs() }
+	return cmp.Or(cmp.Compare(late(a), late(b)), a.price().Cmp(b.price()), cmp.Compare(off(a), off(b)))
 }
 
 // turnDown rejects an offer that had passed. Its provider is asked again only if it has merely lapsed.

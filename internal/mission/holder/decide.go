@@ -51,7 +51,7 @@ func (t *turn) decide(q mission.Question, safest string) *mission.Decision {
 	if right := t.RightFor(q.Class); right.DeciderOf(q.Impact) == mission.ByHolder {
 		return t.Decision(t.record(mission.Decision{
 			Class: q.Class, Basis: mission.OwnRight, About: q.About, Options: optionsOf(&q), Choice: q.Options[0].ID, Impact: q.Impact,
-		}, say("%s That is for the hub to decide.", "%s وهذا من صلاحيات الجهاز.", q.Text), mission.Payload{}))
+		}, say("%s That is for the hub to decide.", "%s وهذا من صلاحيات المركز.", q.Text), mission.Payload{}))
 	}
 	q.ID = freeID("q", len(t.Questions), func(id string) bool { return t.Question(id) != nil })
 	t.put(t.Ask(q, safest, t.now()))

@@ -197,7 +197,7 @@ func (t *turn) planAlone() {
 	}
 	if about := t.revision(); t.Slot(wire.Planner).Candidates != nil && !t.hasPlanned(about) {
 		t.record(mission.Decision{Class: mission.ChangeProvider, Basis: mission.FallbackRule, About: []string{about, wire.Planner}, Choice: t.Header.Holder},
-			say("No planner served, so the hub plans by itself.", "لم يلبِّ أي مخطط الطلب، فيخطط الجهاز بنفسه."), mission.Payload{})
+			say("No planner served, so the hub plans by itself.", "لم يلبِّ أي مخطط الطلب، فيخطط المركز بنفسه."), mission.Payload{})
 	}
 	own := &pick{freeID("c", len(t.Contributions), func(id string) bool { return t.Contribution(id) != nil }), wire.Option{Recipe: dish.Recipe, Hash: dish.Hash}, dish}
 	t.log(mission.EventOffered, mission.Payload{Contribution: &mission.Contribution{

@@ -149,7 +149,7 @@ func (t *turn) estimateAlone(topic string) {
 	a.By, a.Subject, a.At = t.Header.Holder, c.Key, document.TimestampOf(t.now())
 	if t.must(err) {
 		t.log(mission.EventAssessment, mission.Payload{Assessment: &a, Note: note("progress", "own:"+topic+":"+c.Key,
-			say("With fewer than two estimates of the %s, the hub adds its own.", "تقديرات %s أقل من اثنين، فيضيف الجهاز تقديره.", topicNames[topic]))})
+			say("With fewer than two estimates of the %s, the hub adds its own.", "تقديرات %s أقل من اثنين، فيضيف المركز تقديره.", topicNames[topic]))})
 	}
 }
 
@@ -169,7 +169,7 @@ func (t *turn) fuse(c *assess.Case, topic string) *mission.Reconciliation {
 	for _, e := range c.Latest() {
 		who := any(t.NameOf(e.By))
 		if e.By == t.Header.Holder {
-			who = say("The hub", "الجهاز")
+			who = say("The hub", "المركز")
 		}
 		q.Options = append(q.Options, mission.Option{ID: "take:" + e.ID, Text: say("%s: %g to %g", "%s: من %g إلى %g", who, e.P10, e.P90)})
 	}

@@ -179,7 +179,7 @@ func (t *turn) favour(p *Provider, about string) {
 func (t *turn) doWithout(retry time.Time) {
 	switch {
 	case t.ownDish(true) != nil:
-		t.dropPlan(note("deviation", stockOnly+t.revision(), say("No grocer can supply %s, so the hub looks to the pantry.", "لا يستطيع أي بقال توفير %s، فيلجأ الجهاز إلى المخزن.", t.course().Name)))
+		t.dropPlan(note("deviation", stockOnly+t.revision(), say("No grocer can supply %s, so the hub looks to the pantry.", "لا يستطيع أي بقال توفير %s، فيلجأ المركز إلى المخزن.", t.course().Name)))
 	case !retry.IsZero() && retry.Before(t.startAt()):
 		t.wait("provider", retry)
 	default:

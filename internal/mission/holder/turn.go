@@ -81,7 +81,7 @@ func (t *turn) take() {
 	// A step that breaks a rule would break it at every turn.
 	if v, broke := errors.AsType[*mission.Violation](t.err); broke && !t.stored.State.IsFinal() {
 		t.Projection, t.staged, t.err = t.stored, nil, nil
-		t.fail("failed", say("The hub could not go on within the Mission's rules: %v", "لم يستطع الجهاز المتابعة ضمن قواعد المهمة: %v", v.Err))
+		t.fail("failed", say("The hub could not go on within the Mission's rules: %v", "لم يستطع المركز المتابعة ضمن قواعد المهمة: %v", v.Err))
 		t.flush()
 	}
 }
