@@ -96,14 +96,16 @@ func (m missionHome) Tell(ctx context.Context, w wish.Wish, to household.Outside
 	if err != nil {
 		return nil, err
 	}
+	own := slices.DeleteFunc(wished.Constraints, func(c facet.Constraint) bool { return !slices.Contains(types, c.Type) })
+	for _, c := range own {
+		errand.Wished = append(errand.Wished, c.Type)
+	}
 	released, err := h.Home.ReleaseFor(ctx, to, errand, open...)
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range slices.Concat(released, wished.Constraints) {
-		if slices.Contains(types, c.Type) {
-			told = append(told, wire.Constraint{Type: string(c.Type), Value: c.Value})
-		}
+	for _, c := range slices.Concat(released, own) {
+		told = append(told, wire.Constraint{Type: string(c.Type), Value: c.Value})
 	}
 	return told, nil
 }

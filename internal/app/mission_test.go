@@ -172,6 +172,11 @@ func TestAMissionTellsNoSecretAndShelvesOnce(t *testing.T) {
 		if got := string(mission.RawOf(told)); got != want {
 			h.Errorf("a planner is told %s", got)
 		}
+		left, err := h.Home.Departures()
+		h.must(err)
+		if got := string(mission.RawOf(left)); !strings.Contains(got, `"wished":["allergen_block","avoid_ingredient"]`) || strings.Contains(got, "okra") {
+			h.Errorf("the record has %s", got)
+		}
 
 		var rice market.Item
 		rice.Packs, rice.Price = 2, document.Money{Amount: "3.00", Currency: "USD"}

@@ -133,11 +133,8 @@ func newHouseholdLeftCommand(e *env) *cobra.Command {
 			} else if told != nil {
 				what = append(what, "the region "+told.Region)
 			}
-			if e := d.Errand; e != nil {
-				what = append(what, strings.TrimSpace(fmt.Sprintf("%d foods to buy %s", len(e.Foods), e.Area)))
-				if e.Address {
-					what = append(what, "the delivery address")
-				}
+			if d.Errand != nil {
+				what = append(what, errandWords(d.Errand)...)
 			}
 			if d.Answer != nil {
 				what = append(what, strings.TrimSpace("a yes or no "+d.Answer.Food))
@@ -146,6 +143,27 @@ func newHouseholdLeftCommand(e *env) *cobra.Command {
 		}
 		return rows.String()
 	})
+}
+
+func errandWords(e *household.Errand) (what []string) {
+	switch {
+	case e.Meal:
+		what = append(what, "a meal's servings, time and budget", fmt.Sprintf("%d foods in the pantry", len(e.Foods)))
+	case len(e.Foods) > 0:
+		what = append(what, strings.TrimSpace(fmt.Sprintf("%d foods to buy %s", len(e.Foods), e.Area)))
+	case e.Area != "":
+		what = append(what, "the area "+e.Area)
+	}
+	if e.Address {
+		what = append(what, "the delivery address")
+	}
+	if e.Dish {
+		what = append(what, "the wish's words for the dish")
+	}
+	for _, t := range e.Wished {
+		what = append(what, "the wish's "+string(t))
+	}
+	return what
 }
 
 func newHouseholdImportCommand(e *env) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household/facet"
 )
 
-// An Errand is what goes to a grocer beside constraints.
+// An Errand is what goes to a grocer, or to a Mission's provider, beside the home's constraints.
 type Errand struct {
 	// Foods are asked about or ordered, by their English names.
 	Foods []string `json:"foods"`
@@ -16,6 +16,12 @@ type Errand struct {
 	Area string `json:"area,omitzero"`
 	// Address says that the delivery address went too. The record does not repeat it.
 	Address bool `json:"address,omitzero"`
+	// Meal says that a planner was told a meal's servings, time and budget. Foods are then those in the pantry.
+	Meal bool `json:"meal,omitzero"`
+	// Dish says that a wish's words for the dish went, and Wished which types of its own constraints.
+	// The record does not repeat them, so that they go when their Mission is erased.
+	Dish   bool                   `json:"dish,omitzero"`
+	Wished []facet.ConstraintType `json:"wished,omitzero"`
 }
 
 // ReleaseFor is like [Home.Release] for only some types of constraint, and no

@@ -82,7 +82,7 @@ func (t *turn) planView(to *Provider) (any, error) {
 		Minutes: max(0, int(t.brief.ServeAt.Sub(t.now()).Minutes())), Stock: t.s.Home.Stock(),
 	}
 	v.Stock = v.Stock[:min(500, len(v.Stock))]
-	var errand household.Errand
+	errand := household.Errand{Meal: true, Dish: v.Dish != ""}
 	for _, food := range v.Stock {
 		errand.Foods = append(errand.Foods, market.FoodWords(food.IngredientID))
 	}

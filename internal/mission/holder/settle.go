@@ -16,7 +16,8 @@ const (
 	disputeTries = 3
 )
 
-// followUp asks about work that was accepted, and takes whatever steps come back.
+// followUp asks about work that was accepted, and takes whatever steps come back. It
+// tells nothing of the home, and so no budget of releases can hold up a cancellation.
 func (t *turn) followUp(c *mission.Contribution, task wire.Task) {
 	t.ask(errand{
 		role: c.Role, task: task, about: c.ID,
