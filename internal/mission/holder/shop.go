@@ -241,7 +241,9 @@ func (t *turn) quoteRequest(to *Provider, id string) (*document.Document, error)
 		line.Exclude(slices.Compact(slices.Clone(blocked)))
 		need.Lines = append(need.Lines, line)
 	}
-	return document.Of("the request", market.QuoteRequest{Cookwala: market.Version, ID: id, Need: need})
+	// The quote goes in the log with the request's id and hash. Without a salt the allergens could be guessed from those.
+	salt := document.Extensions{"x-salt": mission.RawOf(t.secret("salt", id))}
+	return document.Of("the request", market.QuoteRequest{Cookwala: market.Version, ID: id, Need: need, Extensions: salt})
 }
 
 // findCourier falls back on the grocer's own delivery.
