@@ -25,7 +25,7 @@ const ownersToken = "the-owners-token-for-a-test"
 
 type object = map[string]any
 
-func startHome(t *testing.T, dir string, flags ...string) *home {
+func startHome(t testing.TB, dir string, flags ...string) *home {
 	h := &home{process: &process{TB: t}, dir: dir}
 	h.process = launch(t, h.command(append([]string{"hub", "--port", "0", "--speed", "max", "--rate", "0"}, flags...)...)).ready()
 	h.token = ownersToken

@@ -57,7 +57,7 @@ var listed = map[facet.ConstraintType]string{
 	facet.PortionCount:        "portions",
 	facet.PresenceRequired:    "required",
 	facet.QuietHours:          "periods",
-	facet.RobotRuntime:        "minutes basis",
+	facet.RobotRuntime:        "minutes basis capacityPct",
 	facet.ServeWindow:         "windows",
 	facet.ServingForm:         "purposes styles looks temperatures places tableware containers extras=ingredients aids languages robotTasks",
 	facet.SpiceLevel:          "level",
@@ -198,16 +198,8 @@ func (p *plantedHome) vet(role facet.Role, reply []byte) (carried int) {
 	}](p, reply)
 	var rightly []string
 	for _, c := range sent.Constraints {
-		members := strings.Fields(listed[c.Type])
-		for name, value := range decoded[map[string]document.Raw](p, c.Value) {
-			if !slices.Contains(role.Receives(), c.Type) || !slices.ContainsFunc(members, func(m string) bool { return m == name || strings.HasPrefix(m, name+"=") }) {
-				p.Errorf("a %s is sent the member %s of %s", role, name, c.Type)
-			}
-			p.clean(fmt.Sprintf("a %s's %s", role, c.Type), value, func(m facettest.Mark) bool {
-				return slices.Contains(c.DerivedFrom, m.Type) && slices.Contains(members, strings.Replace(m.Place, "value.", name+"=", 1))
-			})
-			rightly = append(rightly, facettest.Find(value)...)
-		}
+		p.vetConstraint(role, c.Type, c.Value, func(from string) bool { return slices.Contains(c.DerivedFrom, from) })
+		rightly = append(rightly, facettest.Find(c.Value)...)
 	}
 	for _, d := range sent.Disclosures {
 		t := facet.Lookup(d.Type)
@@ -225,6 +217,20 @@ func (p *plantedHome) vet(role facet.Role, reply []byte) (carried int) {
 		}
 	}
 	return len(facettest.Find(reply))
+}
+
+// vetConstraint holds one against [listed]. Words may come only from the types of fact behind it.
+func (p *plantedHome) vetConstraint(role facet.Role, kind facet.ConstraintType, raw document.Raw, behind func(factType string) bool) {
+	p.Helper()
+	members := strings.Fields(listed[kind])
+	for name, value := range decoded[map[string]document.Raw](p, raw) {
+		if !slices.Contains(role.Receives(), kind) || !slices.ContainsFunc(members, func(m string) bool { return m == name || strings.HasPrefix(m, name+"=") }) {
+			p.Errorf("a %s is sent the member %s of %s", role, name, kind)
+		}
+		p.clean(fmt.Sprintf("a %s's %s", role, kind), value, func(m facettest.Mark) bool {
+			return behind(m.Type) && slices.Contains(members, strings.Replace(m.Place, "value.", name+"=", 1))
+		})
+	}
 }
 
 // everyRoute calls each one that changes nothing of the household's, as one caller.
@@ -366,6 +372,7 @@ func (p *plantedHome) outlets() map[string]func() []byte {
 		"a backup":           p.backup,
 		"the data folder":    func() []byte { return filesOf(p, os.DirFS(p.dir)) },
 		"a signal exchange":  p.contribute,
+		"a provider":         p.toProviders,
 	}
 }
 
