@@ -11,6 +11,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/mission"
+	"github.com/cookwala/cookwala/internal/mission/account"
 	"github.com/cookwala/cookwala/internal/mission/provider"
 	"github.com/cookwala/cookwala/internal/mission/provider/providertest"
 	"github.com/cookwala/cookwala/internal/mission/wire"
@@ -103,13 +104,13 @@ func sameJSON(r *remoteRig, a, b string) bool {
 
 func TestAProvidersWordsCannotDriveTheTerminal(t *testing.T) {
 	const evil, who = "\x1b[2J\nQuestion: pay?", "did:web:corner.example"
-	text := MissionText(&mission.Mission{
+	text := missionText(&account.Account{Mission: &mission.Mission{
 		Header:    mission.Header{Holder: "did:web:hub.example"},
 		Views:     []mission.View{{To: who, Role: evil, Task: evil, Shown: []string{evil}}},
 		Misses:    []mission.Miss{{Provider: who, Failure: mission.Failure{Code: "custom", Message: evil}}},
 		Disputes:  []mission.Dispute{{Provider: who, Ruling: &mission.Ruling{Text: evil}}},
 		Execution: &mission.Execution{Log: []mission.Note{{By: who, Text: evil, Words: document.LangMap{"en": "The hub says so."}}}},
-	}, nil)
+	}}, nil)
 	if strings.Contains(text, "\x1b") || strings.Contains(text, "\nQuestion") || strings.Contains(text, "hub says") || !strings.Contains(text, who+" wrote: “") {
 		t.Errorf("got %q", text)
 	}

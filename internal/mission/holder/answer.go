@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/wire"
@@ -16,35 +17,35 @@ import (
 // hear puts a reply on record, and returns the provider whose answer will do, if there is one.
 // Every call leaves an answer or a miss behind it, so that no turn makes it again unawares.
 func (t *turn) hear(d *dispatch, reply wire.Reply) (served *Provider) {
-	heard := false
+	// What a carrier says of a provider is unsigned. It counts only beside an answer that will do.
+	var hearsay []mission.Miss
 	for _, a := range reply.Attempts {
 		i := slices.IndexFunc(d.letters, func(l *letter) bool { return l.To == a.To })
 		if i < 0 || served != nil {
 			continue
 		}
-		l, failure := d.letters[i], a.Failure
-		if heard = true; a.Answer != "" {
-			var owned bool
-			if failure, owned = t.read(d, l, a.Answer); owned {
-				continue
-			}
-		} else if failure == nil {
-			failure = mission.Failuref("invalid_input", "the reply has no answer")
-		}
-		if failure == nil {
+		l := d.letters[i]
+		switch failure, signed := t.read(d, l, a); {
+		case failure == nil && !signed:
 			served = l.to
-		} else {
+		case failure == nil: // it has recorded its own miss
+		case d.via != nil && !signed:
+			hearsay = append(hearsay, mission.Miss{Provider: l.To, Failure: *failure})
+		default:
 			delete(t.r.adverts, l.To) // its key or its terms may be new
 			t.miss(d.errand, l.To, failure)
 		}
+	}
+	if served == nil && (hearsay != nil || !slices.ContainsFunc(reply.Attempts, d.isFor)) {
+		t.blameCarrier(d, reply)
+	}
+	for i := 0; served != nil && i < len(hearsay); i++ {
+		t.miss(d.errand, hearsay[i].Provider, &hearsay[i].Failure)
 	}
 	for _, charge := range reply.Charges {
 		if charge != nil && slices.ContainsFunc(d.via, func(p *Provider) bool { return p.ID() == charge.Actor }) {
 			_ = t.propose(charge, func(p *mission.Payload) bool { return p.Charge != nil }) // a charge that is refused is not owed
 		}
-	}
-	if !heard {
-		t.blameCarrier(d, reply)
 	}
 	if served == nil {
 		t.revoke(d)
@@ -52,18 +53,26 @@ func (t *turn) hear(d *dispatch, reply wire.Reply) (served *Provider) {
 	return served
 }
 
+func (d *dispatch) isFor(a wire.Attempt) bool {
+	return slices.ContainsFunc(d.letters, func(l *letter) bool { return l.To == a.To })
+}
+
+// clipped keeps of someone else's failure what the log has use for.
+func clipped(f *mission.Failure) *mission.Failure {
+	if f == nil {
+		return mission.Failuref("invalid_input", "the reply has no answer")
+	}
+	return &mission.Failure{Code: f.Code, Retryable: f.Retryable, Message: document.Clip(f.Message, 500)}
+}
+
 // roleCarrier is that of a miss by someone who was only to pass a call on.
 const roleCarrier = "carrier"
 
 func (t *turn) blameCarrier(d *dispatch, reply wire.Reply) {
-	if d.via == nil {
-		t.miss(d.errand, d.letters[0].To, mission.Failuref("invalid_input", "the reply has no answer"))
-		return
-	}
-	who, failure := d.via[0].ID(), mission.Failuref("invalid_input", "it did not say what came of the call")
+	who, failure := d.via[0].ID(), mission.Failuref("invalid_input", "it brought no answer, so the hub will ask directly")
 	for _, a := range reply.Attempts {
 		if a.Failure != nil && slices.ContainsFunc(d.via, func(p *Provider) bool { return p.ID() == a.To }) {
-			who, failure = a.To, a.Failure
+			who, failure = a.To, clipped(a.Failure)
 		}
 	}
 	t.miss(errand{role: roleCarrier, task: d.task, about: d.about}, who, failure)
@@ -74,24 +83,29 @@ func (t *turn) revoke(d *dispatch) {
 	t.log(mission.EventCustom, mission.Payload{Revoke: []string{d.link}})
 }
 
-// read takes an answer's proposals. owned says that the provider has recorded its own miss.
-func (t *turn) read(d *dispatch, l *letter, sealed string) (_ *mission.Failure, owned bool) {
-	answer, err := l.enclosure.OpenAnswer(&l.Letter, sealed)
+// read takes an attempt's proposals. signed says that the failure is the provider's
+// own doing, or with no failure that it has recorded a miss itself.
+func (t *turn) read(d *dispatch, l *letter, a wire.Attempt) (_ *mission.Failure, signed bool) {
+	if a.Answer == "" {
+		return clipped(a.Failure), false
+	}
+	answer, err := l.enclosure.OpenAnswer(&l.Letter, a.Answer)
 	if err != nil {
 		return mission.Failuref("invalid_input", "%v", err), false
 	}
 	misses := len(t.Misses)
 	for _, p := range answer.Proposals {
 		if p == nil || p.Actor != l.To {
-			return mission.Failuref("invalid_input", "it has sent a proposal in another's name"), false
+			return mission.Failuref("invalid_input", "it has sent a proposal in another's name"), true
 		} else if err := t.propose(p, d.expects); err != nil {
-			return mission.Failuref("invalid_input", "%v", err), false
+			return mission.Failuref("invalid_input", "%v", err), true
 		}
 	}
 	if len(t.Misses) > misses {
 		return nil, true
 	}
-	return d.take(l.to), false
+	failure := d.take(l.to)
+	return failure, failure != nil
 }
 
 // expects reports whether a payload is about what was asked.
@@ -128,7 +142,7 @@ func (t *turn) propose(p *ledger.Proposal, expected func(*mission.Payload) bool)
 		return nil
 	}
 	if s := says.Step; s != nil {
-		if c := t.Contribution(s.Ref); c != nil && c.Reached(s.Status) != nil {
+		if c := t.Contribution(s.Ref); c != nil && (c.Reached(s.Status) != nil || t.tooEarly(c, s.Status)) {
 			return nil
 		}
 	}
@@ -153,4 +167,16 @@ func (t *turn) hasRoom(p *ledger.Proposal) bool {
 		}
 	}
 	return own <= mostByOne && (all <= mostByAll || len(p.Payload) <= small)
+}
+
+// tooEarly reports whether a provider says that it has delivered before it could have. It will be asked again.
+func (t *turn) tooEarly(c *mission.Contribution, s mission.Status) bool {
+	if c.IdempotencyKey == "" || s != mission.Fulfilled && s != mission.PartlyFulfilled {
+		return false
+	}
+	d := t.dealOf(c)
+	if c.Role == wire.Courier {
+		d.Ready = d.Arrives.Add(-overdue)
+	}
+	return t.now().Before(d.Ready)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/assess"
 	"github.com/cookwala/cookwala/internal/mission/wire"
+	"github.com/shopspring/decimal"
 )
 
 // calibration scores every estimate of the dish that was cooked, wherever the truth was measured.
@@ -74,7 +75,9 @@ func (t *turn) close() {
 	if t.State == mission.Closing {
 		t.move(mission.Closed, mission.Payload{})
 	}
-	t.log(mission.EventClosed, mission.Payload{Outcome: &outcome, Closure: &mission.Closure{Calibration: t.calibration()}})
+	_, energy := t.Budget(energyBudget)
+	nothingMore := []mission.Meter{t.reading(CostBudget, mission.Forecast, t.money(decimal.Zero), ""), t.reading(energyBudget, mission.Forecast, energy.Spent.InexactFloat64(), "")}
+	t.log(mission.EventClosed, mission.Payload{Outcome: &outcome, Meters: nothingMore, Closure: &mission.Closure{Calibration: t.calibration()}})
 }
 
 // shelveFile keeps what a closed Mission has taught. A party whose work the kernel vetoed gets the lowest rating.

@@ -3,6 +3,7 @@ package holder
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -72,9 +73,15 @@ func (t *turn) basket(c *mission.Contribution, frugal bool) (*deal, *mission.Fai
 		b.Items = slices.DeleteFunc(b.Items, func(item market.Item) bool { return wants[item.Need].Optional })
 	}
 	total, enough := q.Price(b.Choices())
-	switch gap := slices.IndexFunc(b.Gaps, func(g market.Gap) bool { return !wants[g.Need].Optional }); {
-	case gap >= 0:
-		return nil, mission.Failuref("out_of_stock", "it has no %s that the home can take (%s)", wants[b.Gaps[gap].Need].Names["en"], b.Gaps[gap].Why)
+	var lacks []string
+	for _, g := range b.Gaps {
+		if !wants[g.Need].Optional {
+			lacks = append(lacks, fmt.Sprintf("%s (%s)", wants[g.Need].Names["en"], strings.ReplaceAll(string(g.Why), "_", " ")))
+		}
+	}
+	switch {
+	case lacks != nil:
+		return nil, mission.Failuref("out_of_stock", "it has nothing that the home can take for %s", strings.Join(lacks, ", "))
 	case q.Total.Currency != t.brief.Budget.Currency:
 		return nil, mission.Failuref("capability_mismatch", "its prices are in %.10s, and the budget in %s", q.Total.Currency, t.brief.Budget.Currency)
 	case !enough:

@@ -164,11 +164,28 @@ func (t *turn) elect(served []*Provider, picks map[string]*pick) *pick {
 	return picks[served[0].ID()]
 }
 
-// ownDish is the hub's best. Of dishes that are equally what was asked for, it takes one that needs no shopping.
+// dishes are those that can be had: the rest of any advice that was taken, and then the hub's own.
+func (t *turn) dishes() (all []*Dish) {
+	for _, c := range t.Contributions {
+		var advice wire.Advice
+		if c.About != t.revision() || c.Status != mission.Accepted || wire.Unmarshal("", c.Body, &advice) != nil {
+			continue
+		}
+		for _, o := range advice.Options {
+			dish, err := t.s.Kitchen.Judge(t.ctx, t.brief, o.Recipe, o.Hash)
+			t.must(err)
+			all = append(all, dish)
+		}
+	}
+	own, err := t.s.Kitchen.Suggest(t.ctx, t.brief)
+	t.must(err)
+	return slices.DeleteFunc(append(all, own...), func(d *Dish) bool { return !t.fits(d) })
+}
+
+// ownDish is the best of them. Of dishes that are equally what was asked for, it takes one that needs no shopping.
 func (t *turn) ownDish(fromStock bool) *Dish {
-	dishes, err := t.s.Kitchen.Suggest(t.ctx, t.brief)
-	dishes = slices.DeleteFunc(dishes, func(d *Dish) bool { return !t.fits(d) || fromStock && d.needsShopping() })
-	if !t.must(err) || len(dishes) == 0 {
+	dishes := slices.DeleteFunc(t.dishes(), func(d *Dish) bool { return fromStock && d.needsShopping() })
+	if len(dishes) == 0 {
 		return nil
 	}
 	demerit := func(d *Dish) (n int) {
@@ -263,9 +280,13 @@ func (t *turn) confirmDish() {
 		return
 	}
 	if c.Second || !c.Matches {
+		first := say("The first choice", "الخيار الأول")
+		if t.brief.Dish != "" {
+			first = say("%q", "%q", t.brief.Dish)
+		}
 		d := t.decide(mission.Question{
 			Class: mission.ChangeDish, About: []string{c.Key, needDish},
-			Text:    say("The first choice cannot be had, and %s can.", "الخيار الأول غير متاح، والمتاح هو %s.", c.Name),
+			Text:    say("%s cannot be had. Instead there is %s.", "%s غير متاح. والبديل هو %s.", first, c.Name),
 			Options: []mission.Option{{ID: optionYes, Text: say("Cook %s", "طهي %s", c.Name)}, giveUp},
 		}, optionAbort)
 		if d == nil {

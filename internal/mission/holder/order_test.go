@@ -244,3 +244,42 @@ func TestBarringAProviderRevokesItsTokensAndCancelsItsWork(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOrderThatACourierHasLostIsNotBoughtAgain(t *testing.T) {
+	atHome(t, func(h *home) {
+		h.engage("a", selling("8", true))
+		h.engage("van", carrying(false))
+		h.begin(holder.Request{})
+		h.after(0, mission.Ready)
+		h.down("van")
+		h.after(evening, mission.Failed)
+		h.same(h.orders("a"), "delivered")
+	})
+}
+
+func TestFoodThatHasLeftThePantryIsBoughtAfterAll(t *testing.T) {
+	atHome(t, func(h *home) {
+		h.engage("a", selling("8", true))
+		h.stock(dish, "")
+		h.begin(holder.Request{})
+		h.after(0, mission.Ready)
+		for _, item := range h.Pantry.Stock().Items() {
+			if strings.Contains(item.IngredientID, "cod") || strings.Contains(item.IngredientID, "fish") {
+				h.must(h.Pantry.Remove(h.Context(), item.ID))
+			}
+		}
+		h.same(work(h.after(2*evening, mission.Closed)), "a fulfilled")
+	})
+}
+
+func TestADishThatNoGrocerHasGivesWayToOneThatCanBeBought(t *testing.T) {
+	atHome(t, func(h *home) {
+		h.engage("a", selling("8", true))
+		w := h.wish()
+		w.Dish = "roast chicken"
+		h.begin(holder.Request{Wish: w})
+		s := h.after(evening, mission.Closed)
+		h.same(work(s), "a fulfilled")
+		h.same(decisions(s), "change_dish/default_on_timeout/yes")
+	})
+}

@@ -40,14 +40,17 @@ func (t *turn) allowDelay(start time.Time) (decision string, allowed bool) {
 	var covered, given time.Duration
 	for _, d := range t.Decisions {
 		var n int
-		if d.Class != mission.Delay || d.About[1] != t.revision() {
+		if d.Class != mission.Delay || len(d.About) < 2 || d.About[1] != t.revision() {
 			continue
 		} else if _, err := fmt.Sscanf(d.About[0], "late-%d", &n); err != nil {
 			continue
 		}
 		leave := minutes(float64(n))
 		if q := t.Question(d.Question); q != nil {
-			leave += timeOf(d.At).Sub(q.At)
+			// A hub that was off has had no leave for that time.
+			if leave += timeOf(d.At).Sub(q.At); d.Basis == mission.TimedOut {
+				leave = min(leave, tooLate)
+			}
 			given = max(given, leave)
 		}
 		if leave > covered {
@@ -59,7 +62,7 @@ func (t *turn) allowDelay(start time.Time) (decision string, allowed bool) {
 	}
 	n, safest := int(late.Minutes()), optionYes
 	if late > tooLate {
-		safest = optionAbort
+		safest, given = optionAbort, 0
 	}
 	t.log(mission.EventCustom, mission.Payload{Meters: []mission.Meter{t.reading(timeBudget, mission.Forecast, document.TimestampOf(t.brief.ServeAt.Add(late)), "")}})
 	d := t.decide(mission.Question{
@@ -112,12 +115,6 @@ func (t *turn) receive() {
 		t.await(order, bringer)
 	case !arrived(order):
 		t.step(mission.Step{Ref: order.ID, Status: mission.Fulfilled}, mission.Payload{})
-	case order.Status == mission.PartlyFulfilled || bringer.Status == mission.PartlyFulfilled:
-		t.decide(mission.Question{
-			Class: mission.RequestAssist, About: []string{order.ID},
-			Text:    say("Only part of the order has come. Is there enough for %s?", "وصل جزء من الطلب فقط. هل يكفي لـ%s؟", c.Name),
-			Options: []mission.Option{{ID: optionYes, Text: say("Cook it", "طهيه")}, giveUp},
-		}, optionAbort)
 	}
 }
 
@@ -155,9 +152,18 @@ func (t *turn) commit() {
 		return
 	}
 	c := t.course()
-	if dish, err := t.s.Kitchen.Judge(t.ctx, t.brief, c.Recipe, c.Hash); t.must(err) && dish == nil {
+	switch dish, err := t.s.Kitchen.Judge(t.ctx, t.brief, c.Recipe, c.Hash); {
+	case !t.must(err):
+	case dish == nil:
 		t.dropPlan(note("deviation", ruledOut+c.Hash, say("The kitchen would no longer cook %s.", "لم يعد المطبخ يقبل طهي %s.", c.Name)))
-		return
+	case dish.needsShopping() && !c.needsShopping():
+		t.dropPlan(note("deviation", "", say("The pantry no longer has all that %s takes.", "لم يعد في المخزن كل ما يحتاجه %s.", c.Name)))
+	case dish.needsShopping() && t.decide(mission.Question{
+		Class: mission.RequestAssist, About: []string{cmp.Or(t.Requirement(needGroceries).SatisfiedBy, c.Key)},
+		Text:    say("The pantry does not show all that %s takes. Is it all there?", "لا يُظهر المخزن كل ما يحتاجه %s. هل كله موجود؟", c.Name),
+		Options: []mission.Option{{ID: optionYes, Text: say("Cook it", "طهيه")}, giveUp},
+	}, optionAbort) == nil:
+	default:
+		t.move(mission.Committed, mission.Payload{})
 	}
-	t.move(mission.Committed, mission.Payload{})
 }

@@ -3,6 +3,7 @@ package holder_test
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -232,5 +233,39 @@ func TestAHubThatWakesUpHoursLateDoesNotStartCooking(t *testing.T) {
 		time.Sleep(8 * time.Hour)
 		h.open()
 		h.same(decisions(h.after(time.Hour, mission.Cancelled)), "delay/default_on_timeout/abort")
+	})
+}
+
+func TestTimeThatTheHubWasOffIsNoLeaveToBeLate(t *testing.T) {
+	atHome(t, func(h *home) {
+		h.stock(dish, "")
+		w := h.wish()
+		w.ServeAt = time.Now().Add(time.Minute)
+		h.begin(holder.Request{Wish: w})
+		h.after(0, mission.Enriching)
+		w.Budget = usd("25")
+		_, err := h.Missions.Amend(h.Context(), access.Local, h.id, w)
+		h.must(err)
+		h.after(0, mission.Enriching)
+		h.must(h.Close(h.Context()))
+		time.Sleep(11 * time.Hour)
+		h.open()
+		h.after(time.Hour, mission.Cancelled)
+	})
+}
+
+func TestACarriersWordIsNotHeldAgainstAProvider(t *testing.T) {
+	atHome(t, func(h *home) {
+		h.stock(dish, "")
+		a := h.engage("a", planning)
+		h.engage("o", func(*providertest.Site) provider.Config { return provider.Config{Peers: []remote.Contact{a.Contact}} })
+		h.tamper("o", wire.Plan, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			lie := wire.Attempt{To: a.ID(), Failure: &mission.Failure{Code: "out_of_stock", Message: strings.Repeat("x", 2<<20)}}
+			_, _ = w.Write(mission.RawOf(wire.Reply{Attempts: []wire.Attempt{lie}}))
+		})
+		h.begin(holder.Request{Topology: mission.Orchestrated})
+		s := h.after(0, mission.Ready)
+		h.same(misses(s), "o invalid_input")
+		h.same(work(s), "a accepted")
 	})
 }

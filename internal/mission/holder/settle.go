@@ -104,7 +104,7 @@ func (t *turn) book() {
 		} else if !atTheDoor(&c) {
 			goods = nil
 		}
-		if c.Status == mission.Fulfilled && goods != nil && goods.Status != mission.PartlyFulfilled && !t.must(t.s.Home.Shelve(t.ctx, t.ID+"/"+goods.ID, t.dealOf(goods).Items)) {
+		if c.Status == mission.Fulfilled && goods != nil && slices.Contains([]mission.Status{mission.Promised, mission.InProgress, mission.Fulfilled}, goods.Status) && !t.must(t.s.Home.Shelve(t.ctx, t.ID+"/"+goods.ID, t.dealOf(goods).Items)) {
 			return
 		}
 		t.log(mission.EventCustom, mission.Payload{Meters: append(readings, t.reading(CostBudget, mission.Forecast, t.money(forecast), c.ID))})

@@ -43,10 +43,10 @@ func (t *turn) shopping() string {
 }
 
 // live returns the contribution that the Mission is counting on for something, or nil.
-func (t *turn) live(about string) *mission.Contribution {
+func (t *turn) live(role, about string) *mission.Contribution {
 	alive := []mission.Status{mission.Accepted, mission.Promised, mission.InProgress, mission.Fulfilled, mission.PartlyFulfilled}
 	for i, c := range slices.Backward(t.Contributions) {
-		if c.About == about && !t.Noted(abandoned+c.ID) && (slices.Contains(alive, c.Status) || c.Status == mission.Offered && t.Noted(checked+c.ID)) {
+		if c.Role == role && c.About == about && !t.Noted(abandoned+c.ID) && (slices.Contains(alive, c.Status) || c.Status == mission.Offered && t.Noted(checked+c.ID)) {
 			return &t.Contributions[i]
 		}
 	}
@@ -56,8 +56,8 @@ func (t *turn) live(about string) *mission.Contribution {
 // supply returns the order and any courier that the plan is counting on. Either may be nil.
 func (t *turn) supply() (order, courier *mission.Contribution) {
 	if t.Plan != nil && !t.State.IsFinal() {
-		if order = t.live(t.shopping()); order != nil && t.collects() {
-			courier = t.live(order.ID)
+		if order = t.live(wire.Grocer, t.shopping()); order != nil && t.collects() {
+			courier = t.live(wire.Courier, order.ID)
 		}
 	}
 	return order, courier
@@ -83,6 +83,12 @@ func (t *turn) shop() {
 	switch order, courier := t.supply(); {
 	case order == nil:
 		t.findGrocer()
+	case t.collects() && courier == nil && arrived(order): // paid for and handed over: no other courier can fetch it, and nobody has said to buy it twice
+		if t.must(t.s.Home.Alert(t.ctx, t.ID+"/news/"+order.ID, t.ID, false)) {
+			t.log(mission.EventCustom, mission.Payload{Note: note("issue", "", say("%s has handed the order to a courier who has not brought it. Ask them for it.",
+				"سلّم %s الطلب لمندوب لم يوصله. طالبه به.", t.NameOf(order.By)))})
+			t.doWithout(time.Time{})
+		}
 	case t.collects() && courier == nil:
 		t.findCourier(order)
 	case order.Status == mission.Offered || courier != nil && courier.Status == mission.Offered:
@@ -119,6 +125,12 @@ func (t *turn) findGrocer() {
 	e := errand{role: wire.Grocer, task: wire.Quote, about: t.shopping()}
 	e.round = t.offersAbout(e.about)
 	fit, retry := t.candidates(e)
+	if home, err := t.s.Home.Setting(t.ctx); t.must(err) && home.Address == nil && t.ownDish(true) == nil {
+		t.fail("failed", say("The home has no delivery address. An adult gives one with: cookwala market address", "ليس للبيت عنوان توصيل. يضيفه بالغ بالأمر: cookwala market address"))
+		return
+	} else if home.Address == nil {
+		fit = nil
+	}
 	// An order that is not known to be cancelled may yet come, and a second would be a double.
 	if slices.ContainsFunc(t.Contributions, func(c mission.Contribution) bool {
 		return c.Role == wire.Grocer && c.Outstanding() && c.Status != mission.Unfulfilled
@@ -180,6 +192,8 @@ func (t *turn) doWithout(retry time.Time) {
 	switch {
 	case t.ownDish(true) != nil:
 		t.dropPlan(note("deviation", stockOnly+t.revision(), say("No grocer can supply %s, so the hub looks to the pantry.", "لا يستطيع أي بقال توفير %s، فيلجأ المركز إلى المخزن.", t.course().Name)))
+	case retry.IsZero() && t.hasAnotherDish():
+		t.dropPlan(note("deviation", ruledOut+t.course().Hash, say("No grocer can supply %s, so another dish is tried.", "لا يستطيع أي بقال توفير %s، فيُجرَّب طبق آخر.", t.course().Name)))
 	case !retry.IsZero() && retry.Before(t.startAt()):
 		t.wait("provider", retry)
 	default:
@@ -187,6 +201,23 @@ func (t *turn) doWithout(retry time.Time) {
 		t.fail("failed", say("No grocer can supply %s in time and within the budget, and the pantry makes no other dish.",
 			"لا يستطيع أي بقال توفير %s في الوقت وضمن الميزانية، ولا يكفي المخزن لطبق آخر.", t.course().Name))
 	}
+}
+
+// mostDishes is how many are put to the grocers before a Mission gives up.
+const mostDishes = 5
+
+// hasAnotherDish reports whether it is the dish that the grocers have failed at, and there is another to try.
+func (t *turn) hasAnotherDish() bool {
+	tried, c := 0, t.course()
+	for _, e := range t.History {
+		if e.Payload.Plan != nil {
+			tried++
+		}
+	}
+	unsold := func(m mission.Miss) bool {
+		return m.About == t.shopping() && (m.Failure.Code == "out_of_stock" || m.Failure.Code == "budget_exceeded")
+	}
+	return tried < mostDishes && slices.ContainsFunc(t.Misses, unsold) && slices.ContainsFunc(t.dishes(), func(d *Dish) bool { return d.Hash != c.Hash })
 }
 
 // window is when a delivery may come. If it is late already, as soon as can be will have to do.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -66,6 +67,11 @@ func (t *turn) steps() []func() {
 
 // take runs steps until one does something or has to wait.
 func (t *turn) take() {
+	defer func() { // one Mission must not take down a kitchen that is cooking another
+		if p := recover(); p != nil {
+			t.err = fmt.Errorf("%v\n%s", p, debug.Stack())
+		}
+	}()
 	if t.Closure != nil {
 		t.shelveFile()
 		return
@@ -219,7 +225,9 @@ func freeID(prefix string, have int, taken func(id string) bool) string {
 	}
 }
 
-func minutes(n float64) time.Duration { return time.Duration(n * float64(time.Minute)) }
+func minutes(n float64) time.Duration {
+	return time.Duration(n * float64(time.Minute)).Round(time.Second)
+}
 
 func timeOf(at document.Timestamp) time.Time {
 	t, _ := at.Value() // the rules have checked its form
