@@ -9,6 +9,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/mission/estimate"
+	"github.com/cookwala/cookwala/internal/mission/kitchen"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
 
@@ -26,13 +27,13 @@ func SimulatedHistory(ctx context.Context, seed uint64) (past []estimate.Past, _
 			continue
 		}
 		result, _ := Simulation{Seed: chance.Uint64()}.Run(ctx, job)
-		minutes, known := minutesBetween(result.Log.StartedAt, result.Log.EndedAt)
+		minutes, known := kitchen.MinutesBetween(result.Log.StartedAt, result.Log.EndedAt)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		} else if !known || result.Log.Outcome != execution.OutcomeServed {
 			continue
 		}
-		steps, health := stepsOf(job), 0.75+0.15*chance.Float64()
+		steps, health := kitchen.Steps(job), 0.75+0.15*chance.Float64()
 		past = append(past,
 			estimate.Past{Topic: wire.Duration, Steps: steps, Actual: minutes, Simulated: true},
 			estimate.Past{Topic: wire.RobotEnergy, Steps: steps, Actual: estimate.Drain(asMeasured(job, result.Log)) / health, Simulated: true})
@@ -42,11 +43,11 @@ func SimulatedHistory(ctx context.Context, seed uint64) (past []estimate.Past, _
 
 // asMeasured is [stepsOf] with the minutes of a log.
 func asMeasured(job *cook.Job, log *execution.Log) []wire.Step {
-	steps := stepsOf(job)
+	steps := kitchen.Steps(job)
 	for i, move := range job.Recipe.Flow() {
 		var total float64
 		for _, did := range log.Steps {
-			if minutes, known := minutesBetween(did.StartedAt, did.EndedAt); known && did.Node == job.Plan.Steps[move.Node].Node {
+			if minutes, known := kitchen.MinutesBetween(did.StartedAt, did.EndedAt); known && did.Node == job.Plan.Steps[move.Node].Node {
 				total += minutes
 			}
 		}

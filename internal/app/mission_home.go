@@ -9,7 +9,6 @@ import (
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/alert"
-	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/constraint"
@@ -19,6 +18,8 @@ import (
 	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/mission/assess"
 	"github.com/cookwala/cookwala/internal/mission/holder"
+	"github.com/cookwala/cookwala/internal/mission/kitchen"
+	"github.com/cookwala/cookwala/internal/mission/living"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 	"github.com/cookwala/cookwala/internal/mission/wish"
 	"github.com/cookwala/cookwala/recipe"
@@ -113,20 +114,12 @@ func (m missionHome) Tell(ctx context.Context, w wish.Wish, to household.Outside
 // Stock is in the order of its ids, since the pantry's would tell what expires first.
 func (m missionHome) Stock() (foods []wire.Food) {
 	for _, item := range m.hub.Pantry.Stock().Without(m.hub.Rules().Unsafe).Usable(m.hub.Now()) {
-		if id := listedID(item.IngredientID); id != "" {
+		if id := kitchen.ListedID(item.IngredientID); id != "" {
 			foods = append(foods, wire.Food{IngredientID: id, Qty: &recipe.Quantity{Value: item.Qty.Value, Unit: item.Qty.Unit}})
 		}
 	}
 	slices.SortStableFunc(foods, func(a, b wire.Food) int { return strings.Compare(a.IngredientID, b.IngredientID) })
 	return foods
-}
-
-// listedID is what our own table calls a food, or empty: any other id was made of someone's own words.
-func listedID(id string) string {
-	if english, known := ingredient.English(market.FoodWords(id)); known {
-		return pantry.NewItem(english, recipe.Quantity{}).IngredientID
-	}
-	return ""
 }
 
 func (m missionHome) Buyer(w wish.Wish) (*market.Buyer, error) {
@@ -157,4 +150,38 @@ func (m missionHome) Alert(ctx context.Context, key, missionID string, asks bool
 
 func (m missionHome) Unalert(ctx context.Context, prefix string) error {
 	return m.hub.Alerts.Clear(ctx, missionKey+prefix)
+}
+
+// Emergency raises an alert of its own kind, which names the cause.
+func (m missionHome) Emergency(ctx context.Context, key string, cause living.Kind) error {
+	if slices.ContainsFunc(m.hub.Alerts.Due(), func(r alert.Record) bool { return r.Key == missionKey+key }) {
+		return nil
+	}
+	return m.hub.Alerts.Set(ctx, alert.Alert{Key: missionKey + key, Kind: alert.Safety, Limit: string(cause), Path: "/missions"})
+}
+
+func (m missionHome) Warming() (warm []holder.Perishable) {
+	for _, e := range m.hub.Pantry.Overview().Entries {
+		if spoiled := slices.Contains(e.Flags, pantry.Spoiled); spoiled || slices.Contains(e.Flags, pantry.Warming) {
+			warm = append(warm, holder.Perishable{ID: e.Item.ID, Name: e.Names, Spoiled: spoiled})
+		}
+	}
+	return warm
+}
+
+func (m missionHome) PutBack(ctx context.Context, item string) error {
+	_, err := m.hub.Pantry.Change(ctx, item, pantry.Change{PutBack: true})
+	return unlessDenied(err)
+}
+
+func (m missionHome) Discard(ctx context.Context, item string) error {
+	return unlessDenied(m.hub.Pantry.Discard(ctx, item, nil))
+}
+
+// unlessDenied is for an order that may have been overtaken, and is then no fault.
+func unlessDenied(err error) error {
+	if errors.As(err, new(*denial.Error)) {
+		return nil
+	}
+	return err
 }

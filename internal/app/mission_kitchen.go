@@ -18,6 +18,7 @@ import (
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/estimate"
 	"github.com/cookwala/cookwala/internal/mission/holder"
+	"github.com/cookwala/cookwala/internal/mission/kitchen"
 	"github.com/cookwala/cookwala/internal/mission/planner"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
@@ -113,10 +114,7 @@ func (k *missionKitchen) admit(rules *house.Rules, b holder.Brief, e *cookbook.E
 		}
 	}
 	_, taking := k.stock(rules).Take(job.Recipe, h.Now())
-	return &holder.Dish{
-		Recipe: planner.Reference(e), Hash: e.Doc.Hash(), Name: job.Recipe.Dish.Names, Matches: planner.Describes(b.Dish, e),
-		Missing: wantsOf(taking.Short), Steps: stepsOf(job), Minutes: length.Minutes(), KWh: work.Use.KWh,
-	}
+	return kitchen.Dish(e, job, work, taking.Short, b.Dish)
 }
 
 // A notingHearing keeps the jobs of a preview, which itself returns only a plan.

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/mission/holder"
+	"github.com/cookwala/cookwala/internal/mission/kitchen"
 )
 
 // missionCaller is who a Mission's runs are asked for by.
@@ -60,6 +62,25 @@ func (k *missionKitchen) Stop(ctx context.Context, id string) error {
 	return err
 }
 
+// missionCall has no household role, so that whoever is in the kitchen can end its pause.
+func missionCall() hub.Call {
+	return hub.Call{Caller: access.Caller{ID: missionCaller, Role: access.Cook}, Key: rand.Text()}
+}
+
+func (k *missionKitchen) Pause(ctx context.Context, id string) error {
+	_, err := k.hub.Pause(ctx, missionCall(), id)
+	return unlessDenied(err)
+}
+
+// Resume never answers a question, since the status that it names is a paused one.
+func (k *missionKitchen) Resume(ctx context.Context, id string) error {
+	now, err := k.hub.Execution(ctx, id)
+	if err == nil && now.State == execution.Paused {
+		_, err = k.hub.Resume(ctx, missionCall(), id, now.Seq, true)
+	}
+	return unlessDenied(err)
+}
+
 func (k *missionKitchen) Run(ctx context.Context, id string) (*holder.Run, error) {
 	h := k.hub
 	// This comes first, so that no change falls between the two. A hub that has closed has no more news.
@@ -74,7 +95,10 @@ func (k *missionKitchen) Run(ctx context.Context, id string) (*holder.Run, error
 	if err != nil {
 		return nil, err
 	}
-	run := &holder.Run{Paused: status.State == execution.Paused, Progress: progressOf(&status), Changed: changed}
+	run := &holder.Run{Paused: status.State == execution.Paused, Asking: status.State == execution.NeedsHuman, Progress: progressOf(&status), Unsafe: status.HeatUnknown, Changed: changed}
+	for _, a := range status.Alerts {
+		run.Alarms = append(run.Alarms, kitchen.Alarm(string(a.At), a.Limit)...)
+	}
 	switch {
 	case status.State == execution.Refused:
 		run.Result = "aborted_safety"
@@ -105,27 +129,9 @@ func readLog(run *holder.Run, signed []byte) error {
 	if err := doc.Decode(&log); err != nil {
 		return err
 	}
-	run.LogHash, run.KWh = doc.Hash(), log.EnergyKwh
-	if minutes, known := minutesBetween(log.StartedAt, log.EndedAt); known {
-		run.Minutes = &minutes
-	}
-	switch {
-	case log.Outcome == execution.OutcomeServed:
-		run.Result, run.Progress = "success", 1
-	case slices.ContainsFunc(log.HumanInterventions, func(i execution.Intervention) bool { return i.Kind == execution.InterventionStop }):
-		run.Result = "aborted_by_human"
-	case log.Outcome == execution.OutcomeAbortedSafe:
-		run.Result = "aborted_safety"
-	default:
-		run.Result = "failed"
-	}
+	run.LogHash = doc.Hash()
+	kitchen.Ended(run, &log)
 	return nil
-}
-
-func minutesBetween(from, to document.Timestamp) (_ float64, known bool) {
-	began, errFrom := from.Value()
-	ended, errTo := to.Value()
-	return ended.Sub(began).Round(6 * time.Second).Minutes(), errFrom == nil && errTo == nil
 }
 
 // A charge is a battery's, as its fact last had it before a run. A restart forgets it.

@@ -86,7 +86,7 @@ func TestAMissionWithNoProviderIsCookedFromStockAndVerifies(t *testing.T) {
 		h.must(h.Close(h.Context()))
 		h.open()
 		h.missionAfter(time.Until(s.Waiting.Until)+5*time.Second, id, mission.Executing)
-		s = h.missionAfter(time.Hour, id, mission.Closed)
+		s = h.missionAfter(3*time.Hour, id, mission.Closed)
 		// The robot has not said again what charge it has, so only the time is scored.
 		if s.Outcome.Result != "success" || len(s.Assessments) != 2 || len(s.Closure.Calibration) != 1 {
 			h.Errorf("the outcome is %+v, with %d estimates and the scores %+v", s.Outcome, len(s.Assessments), s.Closure.Calibration)

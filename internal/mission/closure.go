@@ -146,7 +146,7 @@ func (p *Projection) conclude(_ *Event, o Outcome) error {
 
 // Degrades reports whether a Mission is less than a full success for d having been made.
 func (d Decision) Degrades() bool {
-	return d.Class == ChangeDish || d.Class == Delay || d.Class == HandoffTask && d.Basis != FallbackRule
+	return d.Class == ChangeDish || d.Class == Salvage || d.Class == Delay || d.Class == HandoffTask && d.Basis != FallbackRule
 }
 
 func (p *Projection) close(e *Event, c Closure) error {

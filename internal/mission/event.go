@@ -85,7 +85,9 @@ type Payload struct {
 	Revoke       []string      `json:"revoke,omitzero" by:"holder,person"`
 	Note         *Note         `json:"note,omitzero"`
 	Progress     *float64      `json:"progress,omitzero" by:"holder,party" minimum:"0" maximum:"1"`
-	Outcome      *Outcome      `json:"outcome,omitzero" by:"holder"`
+	// Living has the parts of the plan's state that have changed, by name.
+	Living  map[string]document.Raw `json:"living,omitzero" by:"holder"`
+	Outcome *Outcome                `json:"outcome,omitzero" by:"holder"`
 
 	Extensions document.Extensions `json:",embed"`
 }

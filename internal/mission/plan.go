@@ -1,8 +1,10 @@
 package mission
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/cookwala/cookwala/document"
@@ -20,7 +22,8 @@ type Plan struct {
 	// From is the contribution that it was taken from, and Chores are tasks of the mandate.
 	From   string   `json:"x-from,omitzero" loose:"true"`
 	Chores []string `json:"x-chores,omitzero" loose:"true"`
-	// Detail is the rest, in the holder's own form.
+	// Tree is the behaviour tree, and Detail the rest, both in the holder's own form.
+	Tree       document.Raw        `json:"x-tree,omitzero" loose:"true"`
 	Detail     document.Raw        `json:"x-detail,omitzero"`
 	Extensions document.Extensions `json:",embed"`
 }
@@ -52,9 +55,11 @@ type Watcher struct {
 
 // Execution is what has been done so far.
 type Execution struct {
-	Progress   *float64            `json:"progress,omitzero" minimum:"0" maximum:"1"`
-	Log        []Note              `json:"log,omitzero"`
-	Extensions document.Extensions `json:",embed"`
+	Progress *float64 `json:"progress,omitzero" minimum:"0" maximum:"1"`
+	Log      []Note   `json:"log,omitzero"`
+	// Living is how far the plan's tree has come, in the holder's own form.
+	Living     map[string]document.Raw `json:"x-living,omitzero" loose:"true"`
+	Extensions document.Extensions     `json:",embed"`
 }
 
 // A Note is a line of the execution's log.
@@ -135,26 +140,33 @@ func (p *Projection) unplan(*Event, bool) error {
 	return nil
 }
 
+// execution returns a copy to change, which has taken the old one's place.
+func (p *Projection) execution() *Execution {
+	p.Execution = new(*cmp.Or(p.Execution, new(Execution)))
+	return p.Execution
+}
+
 func (p *Projection) note(e *Event, n Note) error {
-	var x Execution
-	if p.Execution != nil {
-		x = *p.Execution
-	}
+	x := p.execution()
 	n.At, n.By = e.At, e.Actor
 	if p.holds(e.Actor) && n.Ref != "" {
 		p.index[name{"note", n.Ref}] = len(x.Log)
 	}
 	x.Log = append(x.Log, n)
-	p.Execution = &x
 	return nil
 }
 
 func (p *Projection) progress(_ *Event, fraction float64) error {
-	x := Execution{Progress: &fraction}
-	if p.Execution != nil {
-		x.Log = p.Execution.Log
-	}
-	p.Execution = &x
+	p.execution().Progress = &fraction
+	return nil
+}
+
+func (p *Projection) live(_ *Event, parts map[string]document.Raw) error {
+	x := p.execution()
+	all := map[string]document.Raw{}
+	maps.Copy(all, x.Living)
+	maps.Copy(all, parts)
+	x.Living = all
 	return nil
 }
 

@@ -55,7 +55,7 @@ func (p *Projection) Clone() *Projection {
 	q.Degradations, q.Adaptations = slices.Clip(p.Degradations), slices.Clip(p.Adaptations)
 	q.Context = p.Context.clipped()
 	if p.Execution != nil {
-		q.Execution = &Execution{Progress: p.Execution.Progress, Log: slices.Clip(p.Execution.Log)}
+		q.execution().Log = slices.Clip(p.Execution.Log)
 	}
 	return &q
 }

@@ -68,6 +68,9 @@ func (p *Projection) take(e *Event, in *Payload) error {
 	each(&t, in.Revoke, p.revoke)
 	one(&t, in.Note, p.note)
 	one(&t, in.Progress, p.progress)
+	if in.Living != nil {
+		one(&t, &in.Living, p.live)
+	}
 	one(&t, in.Outcome, p.conclude)
 	one(&t, in.Closure, p.close)
 	return t.err

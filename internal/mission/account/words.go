@@ -1,8 +1,6 @@
 package account
 
 import (
-	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -12,30 +10,7 @@ import (
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
 
-// say fills in both formats. An argument that is Words is taken in each language.
-func say(en, ar string, args ...any) Words {
-	in := func(lang string) []any {
-		local := make([]any, len(args))
-		for i, arg := range args {
-			if local[i] = arg; lang == "ar" {
-				local[i] = isolated(arg)
-			}
-			if w, ok := arg.(Words); ok {
-				local[i] = cmp.Or(w[lang], w["en"])
-			}
-		}
-		return local
-	}
-	return Words{"en": fmt.Sprintf(en, in("en")...), "ar": fmt.Sprintf(ar, in("ar")...)}
-}
-
-// isolated keeps a sum, a time or a name in order inside Arabic text.
-func isolated(arg any) any {
-	if text, ok := arg.(string); ok {
-		return "\u2068" + document.Printable(text) + "\u2069"
-	}
-	return arg
-}
+var say = mission.Say
 
 func or(w Words, otherwise string) Words {
 	if w["en"] != "" {

@@ -12,8 +12,8 @@ import (
 
 // calibration scores every estimate of the dish that was cooked, wherever the truth was measured.
 func (t *turn) calibration() (scores []mission.Score) {
-	run, err := t.s.Kitchen.Run(t.ctx, runID(t.ID))
-	if !t.must(err) || run == nil || run.Result != "success" {
+	run := t.run()
+	if run == nil || run.Result != "success" || t.evening().Interruptions != nil { // nobody was asked to foresee those
 		return nil
 	}
 	actuals := map[string]*float64{wire.Duration: run.Minutes, wire.RobotEnergy: run.BatteryPct}
@@ -60,8 +60,11 @@ func (t *turn) close() {
 	outcome := mission.Outcome{Result: "success", Why: say("The meal was cooked.", "طُهيت الوجبة.")}
 	if t.Outcome != nil {
 		outcome = *t.Outcome
-	} else if t.Adaptations != nil || slices.ContainsFunc(t.Decisions, mission.Decision.Degrades) {
+	} else if e := t.evening(); e.Dish.ETA.After(t.serveAt().Add(grace)) || t.Adaptations != nil || slices.ContainsFunc(t.Decisions, mission.Decision.Degrades) {
 		outcome = mission.Outcome{Result: "success_degraded", Why: say("The meal was cooked, but not quite as asked.", "طُهيت الوجبة، لكن ليس تمامًا كما طُلبت.")}
+	}
+	if left := t.evening().LeftPct; left != nil {
+		outcome.ConsumedPct = new(100 - *left)
 	}
 	_, cost := t.Budget(CostBudget)
 	outcome.CostActual = new(t.money(cost.Spent))

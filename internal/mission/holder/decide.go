@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/cookwala/cookwala/document"
@@ -53,10 +54,12 @@ func (t *turn) decide(q mission.Question, safest string) *mission.Decision {
 			Class: q.Class, Basis: mission.OwnRight, About: q.About, Options: optionsOf(&q), Choice: q.Options[0].ID, Impact: q.Impact,
 		}, say("%s That is for the hub to decide.", "%s وهذا من صلاحيات المركز.", q.Text), mission.Payload{}))
 	}
-	q.ID = freeID("q", len(t.Questions), func(id string) bool { return t.Question(id) != nil })
+	q.ID = t.nextQuestion()
 	t.put(t.Ask(q, safest, t.now()))
 	return nil
 }
+
+func (t *turn) nextQuestion() string { return fmt.Sprintf("q-%d", len(t.Questions)+1) }
 
 // put alerts before it logs, so that no crash leaves a question that nobody has heard of.
 func (t *turn) put(q mission.Question) {

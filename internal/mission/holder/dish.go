@@ -231,7 +231,10 @@ func (t *turn) adopt(p *pick) {
 	plan := &mission.Plan{
 		Recipes: []mission.PlannedRecipe{{Recipe: c.Recipe, Hash: c.Hash, Servings: float64(t.brief.Servings), Name: c.Name}},
 		From:    p.advice, VerifiedBy: t.Header.Holder, Detail: mission.RawOf(c),
-		Invariants: []string{"Heat goes only through admission and the safety kernel.", "No more is committed than the cost budget allows."},
+		Invariants: []string{
+			"Heat goes only through admission and the safety kernel.", "No more is committed than the cost budget allows.",
+			"While a person or an animal is in danger, no robot works at anything less.", "Heat comes back to a lost dish only on a person's word.",
+		},
 	}
 	var vetoed []string
 	for _, chore := range p.option.Chores {

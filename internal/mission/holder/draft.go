@@ -20,6 +20,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/mission"
+	"github.com/cookwala/cookwala/internal/mission/living"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 	"github.com/cookwala/cookwala/internal/mission/wish"
 )
@@ -35,7 +36,12 @@ const DefaultTimeout = 20 * time.Second
 
 const idPrefix = "mission-"
 
-func runID(missionID string) string { return missionID + "-run" }
+func runID(missionID string, try int) string {
+	if try == 0 {
+		return missionID + "-run"
+	}
+	return fmt.Sprintf("%s-run-%d", missionID, try+1)
+}
 
 // The ids of the requirements and budgets that every Mission has.
 const (
@@ -64,6 +70,8 @@ type Request struct {
 	// Strategy joins estimates. It is evidence_priority unless set.
 	Strategy string  `json:"strategy,omitzero" enum:"conservative,calibration_weighted,evidence_priority,bayesian_fusion,median,quorum,debate_then_decide,ask_human"`
 	TimeoutS float64 `json:"timeoutS,omitzero" exclusiveMinimum:"0" maximum:"120"`
+	// Chores are for when the food is ready.
+	Chores []living.Chore `json:"chores,omitzero" maxItems:"3"`
 }
 
 // Create begins a Mission. The same caller's key again gives the same one.
@@ -103,7 +111,7 @@ func (s *Service) Create(ctx context.Context, by access.Caller, key string, r Re
 		return nil, t.err
 	}
 	s.conduct(ctx, f, t.Projection)
-	return &Status{Projection: t.Projection, Run: runID(id)}, nil
+	return statusOf(t.Projection, nil), nil
 }
 
 func (s *Service) makeRoom(ctx context.Context) error {
@@ -135,9 +143,9 @@ func (s *Service) draft(ctx context.Context, id string, by access.Caller, r Requ
 	m := &mission.Mission{
 		Cookwala: mission.Version, ID: id, State: mission.Draft, Ledger: []mission.LedgerEntry{},
 		Header: mission.Header{Type: "home_meal", CreatedAt: document.TimestampOf(s.Now()), Holder: hub, Owner: owner, Deadline: document.TimestampOf(w.ServeAt)},
-		Intent: intentOf(Brief{w, by.Member}),
+		Intent: intentOf(Brief{w, by.Member, r.Chores}),
 		Mandate: mission.Mandate{
-			Tasks:         []string{"cook", "prep", "clean_dishes", "set_table", "serve_to_table", "remind_people", "order_groceries", "receive_delivery"},
+			Tasks:         []string{"cook", "prep", "clean_dishes", "clean_floor", "pack_food", "set_table", "serve_to_table", "remind_people", "order_groceries", "receive_delivery"},
 			AutonomyLevel: "CA2", SpendingLimit: w.Budget,
 		},
 		Roles:          []mission.Part{{Role: mission.Holder, Who: hub}, {Role: mission.SafetyKernel, Who: hub}, {Role: "budget_controller", Who: hub}, {Role: mission.Owner, Who: owner}},
@@ -232,6 +240,8 @@ func rightsOf(w wish.Wish, routing *mission.Routing) []mission.Right {
 	}
 	return []mission.Right{
 		{Class: mission.DiscardFood, Decider: mission.ByKernel},
+		{Class: mission.AcceptDeviation, Decider: mission.ByHolder, Limits: mission.RawOf(mission.Impact{Quality: "minor", IdentityPreserved: new(true)})},
+		holder(mission.ContactEmergency), person(mission.Salvage, "escalate", ""),
 		holder(mission.ChangeProvider), holder(mission.DropOptional), holder(mission.RechargePlan), holder(mission.HandoffTask), offer, dish, delay,
 		person(mission.SpendMore, "take_default", optionCheaper), person(mission.Reconcile, "take_safest", ""),
 		person(mission.RequestAssist, "escalate", ""), person(mission.AbortMission, "take_safest", ""),

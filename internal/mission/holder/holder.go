@@ -19,8 +19,10 @@ import (
 	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/assess"
+	"github.com/cookwala/cookwala/internal/mission/living"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 	"github.com/cookwala/cookwala/internal/mission/wish"
+	"github.com/cookwala/cookwala/internal/playbook"
 	"github.com/cookwala/cookwala/trust"
 )
 
@@ -37,6 +39,11 @@ type Config struct {
 	Client wire.Client
 	Now    func() time.Time
 	Log    *slog.Logger
+	// Policy is the careful one unless set. Playbooks returns the options for an incident, the best first.
+	Policy    *living.Policy
+	Playbooks func(incident string, f playbook.Facts) []playbook.Option
+	// Manual has turns taken only by [Service.Advance], for a caller that owns the clock and the kitchen.
+	Manual bool
 }
 
 // A Row is an event, with its payload sealed under the Mission's key.
@@ -63,6 +70,8 @@ type Vault interface {
 type Brief struct {
 	wish.Wish
 	Member access.Member `json:"member,omitzero"`
+	// Chores are for when the food is ready, such as packing it.
+	Chores []living.Chore `json:"chores,omitzero"`
 }
 
 // A Home is the household, as far as a Mission needs it.
@@ -81,6 +90,21 @@ type Home interface {
 	// whose keys start with a prefix.
 	Alert(ctx context.Context, key, missionID string, asks bool) error
 	Unalert(ctx context.Context, prefix string) error
+	// Emergency calls the home's emergency contact, once for each key.
+	Emergency(ctx context.Context, key string, cause living.Kind) error
+
+	// Warming lists the perishables that are out of the cold. PutBack returns one
+	// there, and Discard counts one as waste and puts its food on the list.
+	Warming() []Perishable
+	PutBack(ctx context.Context, item string) error
+	Discard(ctx context.Context, item string) error
+}
+
+// A Perishable is a pantry's item. One that is Spoiled has used up its budget.
+type Perishable struct {
+	ID      string
+	Name    document.LangMap
+	Spoiled bool
 }
 
 // A Setting is how the home stands now.
@@ -110,6 +134,9 @@ type Kitchen interface {
 	Start(ctx context.Context, id string, b Brief, d *Dish) error
 	// Run returns nil if none has been started.
 	Run(ctx context.Context, id string) (*Run, error)
+	// Pause and Resume do nothing to a run that is in no state for it.
+	Pause(ctx context.Context, id string) error
+	Resume(ctx context.Context, id string) error
 	Stop(ctx context.Context, id string) error
 }
 
@@ -143,15 +170,27 @@ type Want struct {
 
 // A Run is how the cooking goes.
 type Run struct {
-	Paused bool
+	// Asking says that it waits for a person.
+	Paused, Asking bool
+	// Alarms are the latest things that its kernel has acted on, of those that a plan responds to.
+	Alarms []Alarm
 	// Progress is from 0 to 1.
 	Progress float64
 	// Result is empty until it is over, and then an outcome's: success, failed, aborted_safety or aborted_by_human.
 	Result string
+	// Incident is what ended it. Unsafe says that the device may still be on, or cannot be trusted with heat.
+	Incident string
+	Unsafe   bool
 	// Minutes, KWh and BatteryPct are what it took, if that was measured.
 	Minutes, KWh, BatteryPct *float64
 	// LogHash is that of its ExecutionLog.
 	LogHash string
 	// Changed is closed when there may be news.
 	Changed <-chan struct{}
+}
+
+// An Alarm is one, with an id of its own within its run.
+type Alarm struct {
+	ID   string
+	Kind living.Kind
 }

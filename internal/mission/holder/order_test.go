@@ -14,7 +14,7 @@ import (
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
 
-const evening = 5 * time.Hour
+const evening = 6 * time.Hour
 
 func TestAnOrderWhoseReplyIsLostIsSentAgainAndPlacedOnce(t *testing.T) {
 	atHome(t, func(h *home) {

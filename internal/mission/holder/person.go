@@ -34,11 +34,8 @@ func (s *Service) act(ctx context.Context, id string, do func(*turn) error) (*St
 	} else if t.err != nil {
 		return nil, t.err
 	}
-	select {
-	case r.poke <- struct{}{}:
-	default:
-	}
-	return &Status{Projection: t.Projection, Run: runID(id)}, nil
+	r.nudge()
+	return statusOf(t.Projection, nil), nil
 }
 
 // Answer is a person's choice on a question. The same choice again changes nothing.
@@ -79,7 +76,7 @@ func (s *Service) Cancel(ctx context.Context, by access.Caller, id string) (*Sta
 func (s *Service) Amend(ctx context.Context, by access.Caller, id string, w wish.Wish) (*Status, error) {
 	return s.act(ctx, id, func(t *turn) error {
 		old := t.brief.Wish
-		a := mission.Amendment{Intent: intentOf(Brief{w, t.brief.Member}), Deadline: document.TimestampOf(w.ServeAt), Budgets: limitsOf(w)}
+		a := mission.Amendment{Intent: intentOf(Brief{w, t.brief.Member, t.brief.Chores}), Deadline: document.TimestampOf(w.ServeAt), Budgets: limitsOf(w)}
 		asked := restrictionsOf(w)
 		if err := w.Check(t.now()); err != nil {
 			return denial.Errorf(denial.Invalid, "%v", err)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/mission"
+	"github.com/cookwala/cookwala/internal/mission/living"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
 
@@ -27,7 +28,10 @@ func (t *turn) cooking() time.Duration {
 }
 
 // startAt is the last moment to start and be on time.
-func (t *turn) startAt() time.Time { return t.brief.ServeAt.Add(-t.cooking()) }
+func (t *turn) startAt() time.Time { return t.serveAt().Add(-t.cooking()) }
+
+// serveAt is later than was first asked if someone has put the meal back.
+func (t *turn) serveAt() time.Time { return t.brief.ServeAt.Add(minutes(t.evening().PutBack)) }
 
 // allowDelay reports whether the meal may be as late as a start at some time
 // would make it, and by which decision. Leave that a person gave includes the
@@ -64,7 +68,7 @@ func (t *turn) allowDelay(start time.Time) (decision string, allowed bool) {
 	if late > tooLate {
 		safest, given = optionAbort, 0
 	}
-	t.log(mission.EventCustom, mission.Payload{Meters: []mission.Meter{t.reading(timeBudget, mission.Forecast, document.TimestampOf(t.brief.ServeAt.Add(late)), "")}})
+	t.log(mission.EventCustom, mission.Payload{Meters: []mission.Meter{t.reading(timeBudget, mission.Forecast, document.TimestampOf(t.serveAt().Add(late)), "")}})
 	d := t.decide(mission.Question{
 		Class: mission.Delay, About: []string{fmt.Sprintf("late-%d/%s", n, t.revision()), t.revision(), needTime},
 		Impact:  &mission.Impact{Delay: document.DurationOf(late - given)},
@@ -147,8 +151,8 @@ func (t *turn) await(order, bringer *mission.Contribution) {
 
 // commit waits for the time to start, and has the kernel look once more: there may be a recall or a new allergy by now.
 func (t *turn) commit() {
-	if t.now().Before(t.startAt()) {
-		t.wait("time", t.startAt())
+	if begins := t.startAt().Add(-living.Preparation); t.now().Before(begins) {
+		t.wait("time", begins)
 		return
 	}
 	c := t.course()

@@ -1,6 +1,7 @@
 package holder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/mission"
+	"github.com/cookwala/cookwala/internal/mission/living"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
 
@@ -23,11 +25,15 @@ type Service struct {
 	creating sync.Mutex
 	mu       sync.Mutex
 	runs     map[string]*run
+	unheard  []unheard
+	begun    int
 }
 
 // A run is a Mission whose log is open, and the goroutine that takes its turns.
 type run struct {
 	file *file
+	// place is its number in the order of beginning.
+	place int
 	// writing is held to append, and so that nothing is appended.
 	writing sync.Mutex
 	latest  atomic.Pointer[mission.Projection]
@@ -43,14 +49,22 @@ type run struct {
 
 func (r *run) current() *mission.Projection { return r.latest.Load() }
 
+func (r *run) nudge() {
+	select {
+	case r.poke <- struct{}{}:
+	default:
+	}
+}
+
 // Waiting is why a Mission is at rest, and until when at the latest.
 type Waiting struct {
-	For   string    `json:"for" enum:"answer,delivery,provider,time,kitchen,cooking,fault"`
+	For   string    `json:"for" enum:"answer,delivery,provider,time,kitchen,cooking,chores,fault"`
 	Until time.Time `json:"until"`
 }
 
 // Open takes up the Missions that were under way. One whose log cannot be read is left, and logged.
 func Open(ctx context.Context, c Config) (*Service, error) {
+	c.Policy = cmp.Or(c.Policy, living.Careful())
 	s := &Service{Config: c, runs: map[string]*run{}}
 	files, err := records[file](s.Vault, kindFile)
 	if err != nil {
@@ -103,28 +117,37 @@ func (s *Service) conduct(ctx context.Context, f *file, p *mission.Projection) {
 	ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.runs[f.ID] = r
+	s.begun++
+	s.runs[f.ID], r.place = r, s.begun
+	if s.Manual {
+		close(r.done)
+		return
+	}
 	go func() {
 		defer close(r.done)
-		defer r.cancel()
 		s.takeTurns(ctx, r)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		delete(s.runs, f.ID)
+		s.forget(r)
 	}()
+}
+
+func (s *Service) forget(r *run) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r.cancel()
+	delete(s.runs, r.file.ID)
 }
 
 // longestSleep keeps a Mission on time when the clock is set or the machine has slept.
 const longestSleep = time.Minute
 
-func (s *Service) takeTurns(ctx context.Context, r *run) {
-	var awaited chan struct{}
+// comeToRest takes turns until one has nothing to do. It returns that one, or nil if there will be no more.
+func (s *Service) comeToRest(ctx context.Context, r *run) *turn {
 	for ctx.Err() == nil {
 		t := s.newTurn(ctx, r)
 		t.take()
 		switch {
 		case t.ended:
-			return
+			return nil
 		case errors.Is(t.err, errOvertaken), t.err == nil && t.moved, ctx.Err() != nil:
 			continue
 		case t.err != nil:
@@ -132,6 +155,14 @@ func (s *Service) takeTurns(ctx context.Context, r *run) {
 			t.rest = Waiting{"fault", s.Now().Add(longestSleep)}
 		}
 		r.waiting.Store(&t.rest)
+		return t
+	}
+	return nil
+}
+
+func (s *Service) takeTurns(ctx context.Context, r *run) {
+	var awaited chan struct{}
+	for t := s.comeToRest(ctx, r); t != nil; t = s.comeToRest(ctx, r) {
 		if awaited != nil {
 			close(awaited)
 			awaited = nil
@@ -149,7 +180,12 @@ func (s *Service) takeTurns(ctx context.Context, r *run) {
 
 // Advance has a Mission look at the time and its providers now, and returns once it is at rest again.
 func (s *Service) Advance(ctx context.Context, id string) (*Status, error) {
-	if r := s.running(id); r != nil {
+	if r := s.running(id); r != nil && s.Manual {
+		if s.comeToRest(ctx, r) == nil {
+			s.forget(r)
+			return statusOf(r.current(), nil), nil
+		}
+	} else if r != nil {
 		rested := make(chan struct{})
 		for asking := r.awaits; rested != nil; {
 			select {
@@ -179,13 +215,21 @@ type Status struct {
 // Status returns one that is only to be read.
 func (s *Service) Status(ctx context.Context, id string) (*Status, error) {
 	if r := s.running(id); r != nil {
-		return &Status{r.current(), r.waiting.Load(), runID(id)}, nil
+		return statusOf(r.current(), r.waiting.Load()), nil
 	}
 	_, p, err := s.replay(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return &Status{Projection: p, Run: runID(id)}, nil
+	return statusOf(p, nil), nil
+}
+
+func statusOf(p *mission.Projection, w *Waiting) *Status {
+	s := &Status{Projection: p, Waiting: w, Run: runID(p.ID, 0)}
+	if e, err := Evening(&p.Mission); err == nil {
+		s.Run = runID(p.ID, e.Dish.Try)
+	}
+	return s
 }
 
 // A Summary is a line of the list of Missions.

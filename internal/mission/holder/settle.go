@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/internal/mission"
+	"github.com/cookwala/cookwala/internal/mission/living"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
 
@@ -154,5 +155,13 @@ func (t *turn) roleOf(provider string) string {
 func (t *turn) awaitSettlement() {
 	if t.Unsettled() != nil || slices.ContainsFunc(t.Disputes, t.pending) {
 		t.wait("provider", t.now().Add(time.Hour))
+	}
+}
+
+// settleIfCold talks to providers only while nothing is cooking or amiss, since a silent one holds up a turn.
+func (t *turn) settleIfCold() {
+	if e := t.evening(); e.Dish.State == living.Ready && e.Ceiling() == living.Goals {
+		t.compensate()
+		t.pursueDisputes()
 	}
 }

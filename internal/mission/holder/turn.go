@@ -13,16 +13,18 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mission"
+	"github.com/cookwala/cookwala/internal/mission/living"
 )
 
 // A turn is one look at a Mission. Steps read it as if their own events had
 // already happened, and those are stored together or not at all.
 type turn struct {
 	*mission.Projection
-	s     *Service
-	r     *run
-	ctx   context.Context
-	brief Brief
+	s       *Service
+	r       *run
+	ctx     context.Context
+	brief   Brief
+	tonight *living.Evening
 
 	// stored is what the log held when staged began.
 	stored *mission.Projection
@@ -58,9 +60,10 @@ func (t *turn) steps() []func() {
 	case mission.Ready:
 		return append(always, t.awaitAnswer, t.receive, t.keepTime, t.commit)
 	case mission.Committed:
-		return append(always, t.awaitAnswer, t.start)
+		return append(always, t.awaitAnswer, t.keepTime, t.begin)
 	case mission.Executing, mission.Paused, mission.Degraded:
-		return append(always, t.follow)
+		// Nothing that waits for a provider comes before the kitchen, or runs while it has heat on.
+		return []func(){t.liveOn, t.pressQuestion, t.heedThresholds, t.book, t.recover, t.start, t.settleIfCold, t.awaitNews}
 	}
 	return append(append([]func(){t.ensureStopped}, always...), t.awaitSettlement, t.collectReceipts, t.close)
 }
@@ -86,7 +89,7 @@ func (t *turn) take() {
 	}
 	// A step that breaks a rule would break it at every turn.
 	if v, broke := errors.AsType[*mission.Violation](t.err); broke && !t.stored.State.IsFinal() {
-		t.Projection, t.staged, t.err = t.stored, nil, nil
+		t.Projection, t.staged, t.tonight, t.err = t.stored, nil, nil, nil
 		t.fail("failed", say("The hub could not go on within the Mission's rules: %v", "لم يستطع المركز المتابعة ضمن قواعد المهمة: %v", v.Err))
 		t.flush()
 	}
@@ -199,22 +202,7 @@ func note(kind, ref string, words document.LangMap) *mission.Note {
 	return &mission.Note{Kind: kind, Ref: ref, Text: words["en"], Words: words}
 }
 
-// say words something in both languages. An argument that is itself a text is given in each.
-func say(en, ar string, args ...any) document.LangMap {
-	words := document.LangMap{}
-	for lang, format := range map[string]string{"en": en, "ar": ar} {
-		local := make([]any, len(args))
-		for i, arg := range args {
-			if text, ok := arg.(document.LangMap); !ok {
-				local[i] = arg
-			} else if local[i] = text[lang]; text[lang] == "" {
-				local[i] = text["en"]
-			}
-		}
-		words[lang] = fmt.Sprintf(format, local...)
-	}
-	return words
-}
+var say = mission.Say
 
 // freeID numbers things in a list that others add to as well.
 func freeID(prefix string, have int, taken func(id string) bool) string {

@@ -1,4 +1,5 @@
-package app
+// Package kitchen puts a kitchen's jobs and logs in the terms that a Mission's holder has.
+package kitchen
 
 import (
 	"cmp"
@@ -7,22 +8,43 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cook/meal"
+	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
+	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/week"
+	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/mission/holder"
+	"github.com/cookwala/cookwala/internal/mission/planner"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 	"github.com/cookwala/cookwala/recipe"
 )
 
+// Dish describes an accepted job. words are those of the wish.
+func Dish(e *cookbook.Entry, job *cook.Job, work house.Work, short []pantry.Shortage, words string) *holder.Dish {
+	return &holder.Dish{
+		Recipe: planner.Reference(e), Hash: e.Doc.Hash(), Name: job.Recipe.Dish.Names, Matches: planner.Describes(words, e),
+		Missing: wantsOf(short), Steps: Steps(job), Minutes: work.To.Sub(work.From).Minutes(), KWh: work.Use.KWh,
+	}
+}
+
+// ListedID is what our own table calls a food, or empty: any other id was made of someone's own words.
+func ListedID(id string) string {
+	if english, known := ingredient.English(market.FoodWords(id)); known {
+		return pantry.NewItem(english, recipe.Quantity{}).IngredientID
+	}
+	return ""
+}
+
 func wantsOf(short []pantry.Shortage) (wants []holder.Want) {
 	for _, l := range week.LinesOf(short) {
-		wants = append(wants, holder.Want{Food: wire.Food{IngredientID: listedID(l.IngredientID), Qty: l.Qty}, Names: l.Names})
+		wants = append(wants, holder.Want{Food: wire.Food{IngredientID: ListedID(l.IngredientID), Qty: l.Qty}, Names: l.Names})
 	}
 	return wants
 }
 
-// stepsOf describes an accepted job in the order of cooking, and names no food.
-func stepsOf(job *cook.Job) (steps []wire.Step) {
+// Steps describes an accepted job in the order of cooking, and names no food.
+func Steps(job *cook.Job) (steps []wire.Step) {
 	lengths := meal.Lengths(job)
 	for _, move := range job.Recipe.Flow() {
 		planned := &job.Plan.Steps[move.Node]
