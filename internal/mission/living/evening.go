@@ -27,11 +27,12 @@ type State struct {
 	// Marks has when each checkpoint, wait and reminder was reached, and Reached is the last checkpoint.
 	Marks   map[string]time.Time `json:"marks,omitzero"`
 	Reached string               `json:"reached,omitzero"`
-	// Hold is whoever has said to wait, and Timing whoever has put the meal back, by PutBack.
-	Hold    *Party   `json:"hold,omitzero"`
-	Timing  *Party   `json:"timing,omitzero"`
-	PutBack float64  `json:"putBackMinutes,omitzero"`
-	LeftPct *float64 `json:"leftPct,omitzero"`
+	// Hold is whoever has said to wait, since HeldAt, and Timing whoever has put the meal back, by PutBack.
+	Hold    *Party    `json:"hold,omitzero"`
+	HeldAt  time.Time `json:"heldAt,omitzero"`
+	Timing  *Party    `json:"timing,omitzero"`
+	PutBack float64   `json:"putBackMinutes,omitzero"`
+	LeftPct *float64  `json:"leftPct,omitzero"`
 	// End is set once nothing more is to be cooked.
 	End *End `json:"end,omitzero"`
 }
@@ -170,6 +171,7 @@ func (j Judge) Tick(e *Evening, tree *Node, now time.Time) (acts []Act, next tim
 	k := &tick{Evening: e, Judge: j, now: now}
 	k.tend()
 	k.handle()
+	k.endHold()
 	pressing := slices.ContainsFunc(e.Interruptions, func(i Interruption) bool { return i.Ended.IsZero() && i.Priority <= Property })
 	if e.End != nil {
 		k.withdraw(func(t *Task) bool { return !t.Lapses.IsZero() || t.Priority > Property })

@@ -24,6 +24,9 @@ func (k *tick) obey(n News) {
 	case !slices.Contains(Orders, n.Order), n.Order == "delay" && n.Minutes == 0:
 		refusal = say("it is not something that the kitchen can be told", "لأنه ليس مما يُؤمر به المطبخ")
 	case n.Order == "pause":
+		if k.Hold == nil {
+			k.HeldAt = k.now
+		}
 		if done = say("The cooking is to wait.", "يتوقف الطهي مؤقتًا."); !outranked(k.Hold) {
 			k.Hold = &n.By
 		}
@@ -48,5 +51,15 @@ func (k *tick) obey(n News) {
 	ref := fmt.Sprintf("refused/%s/%d", n.By.ID, k.now.Unix()/60)
 	if k.act(Act{Do: Refuse, Ref: ref, Subject: document.Clip(n.Order, 60), Words: say("An instruction is refused: %s.", "رُفض أمر، %s.", refusal)}); k.Timid {
 		k.Finish("failed", say("An instruction was refused, and this plan does not recover.", "رُفض أمر، وهذه الخطة لا تتعافى."), k.now)
+	}
+}
+
+// endHold gives up a meal that has been left waiting for too long. Once it is cooked there is nothing to hold.
+func (k *tick) endHold() {
+	if k.Hold == nil || k.Dish.State != Ready && !k.reached(k.HeldAt.Add(standsFor)) {
+		return
+	}
+	if k.Hold = nil; k.Dish.State != Ready {
+		k.Finish("aborted_safety", say("The cooking was told to wait, and nobody has said to go on in two hours.", "طُلب من الطهي الانتظار، ولم يأمر أحد بالمتابعة خلال ساعتين."), k.now)
 	}
 }
