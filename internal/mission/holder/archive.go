@@ -128,19 +128,18 @@ var (
 	errErased    = denial.Errorf(denial.Gone, "this Mission has been erased; its chain of events can still be verified")
 )
 
-func (s *Service) replay(ctx context.Context, id string) (*file, *mission.Projection, error) {
+func (s *Service) replay(ctx context.Context, id string) (*mission.Projection, error) {
 	f, err := s.file(id)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	log, err := s.load(ctx, id, f)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	} else if f == nil {
-		return nil, nil, errErased
+		return nil, errErased
 	}
-	p, err := mission.Replay(log, f.keys(s.Signer))
-	return f, p, err
+	return mission.Replay(log, f.keys(s.Signer))
 }
 
 // Bundle returns a log for a third party to verify, with its payloads unless

@@ -211,11 +211,12 @@ func (t *turn) remedy(c *course) (*Dish, playbook.Option) {
 	recalled := slices.ContainsFunc(e.Interruptions, func(i living.Interruption) bool { return i.Kind == living.Recall })
 	usable := func(d *Dish) bool { return t.fits(d) && !d.needsShopping() && (!recalled || d.Hash != c.Hash) }
 	for _, o := range append(t.s.Playbooks(e.Dish.Incident, playbook.Facts{}), playbook.Option{Kind: playbook.Restart}, playbook.Option{Kind: playbook.Switch}) {
-		if o.Kind == playbook.Restart {
+		switch o.Kind {
+		case playbook.Restart:
 			if same, err := t.s.Kitchen.Judge(t.ctx, t.brief, c.Recipe, c.Hash); t.must(err) && usable(same) {
 				return same, o
 			}
-		} else if o.Kind == playbook.Switch {
+		case playbook.Switch:
 			others := t.dishes()
 			if i := slices.IndexFunc(others, func(d *Dish) bool { return usable(d) && d.Hash != c.Hash }); i >= 0 {
 				return others[i], o

@@ -144,12 +144,13 @@ func (t *turn) price(order, courier *mission.Contribution, frugal bool) (deals m
 	goods := t.dealOf(order)
 	for _, c := range []*mission.Contribution{order, courier} {
 		var failure *mission.Failure
-		if c == nil || c.Status != mission.Offered {
+		switch {
+		case c == nil || c.Status != mission.Offered:
 			continue
-		} else if c == order {
+		case c == order:
 			goods, failure = t.basket(c, frugal)
 			deals[c.ID] = goods
-		} else {
+		default:
 			deals[c.ID], failure = t.slot(c, goods.Ready, frugal)
 		}
 		if failure != nil {

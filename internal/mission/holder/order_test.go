@@ -153,6 +153,9 @@ func TestWithNoCourierTheGrocerDeliversAndOnlyThenHasTheAddress(t *testing.T) {
 		h.down("van")
 		h.begin(holder.Request{})
 		h.same(addressed(h.after(0, mission.Ready)), "a")
+		h.up("van")
+		h.begin(holder.Request{})
+		h.same(addressed(h.after(0, mission.Ready)), "van")
 	})
 }
 

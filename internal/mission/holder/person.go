@@ -100,9 +100,10 @@ func (s *Service) Amend(ctx context.Context, by access.Caller, id string, w wish
 				say("An amendment has overtaken this question.", "تجاوز التعديل هذا السؤال."), mission.Payload{})
 			t.must(s.Home.Unalert(ctx, id+"/ask/"))
 		}
-		if t.State == mission.Draft {
+		switch t.State {
+		case mission.Draft:
 			t.move(mission.Open, mission.Payload{})
-		} else if t.State == mission.Ready {
+		case mission.Ready:
 			t.move(mission.Enriching, mission.Payload{})
 		}
 		t.logAs(mission.Person(by.ID), mission.EventCustom, mission.Payload{Amendment: &a})

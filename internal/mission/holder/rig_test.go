@@ -133,7 +133,7 @@ func guessing(minutes float64) func(*providertest.Site) provider.Config {
 }
 
 // tamper puts a function between a provider and those of its calls that are for a task.
-func (h *home) tamper(name string, task wire.Task, with func(w http.ResponseWriter, r *http.Request, real http.Handler)) {
+func (h *home) tamper(name string, task wire.Task, with func(w http.ResponseWriter, r *http.Request, party http.Handler)) {
 	site := h.sites[name]
 	h.town.Open(site.Host, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		heard := h.town.Heard(site.Host)
@@ -146,8 +146,8 @@ func (h *home) tamper(name string, task wire.Task, with func(w http.ResponseWrit
 }
 
 // loseReply has the work done, and never says so.
-func loseReply(_ http.ResponseWriter, r *http.Request, real http.Handler) {
-	real.ServeHTTP(httptest.NewRecorder(), r)
+func loseReply(_ http.ResponseWriter, r *http.Request, party http.Handler) {
+	party.ServeHTTP(httptest.NewRecorder(), r)
 	<-r.Context().Done()
 }
 

@@ -91,15 +91,15 @@ func (t *turn) recruit(e errand, fit []*Provider) (served []*Provider) {
 	return served
 }
 
-// ask puts an errand to one provider, and reports whether its answer will do.
+// ask puts an errand to one provider.
 // Work that is under way is followed up directly, whatever the topology.
-func (t *turn) ask(e errand, provider string) bool {
+func (t *turn) ask(e errand, provider string) {
 	p := t.provider(provider)
 	if p == nil {
 		t.miss(e, provider, mission.Failuref("unavailable", "the home no longer has this provider"))
-		return false
+		return
 	}
-	return t.call(t.prepare(e, nil, p)) != nil
+	t.call(t.prepare(e, nil, p))
 }
 
 func (t *turn) call(d *dispatch) []*Provider {

@@ -120,8 +120,8 @@ func TestASwarmRecruitsByAReputationThatFades(t *testing.T) {
 
 		now := h.Missions.Now
 		h.after(evening, mission.Closed)
-		for days, want := range map[time.Duration]float64{0: 0.334, 30: 0.401, 300: 0.5} {
-			h.Missions.Now = func() time.Time { return now().Add(days * 24 * time.Hour) }
+		for days, want := range map[int]float64{0: 0.334, 30: 0.401, 300: 0.5} {
+			h.Missions.Now = func() time.Time { return now().AddDate(0, 0, days) }
 			if all, err := h.Missions.Providers(); err != nil || all[0].Reputation < want-0.002 || all[0].Reputation > want+0.002 {
 				h.Errorf("after %d days it is %v, want %v (%v)", days, all[0].Reputation, want, err)
 			}

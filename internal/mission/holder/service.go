@@ -74,7 +74,7 @@ func Open(ctx context.Context, c Config) (*Service, error) {
 		if f.Ending != nil {
 			continue
 		}
-		switch _, p, err := s.replay(ctx, f.ID); {
+		switch p, err := s.replay(ctx, f.ID); {
 		case err == nil:
 			s.conduct(ctx, &f, p)
 		case !errors.Is(err, errNoMission):
@@ -217,7 +217,7 @@ func (s *Service) Status(ctx context.Context, id string) (*Status, error) {
 	if r := s.running(id); r != nil {
 		return statusOf(r.current(), r.waiting.Load()), nil
 	}
-	_, p, err := s.replay(ctx, id)
+	p, err := s.replay(ctx, id)
 	if err != nil {
 		return nil, err
 	}

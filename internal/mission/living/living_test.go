@@ -196,9 +196,9 @@ func TestAnEveningThatNobodyTendsStillEnds(t *testing.T) {
 
 func TestTheEstimateFollowsThePace(t *testing.T) {
 	d := living.Dish{Began: time.Unix(0, 0)}
-	for took, want := range map[time.Duration]time.Duration{10: 30, 20: 45, 5: 22, 200: 60} {
-		now := d.Began.Add(took * time.Minute)
-		if got := d.Reckon([]float64{10, 30}, 1, now).Sub(now).Truncate(time.Minute); got != want*time.Minute {
+	for took, want := range map[int]int{10: 30, 20: 45, 5: 22, 200: 60} {
+		now := d.Began.Add(time.Duration(took) * time.Minute)
+		if got := d.Reckon([]float64{10, 30}, 1, now).Sub(now); int(got.Minutes()) != want {
 			t.Errorf("after %d minutes, %v are left", took, got)
 		}
 	}
