@@ -28,7 +28,9 @@ type Kind string
 
 // The kinds.
 const (
-	Safety Kind = "safety"
+	// Emergency is the one kind that goes to the emergency contact too.
+	Emergency Kind = "emergency"
+	Safety    Kind = "safety"
 	// HeatUnknown is a device that has not been seen to be off.
 	HeatUnknown Kind = "heat_unknown"
 	NeedsPerson Kind = "needs_person"
@@ -48,7 +50,7 @@ const (
 
 // Kinds lists the kinds, the most urgent first.
 func Kinds() []Kind {
-	return []Kind{Safety, HeatUnknown, NeedsPerson, CheckIn, Unfinished, UnsafeFood, Timer, MissionAsks, Ready, MissionNews, Test}
+	return []Kind{Emergency, Safety, HeatUnknown, NeedsPerson, CheckIn, Unfinished, UnsafeFood, Timer, MissionAsks, Ready, MissionNews, Test}
 }
 
 // An Alert is something to tell a person at a time.
@@ -68,6 +70,8 @@ type Alert struct {
 
 	// Dish is the name of what the kitchen was cooking, by language.
 	Dish map[string]string `json:"dish,omitzero"`
+	// Cause is the kind of signal that raised it.
+	Cause string `json:"cause,omitzero"`
 	// Limit is the one that fired, and Action what the kitchen did about it.
 	Limit  string             `json:"limit,omitzero"`
 	Action device.LimitAction `json:"action,omitzero"`
@@ -78,7 +82,7 @@ type Record struct {
 	Alert
 	// ID is new each time, so that acknowledging an alert cannot silence the one that replaced it.
 	ID string `json:"id"`
-	// Sent is by the notifier's place in the list.
+	// Sent is by the notifier's place in the list. The emergency contact's count down from -1.
 	Sent map[int]Sent `json:"sent,omitzero"`
 }
 

@@ -35,9 +35,12 @@ type Health struct {
 type courier struct {
 	*Service
 	notifier Notifier
-	place    int
-	woken    chan struct{}
-	health   atomic.Pointer[Health]
+	name     string
+	// place is its key in a record, and number its place in its own list, from 1.
+	place, number int
+	contact       bool
+	woken         chan struct{}
+	health        atomic.Pointer[Health]
 	// retries are by alert: one that is always turned down holds up no other.
 	retries map[string]retry
 }
@@ -48,11 +51,25 @@ type retry struct {
 }
 
 // SendThrough adds a notifier, which is used until the service is closed.
-func (s *Service) SendThrough(n Notifier) {
+func (s *Service) SendThrough(n Notifier) { s.hire(n, false) }
+
+// SendEmergenciesThrough adds one of the emergency contact's, which gets no other kind of alert.
+func (s *Service) SendEmergenciesThrough(n Notifier) { s.hire(n, true) }
+
+// hire numbers the two lists apart, so that a change to one cannot pass for a message sent to the other.
+func (s *Service) hire(n Notifier, contact bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c := &courier{Service: s, notifier: n, place: len(s.couriers), woken: make(chan struct{}, 1), retries: map[string]retry{}}
-	c.health.Store(&Health{Name: n.Name()})
+	c := &courier{Service: s, notifier: n, name: n.Name(), contact: contact, woken: make(chan struct{}, 1), retries: map[string]retry{}}
+	for _, other := range s.couriers {
+		if other.contact == contact {
+			c.place++
+		}
+	}
+	if c.number = c.place + 1; contact {
+		c.place, c.name = -c.number, c.name+" (emergency)"
+	}
+	c.health.Store(&Health{Name: c.name})
 	s.couriers = append(s.couriers, c)
 	s.sending.Go(func() { c.run(s.life) })
 }
@@ -98,7 +115,7 @@ func (c *courier) next() (Record, bool) {
 	maps.DeleteFunc(c.retries, func(id string, _ retry) bool { return indexOf(due, id) < 0 })
 	for _, r := range due {
 		sent := r.Sent[c.place]
-		if sent.Count < MostMessages && now.Sub(sent.Last) >= Repeat && !now.Before(c.retries[r.ID].at) {
+		if (!c.contact || r.Kind == Emergency) && sent.Count < MostMessages && now.Sub(sent.Last) >= Repeat && !now.Before(c.retries[r.ID].at) {
 			return r, true
 		}
 	}
@@ -128,13 +145,13 @@ func (c *courier) send(ctx context.Context, r Record) {
 
 // report logs only a change, so that a day without the internet is two lines.
 func (c *courier) report(now time.Time, failure string) {
-	name := c.notifier.Name()
+	name := c.name
 	switch was := c.health.Swap(&Health{Name: name, Tried: now, Failure: failure}); failure {
 	case was.Failure:
 	case "":
-		c.log.Info("a notifier works again", "notifier", name, "place", c.place+1)
+		c.log.Info("a notifier works again", "notifier", name, "place", c.number)
 	default:
-		c.log.Warn("a notifier failed, and will be tried again", "notifier", name, "place", c.place+1, "error", failure)
+		c.log.Warn("a notifier failed, and will be tried again", "notifier", name, "place", c.number, "error", failure)
 	}
 }
 

@@ -68,6 +68,8 @@ type HubConfig struct {
 	Providers remote.Client
 	// Parties calls those who take part in Missions.
 	Parties wire.Client
+	// Emergency reaches the home's emergency contact, if it has one.
+	Emergency []alert.Notifier
 	// Rewire, if set, may change the parts before the hub opens. Tests break them with it.
 	Rewire func(*hub.Config)
 }
@@ -89,6 +91,9 @@ type Hub struct {
 	Reviews  *structure.Desk
 	Catalogs *follow.Service
 	unlock   func() error
+	watch    *watch
+	// hasContact says that an emergency goes beyond the home.
+	hasContact bool
 	// endAnnouncing is set by Announce.
 	endAnnouncing func()
 	// endSweeping is set by keepSweeping.
@@ -107,7 +112,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if c.AcceptUnsignedMandates && slices.ContainsFunc(c.Devices, func(d hub.Device) bool { return !d.Kitchen.Simulated() }) {
 		return nil, errors.New("unsigned mandates are never accepted by a hub that has hardware")
 	}
-	h := new(Hub)
+	h := &Hub{watch: newWatch(), hasContact: len(c.Emergency) > 0}
 	if h.unlock, err = datadir.Hold(c.Data); err != nil {
 		return nil, err
 	}
@@ -187,6 +192,10 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 		h.endSettling()
 		return nil, errors.Join(err, h.Hub.Close(ctx), h.closeAlerts(ctx))
 	}
+	for _, contact := range c.Emergency {
+		h.Alerts.SendEmergenciesThrough(contact)
+	}
+	h.keepWatch(ctx)
 	h.keepSweeping(ctx)
 	return h, nil
 }
@@ -204,6 +213,7 @@ func (h *Hub) attendedDryRun(recipe *document.Document, skip []string) (*executi
 // Close stops any run and lets go of the data folder.
 func (h *Hub) Close(ctx context.Context) error {
 	defer h.closeMQTT()
+	h.watch.end()
 	h.Missions.Close()
 	h.endSweeping()
 	h.endSettling()

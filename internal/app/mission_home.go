@@ -152,12 +152,12 @@ func (m missionHome) Unalert(ctx context.Context, prefix string) error {
 	return m.hub.Alerts.Clear(ctx, missionKey+prefix)
 }
 
-// Emergency raises an alert of its own kind, which names the cause.
-func (m missionHome) Emergency(ctx context.Context, key string, cause living.Kind) error {
-	if slices.ContainsFunc(m.hub.Alerts.Due(), func(r alert.Record) bool { return r.Key == missionKey+key }) {
-		return nil
+// Emergency goes by its cause and not its key, since the hub may have called for the same thing.
+func (m missionHome) Emergency(ctx context.Context, _ string, cause living.Kind) error {
+	if err := m.hub.summon(ctx, cause); err != nil || m.hub.hasContact {
+		return err
 	}
-	return m.hub.Alerts.Set(ctx, alert.Alert{Key: missionKey + key, Kind: alert.Safety, Limit: string(cause), Path: "/missions"})
+	return holder.ErrNoContact
 }
 
 func (m missionHome) Warming() (warm []holder.Perishable) {

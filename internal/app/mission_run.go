@@ -15,6 +15,7 @@ import (
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/mission/holder"
 	"github.com/cookwala/cookwala/internal/mission/kitchen"
+	"github.com/cookwala/cookwala/internal/mission/living"
 )
 
 // missionCaller is who a Mission's runs are asked for by.
@@ -98,6 +99,9 @@ func (k *missionKitchen) Run(ctx context.Context, id string) (*holder.Run, error
 	run := &holder.Run{Paused: status.State == execution.Paused, Asking: status.State == execution.NeedsHuman, Progress: progressOf(&status), Unsafe: status.HeatUnknown, Changed: changed}
 	for _, a := range status.Alerts {
 		run.Alarms = append(run.Alarms, kitchen.Alarm(string(a.At), a.Limit)...)
+	}
+	if status.StoppedByRecall() {
+		run.Alarms = append(run.Alarms, holder.Alarm{ID: "recall", Kind: living.Recall})
 	}
 	switch {
 	case status.State == execution.Refused:

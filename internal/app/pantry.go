@@ -23,6 +23,7 @@ func (h *Hub) openPantry(now func() time.Time) (err error) {
 			return h.Recalls(time.Time{})
 		},
 		AddSigned: func(ctx context.Context, recall *document.Document) error { return h.AddRecall(ctx, recall) },
+		Changed:   func() { wake(h.watch.stocked) },
 		KeepFromPets: func() []string {
 			known := h.Home.Known()
 			return house.New(known.Facts, now(), known.Zone).KeepFromPets()

@@ -140,6 +140,9 @@ func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	if err != nil {
 		return err
 	}
+	if f.Emergency, err = f.notify.emergencyContact(); err != nil {
+		return err
+	}
 	config := f.apiConfig()
 	if err := e.readHubFiles(f, &config); err != nil {
 		return err

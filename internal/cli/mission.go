@@ -27,12 +27,13 @@ func newMissionCommand(e *env) *cobra.Command {
 	d := &missionDoor{weekDoor{env: e}}
 	cmd := group("mission", "Ask for a meal, and have the hub plan, buy and cook it",
 		d.newCommand(), d.listCommand(), d.showCommand(), d.approveCommand(), d.cancelCommand(), d.amendCommand(), d.receiveCommand(),
+		d.signalCommand(), d.tellCommand(), d.tasksCommand(), d.doneCommand(),
 		d.revokeCommand(), d.disputeCommand(), d.exportCommand(), d.verifyCommand(), d.eraseCommand(), d.providersCommand(), d.credentialsCommand(), newMissionDemoCommand(e),
 	)
 	cmd.Long = `Ask for a meal, and have the hub plan, buy and cook it.
 
 The commands call a hub, with an adult's token. An id may be left out while only
-one Mission is open.`
+one Mission is open. signal, tell, tasks and done are for anyone at home, and for devices.`
 	return cmd
 }
 

@@ -91,6 +91,7 @@ func (d *missionDoor) newCommand() *cobra.Command {
 		request holder.Request
 		timeout time.Duration
 		yes     bool
+		chores  []string
 	)
 	cmd := &cobra.Command{
 		Use: "new [SENTENCE]", Short: "Ask for a meal",
@@ -107,10 +108,14 @@ it does not know may be an allergy, so not even --yes passes over them.`,
 	flags.BoolVar(&request.Hedge, "hedge", false, "ask all of a role's providers at once, and take the first good answer")
 	flags.StringVar(&request.Strategy, "strategy", "", "the `name` of the way to join estimates (default: evidence_priority)")
 	flags.DurationVar(&timeout, "timeout", holder.DefaultTimeout, "how long a provider has for one try, up to 2m")
+	flags.StringArrayVar(&chores, "chore", nil, "a `chore` for when the food is ready, and how many times, such as pack_food=4; up to 3")
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask whether to begin")
 	return d.calls(cmd, func(ctx context.Context, args []string) (err error) {
 		if request.TimeoutS = timeout.Seconds(); timeout <= 0 || timeout > 2*time.Minute {
 			return usageErrorf("--timeout: give more than 0, and at most 2m")
+		}
+		if request.Chores, err = parseChores(chores); err != nil {
+			return err
 		}
 		person := d.dialogue()
 		if request.Wish, err = d.settle(ctx, wish.Talk{Text: strings.Join(args, " "), Replies: replies()}, person); err != nil {

@@ -43,6 +43,7 @@ func missionHead(a *account.Account, waiting *holder.Waiting) string {
 			line("The delivery is simulated: nothing really comes.")
 		}
 	}
+	text.WriteString(floorText(a))
 	if q := a.OpenQuestion(); q != nil {
 		text.WriteString("\n" + questionText(a, q))
 	}
@@ -78,12 +79,13 @@ func missionText(a *account.Account, waiting *holder.Waiting) string {
 	for _, line := range a.Accounts() {
 		accounts.printableRow("", line["en"])
 	}
-	section := func(title string, rows table) string {
-		if rows == nil {
-			return ""
-		}
-		return "\n" + title + "\n" + rows.String()
+	return missionHead(a, waiting) + missionSection("Budget", budget) + missionSection("Timeline", timeline) + missionSection("Who saw what", seen) +
+		missionSection("Decisions", decisions) + missionSection("Fees and disputes", accounts)
+}
+
+func missionSection(title string, rows table) string {
+	if rows == nil {
+		return ""
 	}
-	return missionHead(a, waiting) + section("Budget", budget) + section("Timeline", timeline) + section("Who saw what", seen) +
-		section("Decisions", decisions) + section("Fees and disputes", accounts)
+	return "\n" + title + "\n" + rows.String()
 }

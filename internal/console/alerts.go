@@ -8,6 +8,8 @@ import (
 
 	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/alert/notify"
+	"github.com/cookwala/cookwala/internal/mission/account"
+	"github.com/cookwala/cookwala/internal/mission/living"
 )
 
 func (c *Console) alertPages() []page {
@@ -24,6 +26,7 @@ func (c *Console) alertPages() []page {
 func AlertLink(address string, r alert.Record) string { return address + "/alerts/" + r.ID }
 
 var headlines = map[alert.Kind]string{
+	alert.Emergency:   msg("Emergency at home"),
 	alert.Safety:      msg("Safety alert in the kitchen"),
 	alert.HeatUnknown: msg("Heat unknown: go and look"),
 	alert.CheckIn:     msg("Are you still in the kitchen?"),
@@ -49,6 +52,8 @@ func (l *locale) banner(r alert.Record) banner {
 		b.Title = phrase{Text: l.T(headlines[r.Kind])}
 	}
 	switch {
+	case r.Cause != "":
+		b.Text = l.Pick(account.Cause(living.Kind(r.Cause)))
 	case r.Limit != "":
 		b.Text = phrase{Text: l.SafetyEvent(r.Limit, r.Action)}
 	case r.Kind == alert.Unfinished:
@@ -59,7 +64,7 @@ func (l *locale) banner(r alert.Record) banner {
 
 // Grave alerts are red, and have a harsher sound.
 func (b banner) Grave() bool {
-	return b.Kind == alert.Safety || b.Kind == alert.HeatUnknown || b.Kind == alert.Unfinished
+	return b.Kind == alert.Emergency || b.Kind == alert.Safety || b.Kind == alert.HeatUnknown || b.Kind == alert.Unfinished
 }
 
 // An alarm is what every page shows of the alerts.
@@ -77,12 +82,14 @@ func (c *Console) alarm(v *visit) alarm {
 }
 
 // Messages words alerts for a notifier, each in its own language or else in lang.
-// Without details, a message gives away only the kind of alert.
+// Without details, a message gives away only the kind of alert, and an emergency's cause.
 func Messages(lang string, details bool) func(alert.Alert) notify.Words {
 	return func(a alert.Alert) notify.Words {
 		_, chosen := language.MatchStrings(languages, a.Lang, lang)
 		l := locales[chosen][0]
-		if !details {
+		if a.Kind == alert.Emergency { // whoever reads it has to know what to do
+			a = alert.Alert{Kind: a.Kind, Cause: a.Cause}
+		} else if !details {
 			a = alert.Alert{Kind: a.Kind}
 		}
 		b := l.banner(alert.Record{Alert: a})

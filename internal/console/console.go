@@ -116,6 +116,7 @@ func (c *Console) hubPages() []page {
 		c.pantryPages(),
 		c.householdPages(),
 		c.missionPages(),
+		c.taskPages(),
 	)
 }
 

@@ -160,14 +160,18 @@ func (c *Console) showMission(v *visit, fault *trouble) error {
 		*account.Account
 		Waiting         *holder.Waiting
 		Run             string
+		Kitchen         *floor
 		MayAct, CanStop bool
 		Fault           *trouble
 	}{
 		Account: &account.Account{Mission: &now.Mission, People: people, History: now.History}, Waiting: now.Waiting,
 		MayAct: v.Role != access.Viewer, CanStop: !now.State.IsFinal() && now.State != mission.Closing, Fault: fault,
 	}
-	if now.State == mission.Executing || now.State == mission.Paused || now.State == mission.Degraded {
-		view.Run = now.Run
+	if going := view.Floor(); going != nil {
+		view.Kitchen = new(c.floorFor(v, missionsPage+"/"+now.ID))
+		if view.Kitchen.Floor, view.Kitchen.Mission = *going, now.ID; going.Lit {
+			view.Run = now.Run
+		}
 	}
 	return v.show("missions-one", v.T("Mission"), view)
 }

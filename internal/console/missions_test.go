@@ -53,10 +53,10 @@ func TestMissionPages(t *testing.T) {
 		t.Errorf("a form sent twice began %s and %s", page, again)
 	}
 
-	question := s.rested(page).says("first choice cannot be had", "With no answer by", "Nothing has left the home")
+	question := s.rested(page).says(`"zorblax" cannot be had`, "With no answer by", "Nothing has left the home")
 	s.get("/missions").says("Has a question for you")
-	s.get(page, "Accept-Language: ar").says("الخيار الأول غير متاح", "الميزانية").lacks("The hub", "Money")
-	viewer.get(page).says("first choice").lacks("Cancel the Mission")
+	s.get(page, "Accept-Language: ar").says("غير متاح. والبديل", "الميزانية").lacks("The hub", "Money", `\u2068`)
+	viewer.get(page).says("cannot be had").lacks("Cancel the Mission")
 	status, err := s.hub.Missions.Status(s.Context(), path.Base(page))
 	s.must(err)
 	mona.post(page+"/answer", "question="+status.OpenQuestion().ID, "choice=yes").is(200).says("<b>Mona decided")

@@ -30,8 +30,8 @@ type frame struct {
 	Member      access.Member
 	// Household is where that tab leads, if there is one.
 	Household string
-	// Missions says that there is a tab for them.
-	Missions bool
+	// Missions says that there is a tab for them. Other members have one for their Tasks.
+	Missions, Tasks bool
 	// Now is what every page has to show, whatever else it is about.
 	Now now
 	// Rescue is set on a rescue program's pages, which have tabs of their own.
@@ -42,7 +42,7 @@ type frame struct {
 }
 
 // sections puts a path's first part under a tab. The rest is under More.
-var sections = map[string]string{"": "home", "cook": "cook", "kitchen": "cook", "guided": "cook", "history": "cook", "recipes": "recipes", "import": "recipes", "pantry": "pantry", "week": "pantry", "household": "household", "missions": "missions"}
+var sections = map[string]string{"": "home", "cook": "cook", "kitchen": "cook", "guided": "cook", "history": "cook", "recipes": "recipes", "import": "recipes", "pantry": "pantry", "week": "pantry", "household": "household", "missions": "missions", "tasks": "missions"}
 
 // show renders templates/NAME.html in the layout. That file defines "main",
 // which gets data, and may define "scripts", and "poll" if the page is live.
@@ -50,7 +50,7 @@ func (v *visit) show(name, title string, data any) error {
 	first, _, _ := strings.Cut(strings.TrimPrefix(v.URL.Path, "/"), "/")
 	f := frame{
 		Title: title, Section: "more", Here: "/", Lang: v.lang.String(), Theme: v.theme(), RTL: v.isArabic(), Fahrenheit: v.fahrenheit,
-		SignedIn: v.Role != "", Member: v.Member, Household: v.householdTab(), Missions: v.isAtHome(adults), Now: v.console.now(v), Data: data,
+		SignedIn: v.Role != "", Member: v.Member, Household: v.householdTab(), Missions: v.isAtHome(adults), Tasks: v.isAtHome(everyoneAtHome), Now: v.console.now(v), Data: data,
 	}
 	if section, ok := sections[first]; ok {
 		f.Section = section

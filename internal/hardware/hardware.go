@@ -20,6 +20,11 @@ type Appliance interface {
 	Check(ctx context.Context) []Finding
 	// Status does not wait for the device.
 	Status() Status
+	// SeenOn says whether the heater is on or draws power, for one that no run has had
+	// since a time. Neither is known of a device that is out of touch, or still settling.
+	SeenOn(ctx context.Context, idleSince time.Time) (on, known bool)
+	// SwitchOff tells every output to be off. It needs no session, and passes no check first.
+	SwitchOff(ctx context.Context) error
 	// Open takes the device for one run. It fails unless the device is there and
 	// has been seen to switch itself off when orders stop.
 	Open(ctx context.Context) (Session, error)

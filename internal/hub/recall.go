@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -35,8 +36,13 @@ func readRecall(doc *document.Document) (r recall, err error) {
 	return r, err
 }
 
+const recallWords = " has issued recall "
+
+// StoppedByRecall reads the reason, since a run is stopped before its recall is on file.
+func (s *Status) StoppedByRecall() bool { return strings.Contains(s.Reason, recallWords) }
+
 func (r *recall) words() string {
-	return document.Clip(fmt.Sprintf("%s has issued recall %s of this recipe (%s, %s)", r.Issuer, r.ID, r.Reason, r.Severity), 400)
+	return document.Clip(fmt.Sprintf("%.200s"+recallWords+"%s of this recipe (%s, %s)", r.Issuer, r.ID, r.Reason, r.Severity), 400)
 }
 
 func (h *Hub) loadRecalls(ctx context.Context) error {

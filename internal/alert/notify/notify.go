@@ -25,7 +25,7 @@ type Notifier struct {
 	Address
 	// Token, if set, is sent as a bearer token.
 	Token string
-	// Word chooses what to say about an alert, and Link where a tap leads.
+	// Word chooses what to say about an alert, and Link where a tap leads, if anywhere.
 	Word func(alert.Alert) Words
 	Link func(alert.Record) string
 }
@@ -43,7 +43,10 @@ var client = &http.Client{
 // Notify implements alert.Notifier.
 func (n *Notifier) Notify(ctx context.Context, r alert.Record, nth int) error {
 	words := n.Word(r.Alert)
-	m := message{ID: r.ID, Kind: r.Kind, Lang: words.Lang, Title: words.Title, Text: words.Text, Link: n.Link(r), Due: r.Due.UTC().Truncate(time.Second), Nth: nth}
+	m := message{ID: r.ID, Kind: r.Kind, Lang: words.Lang, Title: words.Title, Text: words.Text, Due: r.Due.UTC().Truncate(time.Second), Nth: nth}
+	if n.Link != nil {
+		m.Link = n.Link(r)
+	}
 	encode := m.forWebhook
 	if n.Format == Ntfy {
 		encode = m.forNtfy
@@ -76,7 +79,7 @@ type message struct {
 	Lang  string     `json:"lang"`
 	Title string     `json:"title"`
 	Text  string     `json:"text"`
-	Link  string     `json:"link"`
+	Link  string     `json:"link,omitzero"`
 	Due   time.Time  `json:"due"`
 	Nth   int        `json:"nth"`
 }
@@ -88,6 +91,7 @@ func (m message) forWebhook(h http.Header) ([]byte, error) {
 
 // looks are ntfy's priority, from 1 to 5, and the tag that it shows as an emoji.
 var looks = map[alert.Kind]struct{ priority, tag string }{
+	alert.Emergency:   {"5", "sos"},
 	alert.Safety:      {"5", "rotating_light"},
 	alert.NeedsPerson: {"5", "raised_hand"},
 	alert.Unfinished:  {"4", "warning"},
@@ -106,7 +110,9 @@ func (m message) forNtfy(h http.Header) ([]byte, error) {
 	h.Set("Title", mime.BEncoding.Encode("UTF-8", m.Title))
 	h.Set("Priority", looks[m.Kind].priority)
 	h.Set("Tags", looks[m.Kind].tag)
-	h.Set("Click", m.Link)
+	if m.Link != "" {
+		h.Set("Click", m.Link)
+	}
 	return []byte(m.Text), nil
 }
 

@@ -25,6 +25,7 @@ type Appliance struct {
 	client link.Client
 
 	status   atomic.Pointer[hardware.Status]
+	surveyed atomic.Pointer[survey]
 	stop     context.CancelFunc
 	watching sync.WaitGroup
 }
@@ -69,6 +70,7 @@ func (a *Appliance) look(ctx context.Context) (s *survey, err error) {
 		s, err = a.wiring.survey(&d)
 	}
 	if err == nil {
+		a.surveyed.Store(s)
 		a.status.Store(&hardware.Status{Online: true, Simulated: s.simulated()})
 		return s, nil
 	}

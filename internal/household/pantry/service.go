@@ -22,6 +22,8 @@ type Config struct {
 	AddSigned func(context.Context, *document.Document) error
 	// KeepFromPets names the foods that would harm the household's pets.
 	KeepFromPets func() []string
+	// Changed, if set, is called after each change. It must not wait, or use the pantry.
+	Changed func()
 }
 
 // A Service keeps a household's pantry. It is safe for concurrent use. An error
@@ -60,6 +62,9 @@ func (s *Service) change(ctx context.Context, do func(*draft) error, along ...va
 	}
 	if s.books, s.stock = d.books, nil; newRecalls {
 		s.recalls = nil
+	}
+	if s.config.Changed != nil {
+		s.config.Changed()
 	}
 	return nil
 }

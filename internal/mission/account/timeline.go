@@ -28,10 +28,18 @@ func (a *Account) Timeline() (all []Moment) {
 	for i, c := range a.Contributions {
 		offers[c.ID] = &a.Contributions[i]
 	}
+	dish := ""
 	for _, e := range events {
 		p := &e.Payload
 		setback := p.Miss != nil || p.Step != nil && p.Step.Failure != nil || e.Transition != nil && mission.State(e.Transition.To) == mission.Failed
-		for _, text := range []Words{a.aside(e), a.deed(e, offers), a.change(e)} {
+		setback = setback || p.Note != nil && p.Note.Kind == "interruption" || p.Decision != nil && slices.Contains(grave, p.Decision.Class)
+		var plan Words
+		// A plan is logged again when it gets its chores, with the same dish.
+		if p.Plan != nil && len(p.Plan.Recipes) > 0 && p.Plan.Recipes[0].Recipe != dish {
+			dish = p.Plan.Recipes[0].Recipe
+			plan = say("The plan is %s.", "الخطة: %s.", or(p.Plan.Recipes[0].Name, dish))
+		}
+		for _, text := range []Words{a.aside(e), a.deed(e, offers), plan, change(e)} {
 			if text != nil {
 				all = append(all, Moment{e.Time, text, setback})
 			}
@@ -39,6 +47,8 @@ func (a *Account) Timeline() (all []Moment) {
 	}
 	return all
 }
+
+var grave = []mission.Class{mission.ContactEmergency, mission.DiscardFood}
 
 // deed is what an event is about, or nil.
 func (a *Account) deed(e *mission.Event, offers map[string]*mission.Contribution) Words {
@@ -70,7 +80,7 @@ func (a *Account) deed(e *mission.Event, offers map[string]*mission.Contribution
 		return a.dispute(p.Dispute)
 	case p.Ruling != nil:
 		return a.ruling(e.Actor, p.Ruling)
-	case p.Degradation != nil:
+	case p.Degradation != nil && e.Actor != a.Header.Holder: // the hub's own has a note and a decision
 		return quoting(say("%s reported that something works less well.", "أبلغ %s أن شيئًا يعمل بكفاءة أقل.", who), p.Degradation.Detail)
 	case p.Closure != nil:
 		return say("The log was closed and signed.", "أُغلق السجل ووُقّع.")
@@ -105,15 +115,13 @@ func (a *Account) aside(e *mission.Event) Words {
 	}
 }
 
-// change is an event's new plan or state, if a person would care about it.
-func (a *Account) change(e *mission.Event) Words {
-	if plan := e.Payload.Plan; plan != nil && len(plan.Recipes) > 0 {
-		return say("The plan is %s.", "الخطة: %s.", or(plan.Recipes[0].Name, plan.Recipes[0].Recipe))
-	} else if e.Transition == nil {
+// change is an event's new state, if a person would care about it.
+func change(e *mission.Event) Words {
+	if e.Transition == nil {
 		return nil
 	}
 	to := mission.State(e.Transition.To)
-	if !to.IsFinal() && to != mission.Ready && to != mission.Paused && to != mission.Degraded {
+	if !to.IsFinal() && to != mission.Ready && to != mission.Executing && to != mission.Paused && to != mission.Degraded {
 		return nil
 	}
 	return say("%s.", "%s.", State(to))

@@ -49,8 +49,8 @@ func Result(result string) Words { return term(results, result) }
 var (
 	states = glossary{
 		"draft": {"Just begun", "بدأت للتو"}, "open": {"Being planned", "قيد التخطيط"}, "enriching": {"Being planned", "قيد التخطيط"},
-		"ready": {"All is arranged", "تم ترتيب كل شيء"}, "committed": {"About to cook", "على وشك الطهي"}, "executing": {"Cooking", "قيد الطهي"},
-		"paused": {"Paused", "متوقفة مؤقتًا"}, "degraded": {"Cooking, with a difficulty", "قيد الطهي مع صعوبة"}, "closing": {"Settling up", "قيد التسوية"},
+		"ready": {"All is arranged", "تم ترتيب كل شيء"}, "committed": {"About to begin", "على وشك البدء"}, "executing": {"Under way", "قيد التنفيذ"},
+		"paused": {"Paused", "متوقفة مؤقتًا"}, "degraded": {"Under way, with a difficulty", "قيد التنفيذ مع صعوبة"}, "closing": {"Settling up", "قيد التسوية"},
 		"closed": {"Done", "انتهت"}, "cancelled": {"Cancelled", "أُلغيت"}, "failed": {"Failed", "تعذّرت"},
 	}
 	results = glossary{
@@ -62,6 +62,7 @@ var (
 		"answer": {"Waiting for an answer.", "في انتظار جواب."}, "delivery": {"Waiting for the delivery.", "في انتظار التوصيل."},
 		"provider": {"Waiting for a provider.", "في انتظار أحد المزوّدين."}, "cooking": {"Waiting for the cooking to end.", "في انتظار انتهاء الطهي."},
 		"kitchen": {"Waiting for the kitchen, which is busy or has nobody checked in.", "في انتظار المطبخ، فهو مشغول أو لم يسجل أحد حضوره."},
+		"chores":  {"Waiting for the tasks to be done, or for the meal to end.", "في انتظار إتمام الأعمال أو انتهاء الوجبة."},
 		"fault":   {"The hub has met a fault, and will try again. Its log says what.", "واجه المركز عطلًا وسيحاول مجددًا. التفاصيل في سجله."},
 	}
 	bases = glossary{

@@ -15,7 +15,9 @@ import (
 // run returns the present try at cooking, or nil if it has not been started.
 func (t *turn) run() *Run {
 	run, err := t.s.Kitchen.Run(t.ctx, t.runID())
-	t.must(err)
+	if t.must(err); t.changed == nil && run != nil && run.Result == "" { // from the first look, so that no change falls between two
+		t.changed = run.Changed
+	}
 	return run
 }
 

@@ -285,7 +285,7 @@ func (t *turn) confirmDish() {
 	if c.Second || !c.Matches {
 		first := say("The first choice", "الخيار الأول")
 		if t.brief.Dish != "" {
-			first = say("%q", "%q", t.brief.Dish)
+			first = say("%q", "«%s»", t.brief.Dish)
 		}
 		d := t.decide(mission.Question{
 			Class: mission.ChangeDish, About: []string{c.Key, needDish},

@@ -90,7 +90,7 @@ type Home interface {
 	// whose keys start with a prefix.
 	Alert(ctx context.Context, key, missionID string, asks bool) error
 	Unalert(ctx context.Context, prefix string) error
-	// Emergency calls the home's emergency contact, once for each key.
+	// Emergency calls the home's emergency contact, once for each key. Its error may be [ErrNoContact].
 	Emergency(ctx context.Context, key string, cause living.Kind) error
 
 	// Warming lists the perishables that are out of the cold. PutBack returns one

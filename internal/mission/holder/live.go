@@ -114,7 +114,10 @@ func (t *turn) liveOn() {
 func (t *turn) awaitNews() {
 	reason := "chores"
 	if run := t.run(); run != nil && run.Result == "" {
-		reason, t.changed = "cooking", run.Changed
+		reason = "cooking"
+	} else if t.changed != nil { // it has ended since this turn looked
+		t.moved = true
+		return
 	} else if t.OpenQuestion() != nil {
 		reason = "answer"
 	} else if t.rest.For == "kitchen" || t.rest.For == "time" {
@@ -179,8 +182,9 @@ func (t *turn) perform(acts []living.Act) {
 		case living.Call:
 			t.must(t.s.Home.Alert(t.ctx, t.ID+"/ask/"+a.Ref, t.ID, true))
 		case living.Emergency:
-			decision.Class = mission.ContactEmergency
-			t.must(t.s.Home.Emergency(t.ctx, key, living.Kind(a.Subject)))
+			if kind = "issue"; t.summon(key, &a) {
+				decision.Class = mission.ContactEmergency
+			}
 		case living.Refuse:
 			if t.decided(mission.Custom, a.Ref) != nil {
 				continue
