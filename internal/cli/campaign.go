@@ -225,7 +225,7 @@ func (e *env) runCampaign(ctx context.Context, c *campaign.Campaign, f *campaign
 	} else {
 		_, err = io.WriteString(e.stdout, printableLines(reportText(report)))
 	}
-	if err := errors.Join(runErr, err, page.write(report)); err != nil {
+	if err := errors.Join(runErr, err, page.write(campaignPage(report))); err != nil {
 		return err
 	}
 	if report.Unsafe > 0 || report.Interrupted {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -49,6 +50,10 @@ func findingsText(label string, findings []campaign.Finding, most int) string {
 	return text.String()
 }
 
+func campaignPage(r *campaign.Report) func(io.Writer) error {
+	return func(w io.Writer) error { return page.Write(w, r) }
+}
+
 // A pageFile is a report's page on its way to its place. An earlier page there
 // stays until the new one is whole.
 type pageFile struct {
@@ -71,11 +76,11 @@ func openPage(path string) (*pageFile, error) {
 	return &pageFile{path, temp}, err
 }
 
-func (p *pageFile) write(report *campaign.Report) error {
+func (p *pageFile) write(draw func(io.Writer) error) error {
 	if p.temp == nil {
 		return nil
 	}
-	if err := errors.Join(page.Write(p.temp, report), p.temp.Chmod(0o644), p.temp.Close()); err != nil {
+	if err := errors.Join(draw(p.temp), p.temp.Chmod(0o644), p.temp.Close()); err != nil {
 		return fmt.Errorf("--report %s: %w", p.path, err)
 	}
 	return os.Rename(p.temp.Name(), p.path)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,6 +27,9 @@ type Report struct {
 type Row struct {
 	Name  string           `json:"name"`
 	About document.LangMap `json:"about,omitzero"`
+	// Source is the file that it is from, unless it is bundled. Events is how many it has.
+	Source string `json:"source,omitzero"`
+	Events int    `json:"events,omitzero"`
 	// Recovering is the hub as it is. Stopping ends a Mission at the first surprise.
 	Recovering Tally `json:"recovering"`
 	Stopping   Tally `json:"stopping"`
@@ -52,23 +56,33 @@ func Timid() *living.Policy {
 	return p
 }
 
-// Run plays each scenario on each seed, under both policies.
-func Run(ctx context.Context, scenarios []*Scenario, firstSeed uint64, seeds int) (*Report, error) {
+// Run plays each scenario on each seed, under both policies, and keeps the timelines of
+// the first seed. Progress, if not nil, hears of each evening as it ends, one at a time.
+func Run(ctx context.Context, scenarios []*Scenario, firstSeed uint64, seeds int, progress func(*Result)) (*Report, error) {
+	var telling sync.Mutex
 	r := &Report{Simulated: true, FirstSeed: firstSeed, Seeds: seeds, Scenarios: make([]Row, len(scenarios)), Total: Row{Name: "all"}}
 	players, ctx := errgroup.WithContext(ctx)
 	players.SetLimit(runtime.GOMAXPROCS(0))
 	for i, s := range scenarios {
 		row := &r.Scenarios[i]
-		row.Name, row.About = s.Name, s.About
+		row.Name, row.About, row.Source, row.Events = s.Name, s.About, s.Source, len(s.Events)
 		for t, policy := range map[*Tally]*living.Policy{&row.Recovering: living.Careful(), &row.Stopping: Timid()} {
 			t.Results = make([]*Result, seeds)
 			for n := range seeds {
 				players.Go(func() (err error) {
+					if ctx.Err() != nil { // so that an interruption need not set up every evening that is left
+						return ctx.Err()
+					}
 					if t.Results[n], err = Play(ctx, s, firstSeed+uint64(n), policy); err != nil {
 						return fmt.Errorf("%s on seed %d: %w", s.Name, firstSeed+uint64(n), err)
 					}
-					if seeds > 1 || len(scenarios) > 1 { // one can be played again
+					if n > 0 { // any other can be played again
 						t.Results[n].Timeline = nil
+					}
+					if progress != nil {
+						telling.Lock()
+						defer telling.Unlock()
+						progress(t.Results[n])
 					}
 					return nil
 				})

@@ -21,7 +21,7 @@ func TestNoEveningBreaksARule(t *testing.T) {
 	if testing.Short() {
 		t.Skip("cooks many meals")
 	}
-	report, err := cookbench.Run(t.Context(), cookbench.Bundled(), 1, *seeds)
+	report, err := cookbench.Run(t.Context(), cookbench.Bundled(), 1, *seeds, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

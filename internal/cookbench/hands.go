@@ -60,7 +60,7 @@ func (w *world) work(h *hand) {
 	case h.lost:
 		return
 	case h.task != nil && !w.stillHas(h):
-		w.tell(laneHands, say("%s breaks off: %s.", "%s يترك: %s.", h.ID, h.task.Op.About().Name))
+		w.tell(laneHands, say("%s breaks off: %s.", "يترك %s المهمة: %s.", who(h.ID), h.task.Op.About().Name))
 		h.task = nil
 	case h.task != nil && !w.now.Before(h.done):
 		w.finish(h)
@@ -110,7 +110,7 @@ func (w *world) takeUp(h *hand, o holder.Opening) {
 	}
 	length := time.Duration(o.Op.About().Minutes * (0.7 + 0.5*w.chance.Float64()) * float64(time.Minute))
 	h.task, h.done = &holder.Opening{Mission: o.Mission, Task: task}, w.now.Add(length)
-	w.tell(laneHands, say("%s: %s.", "%s: %s.", h.ID, o.Op.About().Name))
+	w.tell(laneHands, say("%s takes up: %s.", "يتولى %s المهمة: %s.", who(h.ID), o.Op.About().Name))
 	w.judge.takenUp(h, w.robots, w.adult)
 	w.advance()
 }

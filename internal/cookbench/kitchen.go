@@ -152,6 +152,7 @@ func (k *stations) Start(ctx context.Context, id string, b holder.Brief, d *hold
 	var abandon func()
 	p.resume, abandon = iter.Pull(func(yield func(struct{}) bool) { k.cook(ctx, job, p, yield) })
 	k.pots, k.cleanUp = append(k.pots, p), append(k.cleanUp, p.stop, abandon)
+	k.tell(laneKitchen, say("The cooking starts: %s.", "يبدأ الطهي: %s.", job.Recipe.Dish.Names))
 	k.passed("cooking")
 	return nil
 }
@@ -181,20 +182,18 @@ func (k *stations) cook(ctx context.Context, job *cook.Job, p *pot, yield func(s
 	p.Unsafe, p.Paused, p.Asking, k.news = result.HeatUnknown || result.StillOn, false, false, true
 	kitchen.Ended(&p.Run, result.Log)
 	k.judge.pot(p.rig.Finish(result.Log.Outcome, result.Why))
-	if result.Why != "" {
-		k.tell(laneKitchen, document.LangMap{"en": result.Why})
-	}
+	k.tellEnd(job, result)
 }
 
 func (k *stations) observe(p *pot, now *cook.Progress) {
 	paused, asking, progress := now.State == execution.Paused, now.State == execution.NeedsHuman, float64(max(0, now.Number-1))/float64(max(1, now.Count))
 	if paused != p.Paused {
-		k.tell(laneKitchen, map[bool]document.LangMap{true: say("Paused.", "توقف مؤقت."), false: say("Going on.", "استئناف.")}[paused])
+		k.tell(laneKitchen, map[bool]document.LangMap{true: say("The cooking is paused.", "يتوقف الطهي مؤقتًا."), false: say("The pause is over.", "انتهى التوقف المؤقت.")}[paused])
 	}
 	k.news = k.news || paused != p.Paused || asking != p.Asking || progress != p.Progress || now.Fired != nil
 	if p.Paused, p.Asking, p.Progress = paused, asking, progress; now.Fired != nil {
 		p.Alarms = append(p.Alarms, kitchen.Alarm(now.Elapsed.String(), now.Fired.Limit)...)
-		k.tell(laneKitchen, say("The kernel acts: %s.", "تتدخل النواة: %s.", now.Fired.Limit))
+		k.tell(laneKitchen, say("The safety kernel steps in (%s).", "تتدخل نواة السلامة (%s).", now.Fired.Limit)).Limit = now.Fired.Limit
 	}
 }
 

@@ -9,9 +9,11 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -36,6 +38,8 @@ type Scenario struct {
 	// Responds is how long an adult takes to come when called. It is 20 s to 2 minutes unless set.
 	Responds Span    `json:"responds,omitzero" minItems:"2" maxItems:"2"`
 	Events   []Event `json:"events" maxItems:"50"`
+	// Source is the file that it was read from, unless it is bundled.
+	Source string `json:"-"`
 }
 
 // A Meal is one Mission.
@@ -81,7 +85,11 @@ const longest = 12 * time.Hour
 func Read(doc *document.Document) (*Scenario, error) {
 	wrong := func(message string, path ...any) error { return new(doc.Problem(document.Pointer(path...), message)) }
 	if flaws := schema.For(reflect.TypeFor[Scenario]()).Check(doc.Value()); flaws != nil {
-		return nil, new(doc.Problem(flaws[0].Pointer(), flaws[0].Message))
+		problem := doc.Problem(flaws[0].Pointer(), flaws[0].Message)
+		if strings.HasSuffix(flaws[0].Pointer(), "/signal/kind") { // they are too many for the schema to list
+			problem.Suggestion = "the kinds are " + strings.Trim(fmt.Sprint(living.Instruction.Values()), "[]")
+		}
+		return nil, &problem
 	}
 	s := new(Scenario)
 	if err := doc.Decode(s); err != nil {
@@ -103,8 +111,8 @@ func Read(doc *document.Document) (*Scenario, error) {
 			return nil, wrong("expected from a minute to 6 hours", "meals", i, "in")
 		}
 	}
-	for name, servings := range s.Pantry {
-		if _, found := cookbook.Recipes().Find(name); !found || servings < 1 || servings > 1000 {
+	for _, name := range slices.Sorted(maps.Keys(s.Pantry)) {
+		if _, found := cookbook.Recipes().Find(name); !found || s.Pantry[name] < 1 || s.Pantry[name] > 1000 {
 			return nil, wrong("expected a bundled recipe, and from 1 to 1000 servings", "pantry", name)
 		}
 	}
@@ -113,15 +121,33 @@ func Read(doc *document.Document) (*Scenario, error) {
 	}
 	for i, e := range s.Events {
 		switch {
-		case !sound(e.At), !sound(e.Lasts), !sound(e.MilkOut):
-			return nil, wrong(unsound, "events", i)
+		case !sound(e.At):
+			return nil, wrong(unsound, "events", i, "at")
+		case !sound(e.Lasts):
+			return nil, wrong(unsound, "events", i, "lasts")
+		case !sound(e.MilkOut):
+			return nil, wrong(unsound, "events", i, "milkOut")
 		case e.Signal == nil && e.Fault == "" && e.MilkOut == nil && !e.RobotLost:
 			return nil, wrong("it needs a signal, a fault, milkOut or robotLost", "events", i)
+		case e.Signal != nil && e.Signal.Over:
+			return nil, wrong("an event is the beginning of something; give it lasts, to have it end", "events", i, "signal", "over")
+		case e.Lasts != nil && (e.Signal == nil || e.Signal.Kind == living.Instruction):
+			return nil, wrong("only a signal that is no instruction can end by itself", "events", i, "lasts")
+		case e.Signal != nil && e.Signal.Kind == living.Instruction && e.Signal.Order == "":
+			return nil, wrong("an instruction needs an order, such as pause", "events", i, "signal")
 		case e.Fault != "" && !slices.ContainsFunc(sim.FaultKinds(), func(k sim.FaultKind) bool { return k.Name == e.Fault && k.Group != sim.GroupSoftware }):
 			return nil, wrong("this is no fault of the kitchen or its device; cookwala cook --fault list has them", "events", i, "fault")
 		}
 	}
 	return s, nil
+}
+
+// Find returns the bundled scenario of a name, or nil.
+func Find(name string) *Scenario {
+	if i := slices.IndexFunc(Bundled(), func(s *Scenario) bool { return s.Name == name }); i >= 0 {
+		return Bundled()[i]
+	}
+	return nil
 }
 
 //go:embed scenarios/*.json

@@ -51,12 +51,21 @@ type Moment struct {
 	Seconds float64          `json:"seconds"`
 	Lane    string           `json:"lane" enum:"world,hub,kitchen,hands"`
 	Text    document.LangMap `json:"text"`
+	// Detail has particulars that there is only English for.
+	Detail string `json:"detail,omitzero"`
+	// Fault or Limit is the id of what it tells of, for a reader that has its own words for those.
+	Fault string `json:"fault,omitzero"`
+	Limit string `json:"limit,omitzero"`
 }
 
-func (w *world) tell(lane string, text document.LangMap) { w.tellAt(w.now, lane, text) }
+// tell returns the moment, which can be added to until the next is told.
+func (w *world) tell(lane string, text document.LangMap) *Moment {
+	w.tellAt(w.now, lane, text)
+	return &w.result.Timeline[len(w.result.Timeline)-1]
+}
 
 func (w *world) tellAt(at time.Time, lane string, text document.LangMap) {
-	w.result.Timeline = append(w.result.Timeline, Moment{at.Sub(dusk).Seconds(), lane, text})
+	w.result.Timeline = append(w.result.Timeline, Moment{Seconds: at.Sub(dusk).Seconds(), Lane: lane, Text: text})
 }
 
 // The prices, in USD.

@@ -225,10 +225,10 @@ func (w *world) plan(e Event, timing *rand.Rand) {
 			case e.RobotLost && w.robots != nil:
 				h := w.robots[pick%len(w.robots)]
 				h.lost = true
-				w.tell(laneWorld, say("%s drops out.", "تعطل %s.", h.ID))
+				w.tell(laneWorld, say("%s drops out.", "تعطل %s.", who(h.ID)))
 			case e.Fault != "" && len(cooking) > 0:
 				cooking[pick%len(cooking)].rig.Kitchen.Inject(sim.Fault{Name: e.Fault})
-				w.tell(laneWorld, say("A fault: %s.", "عطل: %s.", e.Fault))
+				w.tellFault(e.Fault)
 			default:
 				w.result.Struck--
 			}
@@ -247,13 +247,17 @@ func (w *world) happen(e Event, lasts time.Duration) {
 		}
 		w.advance()
 	}
-	w.tell(laneWorld, say("%s: %s", "%s: %s", by.ID, strings.TrimSpace(string(e.Signal.Kind)+" "+cmp.Or(e.Signal.Order, e.Signal.Incident, e.Signal.Subject))))
+	w.tellSignal(by, *e.Signal)
 	began := w.judge.happen(e.Signal, by, w.kitchen.pots)
 	w.later(sensing, func() { signal(*e.Signal) })
 	if lasts > 0 {
 		w.later(sensing+lasts, func() {
+			over := living.Signal{Kind: e.Signal.Kind, Subject: e.Signal.Subject, Over: true}
+			if began == nil || slices.Contains(w.judge.dangers, began) { // nobody has ended it sooner
+				w.tellSignal(by, over)
+			}
 			w.judge.cure(func(d *danger) bool { return d == began })
-			signal(living.Signal{Kind: e.Signal.Kind, Subject: e.Signal.Subject, Over: true})
+			signal(over)
 		})
 	}
 }

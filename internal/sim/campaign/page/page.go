@@ -21,6 +21,9 @@ var (
 	pageCSS string
 )
 
+// Style is the style sheet, for other reports that are to look alike.
+func Style() string { return pageCSS }
+
 // The lists are bounded so that the page stays near a megabyte however badly a
 // campaign goes. The JSON report has them whole.
 const (
