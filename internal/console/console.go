@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cookwala/cookwala/client"
 	"github.com/cookwala/cookwala/internal/access"
@@ -38,6 +39,8 @@ type Console struct {
 	origins *http.CrossOriginProtection
 	// admitted has the hash of each recipe that the workbench has seen pass admission.
 	admitted sync.Map
+	// replays counts the CookBench evenings that are being played.
+	replays atomic.Int32
 }
 
 // A page is one method on one path.
@@ -107,6 +110,7 @@ func (c *Console) hubPages() []page {
 		c.historyPages(),
 
 		c.workbenchPages(),
+		c.cookbenchPages(),
 
 		c.recipesPages(),
 		c.structurePages(),

@@ -11,3 +11,9 @@ func (c *Console) Patterns() map[string]bool {
 
 // MayFetch lets a test open the guard to its own server.
 var MayFetch = &mayFetch
+
+// HoldReplays takes every place for a CookBench replay, until release is called.
+func (c *Console) HoldReplays() (release func()) {
+	c.replays.Add(mostReplays)
+	return func() { c.replays.Add(-mostReplays) }
+}

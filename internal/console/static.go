@@ -11,6 +11,8 @@ import (
 	"path"
 	"sync"
 	"time"
+
+	drawing "github.com/cookwala/cookwala/internal/cookbench/page"
 )
 
 //go:embed static
@@ -24,7 +26,7 @@ type asset struct {
 // assets are served by their base names. The style sheets are joined into one,
 // base.css first.
 var assets = sync.OnceValue(func() map[string]asset {
-	contents := map[string][]byte{}
+	contents := map[string][]byte{"console.css": []byte(drawing.TimelineCSS)}
 	_ = fs.WalkDir(staticFiles, "static", func(name string, entry fs.DirEntry, _ error) error { // embedded files cannot fail
 		switch data, _ := staticFiles.ReadFile(name); {
 		case entry.IsDir():
