@@ -235,3 +235,19 @@ func TestAHeaterThatIsOnWithNoRunIsSwitchedOff(t *testing.T) {
 		}
 	})
 }
+
+func TestADangerPausesAMealAndDoesNotEndIt(t *testing.T) {
+	withContact(t, nil, func(f family) {
+		f.startMeal(dinner("dinner"), f.owner())
+		f.until("heat", f.heating)
+		f.signal(f.owner(), object{"kind": "pet_in_zone"}).is(200)
+		time.Sleep(2 * time.Second)
+		for range 30 {
+			m, err := f.hub.Meal(f.Context(), "dinner")
+			if f.must(err); f.heating() || len(f.hub.UnderWay()) != len(m.Dishes) {
+				f.Fatalf("the heat is %s, and the meal %s", f.hub.Health().Heat, mission.RawOf(m))
+			}
+			time.Sleep(time.Second)
+		}
+	})
+}

@@ -33,7 +33,7 @@ var headlines = map[alert.Kind]string{
 	alert.NeedsPerson: msg("The kitchen needs you"),
 	alert.Unfinished:  msg("The cooking did not finish"),
 	alert.UnsafeFood:  msg("Some food must not be eaten: see the pantry"),
-	alert.MissionAsks: msg("A Mission has a question for you"),
+	alert.MissionAsks: msg("A Mission needs you"),
 	alert.MissionNews: msg("There is news of a Mission"),
 	alert.Timer:       msg("A timer has gone off"),
 	alert.Ready:       msg("The food is ready"),
