@@ -350,7 +350,7 @@ var mayCallAtHome = map[string]string{
 		importRecalls getShoppingList`,
 	"owner adult_member guardian worker device":                                        "reportStorage",
 	"owner adult_member guardian worker guest child":                                   "pantryOverview getCookNow getWeek",
-	"owner adult_member guardian worker guest child device":                            "listFacetTypes",
+	"owner adult_member guardian worker guest child device":                            "listFacetTypes signalKitchen listTasks reportTask",
 	"owner adult_member guardian worker guest child device agent cook viewer stranger": "pair",
 }
 
