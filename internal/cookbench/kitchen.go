@@ -181,7 +181,13 @@ func (k *stations) cook(ctx context.Context, job *cook.Job, p *pot, yield func(s
 	result.Explain()
 	p.Unsafe, p.Paused, p.Asking, k.news = result.HeatUnknown || result.StillOn, false, false, true
 	kitchen.Ended(&p.Run, result.Log)
-	k.judge.pot(p.rig.Finish(result.Log.Outcome, result.Why))
+	run := p.rig.Finish(result.Log.Outcome, result.Why)
+	k.judge.pot(run)
+	for _, strike := range run.Strikes {
+		if !strike.Reached { // it never found anything to strike
+			k.result.Struck--
+		}
+	}
 	k.tellEnd(job, result)
 }
 

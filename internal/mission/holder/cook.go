@@ -108,7 +108,7 @@ const newsworthy = 3 * time.Minute
 func (t *turn) follow(run *Run) {
 	d, c := &t.evening().Dish, t.course()
 	if run != nil && d.State == living.Waiting {
-		d.State, d.Began, d.ETA = living.Cooking, t.now(), t.now().Add(minutes(c.Minutes))
+		d.State, d.Began, d.ETA, d.Minutes = living.Cooking, t.now(), t.now().Add(minutes(c.Minutes)), c.Minutes
 		t.save(mission.Payload{Note: note("progress", t.runID(), say("The kitchen has started on %s.", "بدأ المطبخ في طهي %s.", c.Name))})
 	}
 	logged := 0.0

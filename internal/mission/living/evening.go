@@ -63,6 +63,9 @@ type Dish struct {
 	// Began is put forward by each pause, so that it gives the time spent cooking.
 	Began time.Time `json:"began,omitzero"`
 	ETA   time.Time `json:"eta,omitzero"`
+	// Minutes is how long it is expected to cook, and Overdue says that people have been told that it is far past that.
+	Minutes float64 `json:"minutes,omitzero"`
+	Overdue bool    `json:"overdue,omitzero"`
 	// Incident is why it was lost.
 	Incident string `json:"incident,omitzero"`
 }
@@ -172,6 +175,7 @@ func (j Judge) Tick(e *Evening, tree *Node, now time.Time) (acts []Act, next tim
 	k.tend()
 	k.handle()
 	k.endHold()
+	k.endOverrun()
 	pressing := slices.ContainsFunc(e.Interruptions, func(i Interruption) bool { return i.Ended.IsZero() && i.Priority <= Property })
 	if e.End != nil {
 		k.withdraw(func(t *Task) bool { return !t.Lapses.IsZero() || t.Priority > Property })
@@ -181,6 +185,19 @@ func (j Judge) Tick(e *Evening, tree *Node, now time.Time) (acts []Act, next tim
 	}
 	k.tend()
 	return k.acts, k.next, over
+}
+
+// endOverrun calls someone to a dish that is taking far too long, and in the end gives it up.
+func (k *tick) endOverrun() {
+	d := &k.Dish
+	switch {
+	case d.State != Cooking || d.Minutes == 0 || !d.Paused.IsZero() || k.End != nil:
+	case !d.Overdue && k.reached(d.Began.Add(minutes(2*d.Minutes+30))):
+		d.Overdue = true
+		k.act(Act{Do: Call, Ref: fmt.Sprint("overdue@", d.Try), Words: say("The cooking is taking far longer than it should.", "يستغرق الطهي أطول بكثير مما ينبغي.")})
+	case d.Overdue && k.reached(d.Began.Add(minutes(3*d.Minutes+60))):
+		k.Finish("failed", say("The cooking has taken three times as long as it should, and is stopped.", "استغرق الطهي ثلاثة أضعاف وقته، فأُوقف."), k.now)
+	}
 }
 
 func (k *tick) withdraw(unwanted func(*Task) bool) {

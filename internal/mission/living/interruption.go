@@ -151,7 +151,7 @@ func (k *tick) end(i *Interruption) {
 	for n := range k.Interruptions {
 		if ref := fmt.Sprintf("i%d", n+1); &k.Interruptions[n] == i {
 			k.withdraw(func(t *Task) bool { return strings.HasPrefix(t.ID, ref+"/") })
-			k.act(Act{Do: Note, Ref: ref + "/over", Words: say("Over: %s.", "انتهى: %s.", k.Responses[i.Kind].Name)})
+			k.act(Act{Do: Note, Ref: ref + "/over", Words: say("Seen to: %s.", "عولج: %s.", k.Responses[i.Kind].Name)})
 		}
 	}
 }
