@@ -179,7 +179,9 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 	if h.Hub, err = hub.Open(ctx, config); err != nil {
 		return nil, err
 	}
-	h.Guided, err = guided.Open(ctx, guided.Config{Store: h.Store, Hub: h.Hub, Alerts: h.Alerts, Signer: signer, Now: config.Now, Over: hubHouse{h}.guidedOver})
+	h.Guided, err = guided.Open(ctx, guided.Config{
+		Store: h.Store, Hub: h.Hub, Alerts: h.Alerts, Signer: signer, Now: config.Now, Over: hubHouse{h}.guidedOver, Playbooks: h.remedies,
+	})
 	if err != nil {
 		return nil, errors.Join(err, h.Hub.Close(ctx))
 	}

@@ -8,14 +8,13 @@ import (
 	"github.com/cookwala/cookwala/internal/mission/credential"
 	"github.com/cookwala/cookwala/internal/mission/holder"
 	"github.com/cookwala/cookwala/internal/mission/wire"
-	"github.com/cookwala/cookwala/internal/playbook"
 )
 
 // openMissions comes after all that a Mission uses, since those under way go on at once.
 func (h *Hub) openMissions(ctx context.Context, parties wire.Client, config *hub.Config) (err error) {
 	h.Missions, err = holder.Open(ctx, holder.Config{
 		Signer: config.Sequencer.Signer, Store: h.Store, Vault: h.Vault, Home: missionHome{h}, Kitchen: &missionKitchen{hub: h},
-		Keys: config.Keys, Client: parties, Now: config.Now, Log: config.Log, Playbooks: playbook.Bundled().Options,
+		Keys: config.Keys, Client: parties, Now: config.Now, Log: config.Log, Playbooks: h.remedies,
 	})
 	return err
 }

@@ -97,6 +97,9 @@ func (k *missionKitchen) Run(ctx context.Context, id string) (*holder.Run, error
 		return nil, err
 	}
 	run := &holder.Run{Paused: status.State == execution.Paused, Asking: status.State == execution.NeedsHuman, Progress: progressOf(&status), Unsafe: status.HeatUnknown, Changed: changed}
+	if status.Step != nil {
+		run.Node, run.Op = status.Step.Node, status.Step.Op
+	}
 	for _, a := range status.Alerts {
 		run.Alarms = append(run.Alarms, kitchen.Alarm(string(a.At), a.Limit)...)
 	}

@@ -22,6 +22,8 @@ func (c *Console) guidedPages() []page {
 		{pattern: "POST /guided/move/{id}", who: cooks, serve: c.guidedForm(c.moveGuided)},
 		{pattern: "POST /guided/check/{id}", who: cooks, serve: c.guidedForm(c.answerCheck)},
 		{pattern: "POST /guided/timer/{id}", who: cooks, serve: c.guidedForm(c.changeTimer)},
+		{pattern: "GET /guided/wrong/{id}", who: viewers, serve: c.guidedWrong},
+		{pattern: "POST /guided/wrong/{id}", who: cooks, serve: c.guidedForm(c.chooseRemedy)},
 		{pattern: "POST /guided/end/{id}", who: cooks, serve: c.guidedForm(c.endGuided)},
 	}
 }

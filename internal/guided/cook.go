@@ -40,6 +40,8 @@ type State struct {
 	At     int     `json:"at"`
 	Checks []Check `json:"checks,omitzero"`
 	Timers []Timer `json:"timers,omitzero"`
+	// Remedies are what the person chose to do when something went wrong.
+	Remedies []Remedy `json:"remedies,omitzero"`
 
 	StartedAt time.Time         `json:"startedAt"`
 	EndedAt   time.Time         `json:"endedAt,omitzero"`

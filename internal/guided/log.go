@@ -59,6 +59,9 @@ func (c *Cook) log(recalls []execution.Recall) *execution.Log {
 	cook.Annotate(&log, "x-autonomy", "CA0")
 	cook.Annotate(&log, "x-envelopes", "not_measured")
 	cook.Annotate(&log, "x-unverified", doubts)
+	if c.Remedies != nil {
+		cook.Annotate(&log, "x-remedies", c.Remedies)
+	}
 	if recalls != nil {
 		var ids []string
 		for _, r := range recalls {

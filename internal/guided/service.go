@@ -21,6 +21,7 @@ import (
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/playbook"
 	"github.com/cookwala/cookwala/trust"
 )
 
@@ -73,6 +74,8 @@ type Config struct {
 	Now    func() time.Time
 	// Over, if set, is told of each cook once its end is on disk.
 	Over func(context.Context, *Cook)
+	// Playbooks returns the options for an incident, the best first.
+	Playbooks func(incident string, f playbook.Facts) []playbook.Option
 }
 
 // A Service holds a hub's guided cooks. It is safe for concurrent use.
@@ -263,12 +266,14 @@ func (s *Service) Serve(ctx context.Context, id string) error {
 
 // GiveUp ends a cook without serving. It has failed if a control point stands failed.
 func (s *Service) GiveUp(ctx context.Context, id string) error {
-	return s.end(ctx, id, func(c *Cook) (execution.Outcome, error) {
-		if slices.ContainsFunc(c.Checks, Check.Failed) {
-			return execution.OutcomeFailed, nil
-		}
-		return execution.OutcomeAbortedSafe, nil
-	})
+	return s.end(ctx, id, func(c *Cook) (execution.Outcome, error) { return c.unserved(), nil })
+}
+
+func (c *Cook) unserved() execution.Outcome {
+	if slices.ContainsFunc(c.Checks, Check.Failed) {
+		return execution.OutcomeFailed
+	}
+	return execution.OutcomeAbortedSafe
 }
 
 func (s *Service) end(ctx context.Context, id string, decide func(*Cook) (execution.Outcome, error)) error {

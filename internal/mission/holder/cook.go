@@ -212,7 +212,7 @@ func (t *turn) remedy(c *course) (*Dish, playbook.Option) {
 	e := t.evening()
 	recalled := slices.ContainsFunc(e.Interruptions, func(i living.Interruption) bool { return i.Kind == living.Recall })
 	usable := func(d *Dish) bool { return t.fits(d) && !d.needsShopping() && (!recalled || d.Hash != c.Hash) }
-	for _, o := range append(t.s.Playbooks(e.Dish.Incident, playbook.Facts{}), playbook.Option{Kind: playbook.Restart}, playbook.Option{Kind: playbook.Switch}) {
+	for _, o := range append(t.remedies(e.Dish.Incident, playbook.Facts{}), playbook.Option{Kind: playbook.Restart}, playbook.Option{Kind: playbook.Switch}) {
 		switch o.Kind {
 		case playbook.Restart:
 			if same, err := t.s.Kitchen.Judge(t.ctx, t.brief, c.Recipe, c.Hash); t.must(err) && usable(same) {

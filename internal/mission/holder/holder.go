@@ -176,6 +176,8 @@ type Run struct {
 	Alarms []Alarm
 	// Progress is from 0 to 1.
 	Progress float64
+	// Node and Op are those of the step that it is at, or ended in, if that is known.
+	Node, Op string
 	// Result is empty until it is over, and then an outcome's: success, failed, aborted_safety or aborted_by_human.
 	Result string
 	// Incident is what ended it. Unsafe says that the device may still be on, or cannot be trusted with heat.

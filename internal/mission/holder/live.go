@@ -48,7 +48,7 @@ func (t *turn) save(with mission.Payload) {
 }
 
 func (t *turn) judge() living.Judge {
-	return living.Judge{Policy: t.s.Policy, Playbooks: t.s.Playbooks}
+	return living.Judge{Policy: t.s.Policy, Playbooks: t.remedies}
 }
 
 // begin gives the plan its tree. Preparing takes only the time that there is.

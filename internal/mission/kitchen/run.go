@@ -32,6 +32,9 @@ func Ended(run *holder.Run, log *execution.Log) {
 	if minutes, known := MinutesBetween(log.StartedAt, log.EndedAt); known {
 		run.Minutes = &minutes
 	}
+	if n := len(log.Steps); n > 0 && run.Node == "" {
+		run.Node, run.Op = log.Steps[n-1].Node, log.Steps[n-1].Op
+	}
 	var incidents []cook.Incident
 	if json.Unmarshal(log.Extensions["x-incidents"], &incidents) == nil && len(incidents) > 0 {
 		run.Incident = incidents[len(incidents)-1].Type
