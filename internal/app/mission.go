@@ -24,11 +24,13 @@ type MissionExport struct {
 	List        []holder.Summary         `json:"list"`
 	Providers   []holder.Provider        `json:"providers"`
 	Credentials []*credential.Credential `json:"credentials"`
+	Portions    *holder.Portions         `json:"portions"`
 }
 
 func (h *Hub) exportMissions() (MissionExport, error) {
 	list, errList := h.Missions.List()
 	providers, errProviders := h.Missions.Providers()
 	credentials, errCredentials := h.Missions.Credentials()
-	return MissionExport{list, providers, credentials}, errors.Join(errList, errProviders, errCredentials)
+	portions, errPortions := h.Missions.Portions()
+	return MissionExport{list, providers, credentials, portions}, errors.Join(errList, errProviders, errCredentials, errPortions)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/cookwala/cookwala/internal/mission/holder"
 	"github.com/cookwala/cookwala/internal/mission/kitchen"
 	"github.com/cookwala/cookwala/internal/mission/planner"
+	"github.com/cookwala/cookwala/internal/mission/portion"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
 
@@ -95,12 +96,24 @@ func (k *missionKitchen) hearing(rules *house.Rules, b holder.Brief) *house.Hear
 	return hearing
 }
 
-// admit returns nil for a refusal. The rules on hours are heard for when the cooking would begin.
+// admit returns nil for a refusal. If the home's portions cannot be cooked, as when a pot is too small, the usual ones are.
 func (k *missionKitchen) admit(rules *house.Rules, b holder.Brief, e *cookbook.Entry) *holder.Dish {
+	asked, percent := float64(b.Servings), b.Portions.Percent(planner.Reference(e))
+	if servings := portion.Servings(asked, percent, e.Recipe().Yield); servings != asked {
+		if dish := k.admitFor(servings, rules, b, e); dish != nil {
+			dish.Servings, dish.Percent = servings, percent
+			return dish
+		}
+	}
+	return k.admitFor(asked, rules, b, e)
+}
+
+// admitFor has the rules on hours heard for when the cooking would begin.
+func (k *missionKitchen) admitFor(servings float64, rules *house.Rules, b holder.Brief, e *cookbook.Entry) *holder.Dish {
 	h := k.hub
 	hearing, order := k.hearing(rules, b), h.Order(e.Doc, nil)
 	hearing.Timeless = true
-	order.Servings, order.AllergenBlocks, order.HumanPresent = float64(b.Servings), b.Allergens, true
+	order.Servings, order.AllergenBlocks, order.HumanPresent = servings, b.Allergens, true
 	job := h.accepted(hearing, order)
 	if job == nil {
 		return nil

@@ -36,7 +36,7 @@ func (k *missionKitchen) Start(ctx context.Context, id string, b holder.Brief, d
 		return holder.ErrRefused
 	}
 	request, err := document.Of("the request", execution.Request{
-		Core: document.CoreVersion, Kind: execution.KindRequest, ID: id, Recipe: d.Recipe, RecipeHash: d.Hash, Servings: float64(b.Servings),
+		Core: document.CoreVersion, Kind: execution.KindRequest, ID: id, Recipe: d.Recipe, RecipeHash: d.Hash, Servings: d.ServingsFor(b),
 		RequestedBy: missionCaller, AllergenBlocks: b.Allergens, IdempotencyKey: id,
 		Extensions: document.Extensions{"x-hub-human-present": document.Raw("true")}, // which the hub believes only in a simulation
 	})

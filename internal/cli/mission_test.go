@@ -39,6 +39,9 @@ func TestMissionCommands(t *testing.T) {
 	r.run(2, sentence+" --topology ring", "topology")
 	r.run(2, "mission show", "0 Missions are open")
 	r.run(0, "mission list", "no Mission")
+	r.run(0, "mission proposals", "Nothing is proposed")
+	r.run(1, "mission proposals accept proposal-1", "no proposal")
+	r.run(1, "mission proposals undo all", "no change is in force")
 
 	id := missionID.FindString(r.run(0, sentence+" --dish zorblax --allergen peanuts", "no peanuts"))
 	r.advance(id)

@@ -26,6 +26,12 @@ func (c *Console) missionPages() []page {
 		{pattern: "GET " + missionsPage, home: adults, serve: func(v *visit) error { return c.showMissions(v, wishForm{}) }},
 		{pattern: "POST " + missionsPage + "/understand", home: adults, serve: c.understandWish},
 		{pattern: "POST " + missionsPage, home: adults, serve: c.beginMission},
+		{pattern: "POST " + missionsPage + "/portions", home: adults, serve: func(v *visit) error {
+			if _, err := c.Hub.Missions.DecidePortions(v.Context(), v.PostFormValue("id"), v.PostFormValue("choice")); err != nil {
+				return err
+			}
+			return v.goTo(missionsPage)
+		}},
 		{pattern: "GET " + one, home: adults, serve: func(v *visit) error { return c.showMission(v, nil) }},
 		{pattern: "POST " + one + "/answer", home: adults, serve: c.onMission(func(v *visit, id string) (*holder.Status, error) {
 			return c.Hub.Missions.Answer(v.Context(), v.Caller, id, v.PostFormValue("question"), v.PostFormValue("choice"))
@@ -120,11 +126,16 @@ func (c *Console) showMissions(v *visit, form wishForm) error {
 	if err != nil {
 		return err
 	}
+	portions, err := c.Hub.Missions.Portions()
+	if err != nil {
+		return err
+	}
 	return v.show("missions", v.T("Missions"), struct {
 		wishForm
+		Portions      *holder.Portions
 		Missions      []holder.Summary
 		MayAct, Alone bool
-	}{form, all, v.Role != access.Viewer, len(providers) == 0})
+	}{form, portions, all, v.Role != access.Viewer, len(providers) == 0})
 }
 
 // onMission shows a refusal above the Mission as it now stands.

@@ -17,6 +17,7 @@ import (
 	"github.com/cookwala/cookwala/internal/ledger"
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/grant"
+	"github.com/cookwala/cookwala/internal/mission/portion"
 	"github.com/cookwala/cookwala/trust"
 )
 
@@ -25,6 +26,7 @@ const (
 	kindFile       = "mission"
 	kindProvider   = "mission-provider"
 	kindCredential = "mission-credential"
+	kindPortion    = "mission-portion"
 )
 
 // A file is what the vault has of a Mission. Erasing it destroys the key to
@@ -43,6 +45,7 @@ type ending struct {
 	At           time.Time             `json:"at"`
 	Participants []mission.Participant `json:"participants,omitzero"`
 	Scores       []mission.Score       `json:"scores,omitzero"`
+	Meal         *portion.Meal         `json:"meal,omitzero"`
 }
 
 func records[T any](v Vault, kind string) (all []T, _ error) {
@@ -185,13 +188,13 @@ func (s *Service) Erase(ctx context.Context, id string) error {
 	return s.Vault.Apply(ctx, vault.Record{Kind: kindFile, ID: id})
 }
 
-// EraseAll drops every Mission with its chain, the providers and the credentials. It cancels no order.
+// EraseAll drops every Mission with its chain, the providers, the credentials and the portions. It cancels no order.
 func (s *Service) EraseAll(ctx context.Context) error {
 	s.creating.Lock()
 	defer s.creating.Unlock()
 	s.halt()
 	var gone []vault.Record
-	for _, kind := range []string{kindFile, kindProvider, kindCredential} {
+	for _, kind := range []string{kindFile, kindProvider, kindCredential, kindPortion} {
 		for _, r := range s.Vault.Records(kind) {
 			gone = append(gone, vault.Record{Kind: kind, ID: r.ID})
 		}

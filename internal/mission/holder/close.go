@@ -86,7 +86,7 @@ func (t *turn) close() {
 // shelveFile keeps what a closed Mission has taught. A party whose work the kernel vetoed gets the lowest rating.
 func (t *turn) shelveFile() {
 	f := *t.r.file
-	f.Ending = &ending{Summary: summaryOf(t.Projection), At: timeOf(t.Closure.ClosedAt), Scores: t.Closure.Calibration}
+	f.Ending = &ending{Summary: summaryOf(t.Projection), At: timeOf(t.Closure.ClosedAt), Scores: t.Closure.Calibration, Meal: t.meal()}
 	for _, p := range t.Closure.Participants {
 		entry := mission.Participant{Who: p.Who, Final: p.Final}
 		if slices.ContainsFunc(t.Decisions, func(d mission.Decision) bool {

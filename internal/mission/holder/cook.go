@@ -198,8 +198,8 @@ func (t *turn) recover() {
 	}
 	plan := *t.Plan
 	c.Dish, c.Key = *dish, "dish-"+t.secret("dish", len(t.History))[:12]
-	plan.Recipes, plan.Detail = []mission.PlannedRecipe{{Recipe: c.Recipe, Hash: c.Hash, Servings: float64(t.brief.Servings), Name: c.Name}}, mission.RawOf(c)
-	again := mission.Payload{Plan: &plan}
+	plan.Recipes, plan.Detail = []mission.PlannedRecipe{{Recipe: c.Recipe, Hash: c.Hash, Servings: c.ServingsFor(t.brief), Name: c.Name}}, mission.RawOf(c)
+	again := mission.Payload{Plan: &plan, Note: t.lesson(dish)}
 	if class == mission.ChangeDish {
 		again.Verdicts = []mission.Verdict{{ID: needDish, Status: mission.ByFallback, By: d.ID}}
 	}

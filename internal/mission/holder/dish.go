@@ -229,7 +229,7 @@ func (t *turn) planAlone() {
 func (t *turn) adopt(p *pick) {
 	c := course{Dish: *p.dish, Key: "dish-" + t.secret("dish", len(t.History))[:12], Second: t.hasPlanned(t.revision())}
 	plan := &mission.Plan{
-		Recipes: []mission.PlannedRecipe{{Recipe: c.Recipe, Hash: c.Hash, Servings: float64(t.brief.Servings), Name: c.Name}},
+		Recipes: []mission.PlannedRecipe{{Recipe: c.Recipe, Hash: c.Hash, Servings: c.ServingsFor(t.brief), Name: c.Name}},
 		From:    p.advice, VerifiedBy: t.Header.Holder, Detail: mission.RawOf(c),
 		Invariants: []string{
 			"Heat goes only through admission and the safety kernel.", "No more is committed than the cost budget allows.",
@@ -245,6 +245,7 @@ func (t *turn) adopt(p *pick) {
 		}
 	}
 	with := mission.Payload{Plan: plan, Verdicts: t.restrictions(mission.Satisfied), Meters: []mission.Meter{t.reading(energyBudget, mission.Forecast, c.KWh, c.Key)}}
+	with.Note = t.lesson(p.dish)
 	for i, food := range p.option.Garnishes {
 		r := mission.Requirement{ID: fmt.Sprintf("r-%s-garnish-%d", c.Key, i), What: "garnish:" + food, Criticality: mission.Optional, Source: p.advice, Status: mission.Dropped}
 		if safe, inStock := t.s.Kitchen.Garnish(t.brief, food); !safe {

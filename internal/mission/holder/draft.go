@@ -143,7 +143,7 @@ func (s *Service) draft(ctx context.Context, id string, by access.Caller, r Requ
 	m := &mission.Mission{
 		Cookwala: mission.Version, ID: id, State: mission.Draft, Ledger: []mission.LedgerEntry{},
 		Header: mission.Header{Type: "home_meal", CreatedAt: document.TimestampOf(s.Now()), Holder: hub, Owner: owner, Deadline: document.TimestampOf(w.ServeAt)},
-		Intent: intentOf(Brief{w, by.Member, r.Chores}),
+		Intent: intentOf(Brief{Wish: w, Member: by.Member, Chores: r.Chores}),
 		Mandate: mission.Mandate{
 			Tasks:         []string{"cook", "prep", "clean_dishes", "clean_floor", "pack_food", "set_table", "serve_to_table", "remind_people", "order_groceries", "receive_delivery"},
 			AutonomyLevel: "CA2", SpendingLimit: w.Budget,

@@ -20,6 +20,7 @@ import (
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/assess"
 	"github.com/cookwala/cookwala/internal/mission/living"
+	"github.com/cookwala/cookwala/internal/mission/portion"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 	"github.com/cookwala/cookwala/internal/mission/wish"
 	"github.com/cookwala/cookwala/internal/playbook"
@@ -72,6 +73,8 @@ type Brief struct {
 	Member access.Member `json:"member,omitzero"`
 	// Chores are for when the food is ready, such as packing it.
 	Chores []living.Chore `json:"chores,omitzero"`
+	// Portions are the home's own, and stay out of the log.
+	Portions portion.Settings `json:"-"`
 }
 
 // A Home is the household, as far as a Mission needs it.
@@ -146,13 +149,16 @@ var (
 	ErrRefused = errors.New("the kitchen refuses the dish")
 )
 
-// A Dish is a recipe that the kitchen would cook, at the servings asked for.
+// A Dish is a recipe that the kitchen would cook, at the servings asked for and the home's portions.
 type Dish struct {
 	Recipe string           `json:"recipe"`
 	Hash   string           `json:"hash"`
 	Name   document.LangMap `json:"name"`
 	// Matches says that it is a dish that the wish's words describe, or that there are none.
 	Matches bool `json:"matches"`
+	// Servings and Percent are set if the portions are not the usual ones.
+	Servings float64 `json:"servings,omitzero"`
+	Percent  int     `json:"percent,omitzero"`
 	// Missing is what the pantry lacks.
 	Missing []Want      `json:"missing,omitzero"`
 	Steps   []wire.Step `json:"steps"`

@@ -76,7 +76,7 @@ func (s *Service) Cancel(ctx context.Context, by access.Caller, id string) (*Sta
 func (s *Service) Amend(ctx context.Context, by access.Caller, id string, w wish.Wish) (*Status, error) {
 	return s.act(ctx, id, func(t *turn) error {
 		old := t.brief.Wish
-		a := mission.Amendment{Intent: intentOf(Brief{w, t.brief.Member, t.brief.Chores}), Deadline: document.TimestampOf(w.ServeAt), Budgets: limitsOf(w)}
+		a := mission.Amendment{Intent: intentOf(Brief{Wish: w, Member: t.brief.Member, Chores: t.brief.Chores}), Deadline: document.TimestampOf(w.ServeAt), Budgets: limitsOf(w)}
 		asked := restrictionsOf(w)
 		if err := w.Check(t.now()); err != nil {
 			return denial.Errorf(denial.Invalid, "%v", err)

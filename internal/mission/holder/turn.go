@@ -43,6 +43,7 @@ func (s *Service) newTurn(ctx context.Context, r *run) *turn {
 	t := &turn{Projection: r.current(), s: s, r: r, ctx: ctx}
 	if t.stored = t.Projection; t.Intent.Wish != nil {
 		t.err = json.Unmarshal(t.Intent.Wish, &t.brief)
+		t.brief.Portions = t.portions()
 	}
 	return t
 }
