@@ -24,7 +24,7 @@ func (s *Server) catalogRoutes() []route {
 	if s.Node.Catalog == nil {
 		return nil
 	}
-	return slices.Concat(s.layoutRoutes(), s.publishingRoutes(), s.incidentRoutes(), s.catalogSearchRoutes())
+	return slices.Concat(s.layoutRoutes(), s.publishingRoutes(), s.incidentRoutes(), s.patchRoutes(), s.catalogSearchRoutes())
 }
 
 // layoutRoutes are what a static site has too. A {file} has the ending that the layout gives it.

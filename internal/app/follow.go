@@ -60,7 +60,10 @@ func (h *Hub) openCatalogs(ctx context.Context, dir string) error {
 		}
 		return h.Home.Report(ctx, household.Outsider{Role: facet.Dataset, Recipient: to, Purpose: "incident report"}, report.Date+" "+report.Category)
 	}
-	return h.Catalogs.Recheck(ctx)
+	if err := h.Catalogs.Recheck(ctx); err != nil {
+		return err
+	}
+	return h.reviewPatches(ctx, nil) // those taken before, which a Mission may be about to cook
 }
 
 // glance is how often a hub looks for what a command has done beside it.
@@ -71,6 +74,7 @@ func (h *Hub) FollowCatalogs(ctx context.Context, every time.Duration) (stop fun
 	ctx, cancel := context.WithCancel(ctx)
 	w := &catalogWatch{Hub: h, poller: &follow.Poller{Service: h.Catalogs, Schedule: follow.Schedule{Every: every, Chance: rand.Float64}, Log: h.Log}}
 	var watcher sync.WaitGroup
+	watcher.Go(func() { h.watchPatches(ctx, min(glance, every)) })
 	watcher.Go(func() {
 		ticker := time.NewTicker(min(glance, every))
 		defer ticker.Stop()

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
@@ -37,6 +38,7 @@ import (
 	"github.com/cookwala/cookwala/internal/market/signal/optin"
 	"github.com/cookwala/cookwala/internal/mission/holder"
 	"github.com/cookwala/cookwala/internal/mission/wire"
+	"github.com/cookwala/cookwala/internal/playbook"
 	"github.com/cookwala/cookwala/internal/sim"
 	"github.com/cookwala/cookwala/internal/store"
 	"github.com/cookwala/cookwala/trust"
@@ -94,6 +96,8 @@ type Hub struct {
 	watch    *watch
 	// hasContact says that an emergency goes beyond the home.
 	hasContact bool
+	// playbooks are the bundled ones with the catalogs' patches. They are set by openCatalogs.
+	playbooks atomic.Pointer[playbook.Library]
 	// endAnnouncing is set by Announce.
 	endAnnouncing func()
 	// endSweeping is set by keepSweeping.

@@ -38,15 +38,15 @@ func (k *missionKitchen) Judge(ctx context.Context, b holder.Brief, recipe, hash
 		return nil, err
 	}
 	if e, rules := byHash(shelf, recipe, hash), k.hub.rulesWith(b.Wish); e != nil && eligible(rules, e) {
-		return k.admit(rules, b, e), nil
+		return k.admit(rules, b, shelf.Patched(e)), nil
 	}
 	return nil, nil
 }
 
 // byHash returns the very revision that is named, or nil.
 func byHash(shelf *cookbook.Shelf, recipe, hash string) *cookbook.Entry {
-	if e, held := shelf.Referred(recipe); held && e.Doc.Hash() == hash {
-		return e
+	if e, held := shelf.Referred(recipe); held && shelf.PatchedIf(e, hash).Doc.Hash() == hash {
+		return shelf.PatchedIf(e, hash)
 	} else if e, held := shelf.Lookup(execution.ReferredID(recipe), hash); held && e.Doc.Hash() == hash {
 		return e
 	}
@@ -78,7 +78,7 @@ func (k *missionKitchen) Suggest(ctx context.Context, b holder.Brief) (dishes []
 				continue
 			}
 			tried++
-			if dish := k.admit(rules, b, ranked[0].Entry); dish != nil {
+			if dish := k.admit(rules, b, shelf.Patched(ranked[0].Entry)); dish != nil {
 				dishes, passed = append(dishes, dish), passed+1
 			}
 		}

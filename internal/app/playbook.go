@@ -8,5 +8,6 @@ func (h *Hub) remedies(incident string, f playbook.Facts) []playbook.Option {
 		rules := h.Rules()
 		f.MayAdd = func(food string) bool { yes, _ := rules.MayEat(food); return yes }
 	}
-	return playbook.Bundled().Options(incident, f)
+	f.RecipeHash = h.Recipes.Original(f.RecipeHash)
+	return h.playbooks.Load().Options(incident, f)
 }

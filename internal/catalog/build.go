@@ -130,7 +130,7 @@ func (b *build) read(ctx context.Context, dir string, out fs.FileInfo, counted f
 		return err
 	}
 	b.list(reader.languages, current)
-	return nil
+	return b.vetPatches()
 }
 
 func (f *folder) isLatest(i int) bool {
@@ -161,7 +161,9 @@ func (b *build) list(languages []string, current []*Listing) {
 func (b *build) write(ctx context.Context) (*Built, error) {
 	shards, last := b.index.shards(nil, nil), b.past.manifest
 	sameShard := func(a, b layout.Shard) bool { return a.Path == b.Path && a.Hash == b.Hash }
-	unchanged := last != nil && slices.EqualFunc(last.Shards, shards, sameShard) && last.Recalls == b.feed.hash && b.isOurs()
+	had, err := patchesOf(last)
+	unchanged := last != nil && err == nil && slices.EqualFunc(had, b.inputs.patches, samePatch) &&
+		slices.EqualFunc(last.Shards, shards, sameShard) && last.Recalls == b.feed.hash && b.isOurs()
 	m := last
 	if !unchanged {
 		m = nextManifest(last, b.now)
@@ -179,7 +181,7 @@ func (b *build) write(ctx context.Context) (*Built, error) {
 		}
 	}
 	if !unchanged {
-		data, err := b.seal(m, b.index, shards, b.feed)
+		data, err := b.seal(m, b.index, shards, b.feed, b.inputs.patches)
 		if err != nil {
 			return nil, err
 		}

@@ -22,6 +22,8 @@ type folder struct {
 	recipes        []source
 	recalls        []*recall
 	certifications []*certification
+	// patches are in the order of their files' names.
+	patches []filedPatch
 }
 
 // A source is a recipe's file.
@@ -68,6 +70,7 @@ func (r *folderReader) read(ctx context.Context, dir string, skip fs.FileInfo) (
 		return cmp.Or(byID(a.Listing, b.Listing), cmp.Compare(a.Revision, b.Revision), strings.Compare(a.path, b.path))
 	})
 	slices.SortFunc(r.recalls, func(a, b *recall) int { return strings.Compare(a.doc.Name(), b.doc.Name()) })
+	slices.SortFunc(r.patches, func(a, b filedPatch) int { return strings.Compare(a.doc.Name(), b.doc.Name()) })
 	slices.SortFunc(r.certifications, func(a, b *certification) int {
 		return cmp.Or(strings.Compare(a.ID, b.ID), strings.Compare(a.doc.Name(), b.doc.Name()))
 	})
@@ -114,6 +117,10 @@ func (r *folderReader) readFile(path string) error {
 	doc, err := readDocument(path)
 	if err != nil {
 		return err
+	}
+	if isPatch(doc) {
+		p, err := readPatch(doc)
+		return keep(&r.mu, &r.patches, p, err)
 	}
 	switch KindOf(doc) {
 	case conformance.KindRecall:

@@ -194,7 +194,7 @@ func (s *Service) stored(ctx context.Context, l *Listing) (*document.Document, e
 }
 
 // Seed publishes what a folder has and the catalog lacks, once every file has
-// passed. It withdraws nothing, and brings back nothing that has been withdrawn.
+// passed. It withdraws nothing, and brings back no recipe that has been withdrawn.
 func (s *Service) Seed(ctx context.Context, dir string) error {
 	v, err := s.current(ctx)
 	if err != nil {
@@ -226,6 +226,14 @@ func (s *Service) Seed(ctx context.Context, dir string) error {
 			return err
 		}
 		if _, err := s.publish(ctx, docs, recipe.Decode); err != nil {
+			return err
+		}
+	}
+	if v, err = s.current(ctx); err != nil {
+		return err
+	}
+	for _, p := range v.index.stillListed(f.patches) {
+		if err := s.PublishPatch(ctx, p.doc); err != nil {
 			return err
 		}
 	}

@@ -97,18 +97,25 @@ func nextManifest(last *layout.Manifest, now time.Time) *layout.Manifest {
 }
 
 // seal completes a manifest and returns it signed.
-func (p *Publisher) seal(m *layout.Manifest, x *index, shards []layout.Shard, feed *feed) ([]byte, error) {
+func (p *Publisher) seal(m *layout.Manifest, x *index, shards []layout.Shard, feed *feed, patches []filedPatch) ([]byte, error) {
 	m.Languages, m.Counts, m.Shards, m.Recalls = x.languages, x.counts(), shards, feed.hash
 	m.Counts.Extensions = document.Extensions{recallCount: number(len(feed.recalls))}
-	doc, err := document.Of("the manifest", m)
-	if err != nil {
-		return nil, err
-	}
 	at, err := m.GeneratedAt.Value()
 	if err != nil {
 		return nil, err
 	}
 	if err := p.checkKey(at); err != nil {
+		return nil, err
+	}
+	for _, patch := range x.stillListed(patches) { // each time, so that they follow a change of key
+		signed, err := p.Signer.Sign(patch.doc, at)
+		if err != nil {
+			return nil, err
+		}
+		m.Patches = append(m.Patches, signed.Canonical())
+	}
+	doc, err := document.Of("the manifest", m)
+	if err != nil {
 		return nil, err
 	}
 	if doc, err = p.Signer.Sign(doc, at); err != nil {

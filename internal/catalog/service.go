@@ -39,6 +39,7 @@ type Store interface {
 	Certifications(ctx context.Context, f CertificationFilter) ([][]byte, error)
 	PutCertification(ctx context.Context, id string, f CertificationFilter, doc []byte) error
 	AddIncident(ctx context.Context, hash, day string, doc []byte, most int) (kept bool, err error)
+	Incidents(ctx context.Context, skip, limit int) ([][]byte, error)
 }
 
 // A Row is a card or a recall as it is stored, with the version that it is from.
@@ -192,9 +193,10 @@ type draft struct {
 	follows   *layout.Manifest
 	languages []string
 	// cards are those that change, by id.
-	cards map[string]card
-	feed  *feed
-	added []*recall
+	cards   map[string]card
+	feed    *feed
+	added   []*recall
+	patches []filedPatch
 	// forced makes a version of it even if neither recipes nor recalls change.
 	forced bool
 }
@@ -221,6 +223,9 @@ func (s *Service) change(ctx context.Context, edit func(context.Context, *draft)
 			return err
 		}
 		d := &draft{base: base, follows: base.manifest, languages: base.index.languages, cards: map[string]card{}, feed: base.feed}
+		if d.patches, err = patchesOf(base.manifest); err != nil {
+			return err
+		}
 		if err := edit(ctx, d); err != nil || len(d.cards)+len(d.added) == 0 && !d.forced {
 			return err
 		}
@@ -256,7 +261,7 @@ func (s *Service) commit(ctx context.Context, d *draft) (err error) {
 	}
 	x, m := d.base.index.with(changed), nextManifest(d.follows, s.Now())
 	x.languages = d.languages
-	signed, err := s.seal(m, x, x.shards(d.base.index, shards), d.feed)
+	signed, err := s.seal(m, x, x.shards(d.base.index, shards), d.feed, d.patches)
 	if err != nil {
 		return err
 	}

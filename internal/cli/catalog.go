@@ -10,6 +10,7 @@ func newCatalogCommand(e *env) *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newCatalogBuildCommand(e), newCatalogServeCommand(e), newCatalogPublishCommand(e), newCatalogWithdrawCommand(e), newCatalogSearchCommand(e))
+	cmd.AddCommand(newCatalogPatchesCommand(e))
 	cmd.AddCommand(followCommands(e)...)
 	return cmd
 }

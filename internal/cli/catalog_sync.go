@@ -133,6 +133,9 @@ func notesOn(c follow.Status) (notes []string) {
 	if c.NotCopied > 0 {
 		notes = append(notes, fmt.Sprintf("it is too large to keep whole, and %d of its recipes are not copied; cookwala catalog find lists them, and catalog get keeps one", c.NotCopied))
 	}
+	for _, v := range c.Patches {
+		notes = append(notes, fmt.Sprintf("%s of %s is %s: %s", v.ID, v.Recipe, v.Standing, v.Why))
+	}
 	for _, line := range c.LeftOut {
 		notes = append(notes, "left out: "+line)
 	}

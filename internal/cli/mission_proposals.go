@@ -20,7 +20,7 @@ func (d *missionDoor) proposalsCommand() *cobra.Command {
 		if _, err := d.call(ctx, method, "/portions", body, p); err != nil {
 			return err
 		}
-		return d.print(p, portionsText(p))
+		return d.print(p, proposalsText(p))
 	}
 	cmd := d.calls(&cobra.Command{Use: "proposals", Short: "List the changes of portions that the hub proposes, and those in force", Args: cobra.NoArgs},
 		func(ctx context.Context, _ []string) error { return show(ctx, http.MethodGet, nil) })
@@ -35,7 +35,7 @@ func (d *missionDoor) proposalsCommand() *cobra.Command {
 	return cmd
 }
 
-func portionsText(all *holder.Portions) string {
+func proposalsText(all *holder.Portions) string {
 	var b strings.Builder
 	line := func(format string, args ...any) {
 		b.WriteString(document.Printable(fmt.Sprintf(format, args...)) + "\n")

@@ -52,6 +52,9 @@ type Library struct {
 	// parsed has the catalogs' recipes by their hashes.
 	parsed map[string]*Entry
 	listed atomic.Pointer[ListedIDs]
+	// patches has patched recipes by the hashes of their originals, and originals those hashes by theirs.
+	patches   map[string]*document.Document
+	originals sync.Map
 }
 
 // NewLibrary returns a library that starts from base.
@@ -89,6 +92,9 @@ func (l *Library) Shelf(ctx context.Context) (*Shelf, error) {
 	}
 	if err := l.shelveFollowed(ctx, shelf); err != nil {
 		return nil, err
+	}
+	if len(l.patches) > 0 {
+		shelf.addPatched(l.patches)
 	}
 	l.shelf, l.stamp = shelf, stamp
 	return shelf, nil

@@ -25,6 +25,8 @@ type Shelf struct {
 	byID map[string][]*Entry
 	// byRef has the recipes of catalogs under their references.
 	byRef map[string]*Entry
+	// patched has, by their originals, the recipes that a catalog has patched.
+	patched map[*Entry]*Entry
 }
 
 // An Entry is one document on a shelf.

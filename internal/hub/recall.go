@@ -154,9 +154,10 @@ func (h *Hub) stopRecalled(by *recall) {
 	}
 }
 
-// covers counts a recall that names a recipe by its id in a catalog's index.
+// covers counts a recall that names a recipe by its id in a catalog's index, or the recipe that it was patched from.
 func (h *Hub) covers(r *recall, id, hash string) bool {
-	return r.coversAny(h.Recipes.IDs(id, hash), hash)
+	original := h.Recipes.Original(hash)
+	return r.coversAny(h.Recipes.IDs(id, hash), hash) || original != hash && r.coversAny(h.Recipes.IDs(id, original), original)
 }
 
 func (r *recall) coversAny(ids []string, hash string) bool {

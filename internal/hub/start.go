@@ -259,6 +259,7 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 	if !held {
 		entry, held = shelf.Lookup(id, req.RecipeHash)
 	}
+	entry = shelf.PatchedIf(entry, req.RecipeHash)
 	// A catalog drops or replaces what it recalls, and the recall says more than its absence does.
 	if !held || req.RecipeHash != "" && req.RecipeHash != entry.Doc.Hash() {
 		if recalled := h.refuseRecalled(id, req.RecipeHash); recalled != nil {

@@ -51,6 +51,7 @@ func each(ctx context.Context, tx *sql.Tx, statements []string, args ...any) err
 var dropCopy = []string{
 	`DELETE FROM catalog_recipes WHERE catalog = ?`,
 	`DELETE FROM catalog_items WHERE catalog = ?`,
+	`DELETE FROM patch_verdicts WHERE catalog = ?`,
 	`UPDATE catalogs SET progress = x'7b7d', manifest = iif(verified, manifest, NULL), stamp = stamp + 1 WHERE url = ?`,
 }
 

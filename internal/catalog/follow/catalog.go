@@ -96,8 +96,9 @@ type Status struct {
 	LeftOut   []string `json:"leftOut"`
 	Uncounted int      `json:"recallsNotCounted"`
 	// SendsReports is the consent to send it incident reports.
-	SendsReports bool `json:"sendsReports"`
-	Waiting      int  `json:"reportsWaiting"`
+	SendsReports bool      `json:"sendsReports"`
+	Waiting      int       `json:"reportsWaiting"`
+	Patches      []Verdict `json:"patches"`
 }
 
 // Age is how long ago the copy was known to be the latest. It needs a Version.
@@ -157,6 +158,9 @@ type Store interface {
 	// HeldRecipes lists, in order, the ids that are on the shelf from a catalog.
 	HeldRecipes(ctx context.Context, url string) ([]string, error)
 	SaveProgress(ctx context.Context, url string, p Progress) error
+
+	PatchVerdicts(ctx context.Context, url string) ([]Verdict, error)
+	SavePatchVerdicts(ctx context.Context, url string, verdicts []Verdict) error
 
 	CatalogKeeper(url string) Keeper
 	// SwitchCatalog does it whole and drops every other item, or gives [ErrOvertaken].

@@ -206,6 +206,9 @@ func (s *Service) List(ctx context.Context) ([]Status, error) {
 	list := make([]Status, len(all))
 	for i := range all {
 		list[i] = all[i].status(s.Now())
+		if list[i].Patches, err = s.verdicts(ctx, &all[i]); err != nil {
+			return nil, err
+		}
 	}
 	return list, err
 }

@@ -23,6 +23,8 @@ const (
 	IncidentsPath      = "/v1/incidents"
 	SearchPath         = "/v1/search"
 	CertificationsPath = "/v1/certifications"
+	// PatchesPath is the operator's. Readers find patches in the manifest.
+	PatchesPath = "/v1/patches"
 	// AllCertificationsPath is where a static host, which cannot filter, has the list.
 	AllCertificationsPath = "/v1/certifications/index.json"
 )

@@ -15,10 +15,15 @@ type Manifest struct {
 	// one. It is 0 in the catalogs of other programs.
 	Sequence int64 `json:"x-sequence,omitzero" loose:"true"`
 	// Recalls is [HashBytes] of the [RecallFeed], so that no mirror can hide one.
-	Recalls    string              `json:"x-recalls,omitzero" loose:"true"`
+	Recalls string `json:"x-recalls,omitzero" loose:"true"`
+	// Patches are signed, and apply in this order. They are here so that whatever carries a manifest carries them.
+	Patches    []document.Raw      `json:"x-patches,omitzero" loose:"true"`
 	Signature  *document.Signature `json:"signature,omitzero"`
 	Extensions document.Extensions `json:",embed"`
 }
+
+// MostPatches is the limit on a manifest's.
+const MostPatches = 200
 
 // Counts sum up the recipes in the index.
 type Counts struct {
