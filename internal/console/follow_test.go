@@ -62,7 +62,7 @@ func TestUnverifiedIsShownFromChoiceToRun(t *testing.T) {
 		t.Skip("it is not about concurrency")
 	}
 	const mark = "Unverified catalog"
-	s, c := newWeekSite(t), followtest.New(t, "")
+	s, c := newWeekSite(t, atSpeed(1)), followtest.New(t, "") // so that the meal is still under way at the end
 	oats, _ := cookbook.Recipe("steel-cut-oats")
 	oats, err := oats.Edit(map[string]document.Raw{"/id": []byte(`"a-porridge"`)})
 	s.must(err)

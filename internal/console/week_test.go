@@ -9,8 +9,8 @@ import (
 )
 
 // newWeekSite has its owner signed in, and porridge in stock.
-func newWeekSite(t *testing.T) *site {
-	s := newSite(t, func(s *site) { s.secret = "the-owners-own-long-secret" })
+func newWeekSite(t *testing.T, options ...func(*site)) *site {
+	s := newSite(t, append(options, func(s *site) { s.secret = "the-owners-own-long-secret" })...)
 	s.post("/sign-in", "secret="+s.secret)
 	soon := pantry.DateOf(s.hub.Now().AddDate(0, 0, 2))
 	for _, name := range []string{"oats", "milk", "sugar", "<b>kale"} {
