@@ -23,6 +23,7 @@ func (s *Server) householdRoutes() []route {
 		s.signalRoutes(),
 		s.marketRoutes(),
 		s.missionRoutes(), s.missionPartyRoutes(), s.taskRoutes(), s.portionRoutes(),
+		s.autonomyRoutes(),
 	)
 }
 

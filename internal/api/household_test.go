@@ -334,10 +334,11 @@ func TestWhoMayWriteWhichFact(t *testing.T) {
 
 // mayCallAtHome is written out apart from the routes, so that a change to either is noticed.
 var mayCallAtHome = map[string]string{
-	"owner": "importHouseholdContext createPairingCode addProvider removeProvider addMissionProvider removeMissionProvider addHubCredential removeHubCredential",
+	"owner": "importHouseholdContext createPairingCode addProvider removeProvider addMissionProvider removeMissionProvider addHubCredential removeHubCredential grantAutonomy",
 	"owner adult_member": `getHouseholdContext deleteFacet rememberIncident forgetIncident getHouseholdSettings putHouseholdSettings exportHousehold
 		eraseHousehold previewRole releaseConstraints listDepartures forgetRecalls planWeek swapMeal getWeekSettings putWeekSettings addHealthPack
 		removeHealthPack getObjections getMarketSettings putDeliveryAddress searchProviders getQuotes approveGroceryOrder abandonGroceryOrder
+		getAutonomy capAutonomy restoreAutonomy
 		getSignals optIntoSignals optOutOfSignals syncSignals understandWish beginMission listMissions getMission advanceMission answerMission
 		cancelMission amendMission receiveMissionDelivery revokeMissionProvider disputeWithMissionProvider getMissionLog eraseMission
 		listMissionProviders listHubCredentials`,

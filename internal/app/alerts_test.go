@@ -17,6 +17,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/hub/hubtest"
 	"github.com/cookwala/cookwala/internal/store"
 )
 
@@ -69,6 +70,7 @@ func (h *house) open() {
 	var err error
 	h.Hub, err = app.OpenHub(h.Context(), h.config)
 	h.must(err)
+	go hubtest.Confirm(h.Context(), h.Hub.Hub)
 }
 
 func (h *house) hears(after time.Duration, want ...alert.Kind) []alert.Record {

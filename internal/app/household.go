@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cookwala/cookwala/internal/autonomy/keeper"
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/household/house"
@@ -39,6 +40,7 @@ type Export struct {
 	Signals  *optin.Status        `json:"signals"`
 	Market   buyer.Export         `json:"market"`
 	Missions MissionExport        `json:"missions"`
+	Autonomy keeper.Record        `json:"autonomy"`
 }
 
 // ExportHousehold gathers one.
@@ -49,7 +51,7 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 	x.Context.Incidents, x.Settings = nil, h.Home.Known().Settings
 	x.Context.Facets = slices.DeleteFunc(x.Context.Facets, func(f facet.Facet) bool { return f.Type == facet.TypeIncidents })
 	x.Pantry = h.Pantry.Archive()
-	x.Energy = h.Meter.Days()
+	x.Energy, x.Autonomy = h.Meter.Days(), h.Autonomy.Record()
 	if x.Week, err = h.Week.Export(); err != nil {
 		return x, err
 	}
@@ -69,7 +71,7 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 // eraseRest tries every part, so that one failure does not spare the others. Missions
 // and the market go before the pantry, which a delivery would fill again.
 func (h *Hub) eraseRest(ctx context.Context) error {
-	return errors.Join(h.Missions.EraseAll(ctx), h.eraseSignals(ctx), h.Market.Erase(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx))
+	return errors.Join(h.Missions.EraseAll(ctx), h.eraseSignals(ctx), h.Market.Erase(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx), h.Autonomy.Erase(ctx))
 }
 
 // keepSweeping holds a home to its retention even when nobody asks it anything.

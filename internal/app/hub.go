@@ -18,6 +18,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/alert"
+	"github.com/cookwala/cookwala/internal/autonomy/keeper"
 	"github.com/cookwala/cookwala/internal/catalog/follow"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
@@ -88,6 +89,7 @@ type Hub struct {
 	Signals  *optin.Service
 	Market   *buyer.Service
 	Missions *holder.Service
+	Autonomy *keeper.Keeper
 	Guided   *guided.Service
 	Alerts   *alert.Service
 	Reviews  *structure.Desk
@@ -151,6 +153,10 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 		return nil, err
 	}
 
+	if h.Autonomy, err = keeper.Open(keeper.Config{Vault: h.Vault, Keys: keys, Now: c.Now}); err != nil {
+		return nil, err
+	}
+
 	if len(c.Devices) == 0 {
 		robot, _ := cookbook.Device(cookbook.DefaultDevice)
 		c.Devices = []hub.Device{Simulated(cmp.Or(c.Device, robot), c.Speed)}
@@ -163,7 +169,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 			all, err := keys()
 			return all.For(trust.ForMandates), err
 		}},
-		House: hubHouse{h}, Authority: h.authority, Now: c.Now, Log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
+		House: hubHouse{h}, Overseer: overseer{h.Autonomy}, Authority: h.authority, Now: c.Now, Log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)),
 	}
 	if c.Witness != "" {
 		config.Witness = witnessAt(c.Witness, keys)

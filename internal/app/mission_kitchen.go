@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/autonomy"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
@@ -112,7 +113,7 @@ func (k *missionKitchen) admit(rules *house.Rules, b holder.Brief, e *cookbook.E
 func (k *missionKitchen) admitFor(servings float64, rules *house.Rules, b holder.Brief, e *cookbook.Entry) *holder.Dish {
 	h := k.hub
 	hearing, order := k.hearing(rules, b), h.Order(e.Doc, nil)
-	hearing.Timeless = true
+	hearing.Timeless, order.Oversight.Mission = true, autonomy.HomeMeal
 	order.Servings, order.AllergenBlocks, order.HumanPresent = servings, b.Allergens, true
 	job := h.accepted(hearing, order)
 	if job == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/autonomy"
 	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/hub"
@@ -44,7 +45,7 @@ func (k *missionKitchen) Start(ctx context.Context, id string, b holder.Brief, d
 		return err
 	}
 	before, battery := h.battery()
-	started, err := h.Start(ctx, hub.Call{Caller: access.Caller{ID: missionCaller, Role: access.Cook, Member: b.Member}, Key: id, Patient: true}, request)
+	started, err := h.Start(ctx, hub.Call{Caller: access.Caller{ID: missionCaller, Role: access.Cook, Member: b.Member}, Key: id, Patient: true, Mission: autonomy.HomeMeal}, request)
 	switch {
 	case errors.Is(err, hub.ErrNotYet):
 		return holder.ErrNotNow

@@ -25,7 +25,7 @@ key, and both have to be DIDs. The output has every claim, so give it to the
 subject alone.`,
 		Example: `  cookwala credential issue --key maker.key --subject robot.pub.json --expires 90d \
     --type autonomy --claim level=CA2 --claim device=robot-1 \
-    --claim 'missionTypes:=["cook_meal"]' -o autonomy.sdjwt`,
+    --claim 'missionTypes:=["home_meal"]' -o autonomy.sdjwt`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) (err error) {
 			c := credential.Claims{Type: kind, IssuedAt: sign.now.Time()}

@@ -113,7 +113,11 @@ func TestRemoteMandateRevokedBesideTheHub(t *testing.T) {
 	const start = "start steel-cut-oats --mandate m.json --follow"
 	r.run(1, start, "mandate_scope: .*not signed by a trusted key")
 	r.run(0, "key trust me.key --for mandates")
-	r.run(0, start, `^State: +completed`)
+	r.run(1, start, "needs_human_present: at autonomy level CA1")
+	id := r.start("steel-cut-oats --mandate m.json --human-present")
+	r.await(id, execution.NeedsHuman)
+	r.run(0, "resume "+id, "May the device")
+	r.await(id, execution.Completed)
 	issued, err := os.ReadFile("m.json")
 	r.check(err)
 	r.check(os.WriteFile("edited.json", append([]byte(`{"x-note": "mine",`), issued[1:]...), 0o644))

@@ -121,6 +121,7 @@ func (c *Console) hubPages() []page {
 		c.householdPages(),
 		c.missionPages(),
 		c.taskPages(),
+		c.autonomyPages(),
 	)
 }
 

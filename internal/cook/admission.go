@@ -28,6 +28,7 @@ type Order struct {
 	// Servings is the recipe's own yield if 0.
 	Servings       float64
 	AllergenBlocks []string
+	Oversight      Oversight
 	execution.Conditions
 }
 

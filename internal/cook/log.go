@@ -59,6 +59,9 @@ func (j *Job) NewLog() *execution.Log {
 		Consent:  execution.Consent{Dataset: "none"},
 		Privacy:  execution.Privacy{PersonalData: "none"},
 	}
+	if level := j.Order.Oversight.Level; level != "" {
+		Annotate(log, "x-autonomy", level)
+	}
 	for _, limit := range j.fired {
 		log.SafetyEvents = append(log.SafetyEvents, execution.SafetyEvent{At: now, Limit: limit.ID, Action: limit.Action})
 	}

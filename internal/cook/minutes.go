@@ -115,7 +115,7 @@ func round(v float64, decimals int) float64 {
 }
 
 func (s *step) attend(kind QuestionKind, at, took time.Duration) {
-	if kind == DoStep || kind == FinishStep {
+	if kind == DoStep || kind == FinishStep || kind == Confirm {
 		return
 	}
 	if s.attention == 0 {

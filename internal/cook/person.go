@@ -43,6 +43,8 @@ const (
 	LoadFood
 	// FinishStep asks them to do a step away from it, and say when that is done.
 	FinishStep
+	// Confirm asks whether the device may go ahead with what no person has asked for.
+	Confirm
 )
 
 // A Question has a yes or no answer. Its text may quote the recipe.
@@ -58,6 +60,8 @@ type Question struct {
 	// Foods and Lid say how to load the pot.
 	Foods []Food
 	Lid   device.Lid
+	// Steps are those that a yes confirms.
+	Steps []string
 	// Longer is how much more than LongestQuestion it may wait.
 	Longer time.Duration
 	// Satisfied, if set, says whether measurements meet the step's condition.

@@ -42,12 +42,16 @@ type Relay struct {
 	tally *kernel.Tally
 	// sharers are the steps that divide each lot between them.
 	sharers map[string][]int
+	// plan is the whole dish's, and confirmed has the steps that a person has said yes to.
+	plan      []execution.Step
+	confirmed map[string]bool
 }
 
 // NewRelay returns that of a dish that has not been started.
 func NewRelay(dish *Job) *Relay {
 	nodes := dish.Recipe.Process.Nodes
 	l := &Relay{steps: make([]*step, len(nodes)), lots: newModel(dish).lots, tally: kernel.NewTally(), sharers: map[string][]int{}}
+	l.plan, l.confirmed = dish.Plan.Steps, map[string]bool{}
 	for _, move := range dish.Recipe.Flow() {
 		for _, draw := range move.Draws {
 			if !nodes[move.Node].KeepsLiquid() {

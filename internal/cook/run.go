@@ -104,6 +104,8 @@ type run struct {
 	heater   heater
 	model    model
 	clearing int
+	// confirmed has the steps that a person has said yes to.
+	confirmed map[string]bool
 
 	frame   device.Frame
 	verdict *kernel.Verdict
@@ -192,6 +194,7 @@ func (r *run) lose(incident, format string, args ...any) *ending {
 
 func (r *run) cook() *ending {
 	r.plan, r.senses, r.model = r.job.Plan, r.job.Device.Senses(r.job.Order.Now), newModel(r.job)
+	r.confirmed = map[string]bool{}
 	flow := r.job.Recipe.Flow()
 	r.steps, r.progress.Count = make([]*step, len(flow)), len(flow)
 	if r.Relay != nil {
@@ -218,6 +221,9 @@ func (r *run) cook() *ending {
 		r.steps[move.Node], r.step = s, s
 		r.progress.Number, r.progress.Step, r.progress.Known, r.progress.Share = i+1, &s.Step, false, 0
 		s.startedAt, r.progress.Handled = r.elapsed, false
+		if end := r.confirm(s); end != nil {
+			return end
+		}
 		end := r.do(s)
 		s.endedAt, s.done, s.loaded = r.elapsed, end == nil, s.loaded || end == nil
 		r.logStep(s, end)

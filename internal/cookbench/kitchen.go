@@ -27,8 +27,9 @@ import (
 // stations is the [holder.Kitchen].
 type stations struct {
 	*world
-	stock pantry.Stock
-	pots  []*pot
+	stock     pantry.Stock
+	pots      []*pot
+	lowerings []holder.Lowering
 }
 
 // A pot is one run of the executor, which takes turns with the rest of the world a second at a time.
@@ -77,9 +78,11 @@ func (k *stations) stockUp(s *Scenario) {
 func (k *stations) admit(b holder.Brief, e *cookbook.Entry) (*cook.Job, *house.Rules, error) {
 	robot, _ := cookbook.Device(cookbook.DefaultDevice)
 	hearing := &house.Hearing{Rules: house.New(b.Facts(k.now), k.now, time.UTC), Stock: k.stock, Used: func(string) house.Use { return house.Use{} }}
-	job, err := hearing.Admit(cook.Order{
+	order := cook.Order{
 		ID: "bench", Recipe: e.Doc, Device: robot, Servings: float64(b.Servings), Conditions: execution.Conditions{HumanPresent: true, Now: k.now},
-	})
+	}
+	k.standing().Oversee(&order)
+	job, err := hearing.Admit(order)
 	if err != nil || job.Plan.Refusal != nil {
 		return nil, nil, err
 	}
@@ -181,6 +184,7 @@ func (k *stations) cook(ctx context.Context, job *cook.Job, p *pot, yield func(s
 	result.Explain()
 	p.Unsafe, p.Paused, p.Asking, k.news = result.HeatUnknown || result.StillOn, false, false, true
 	kitchen.Ended(&p.Run, result.Log)
+	k.lower(p, job, result)
 	run := p.rig.Finish(result.Log.Outcome, result.Why)
 	k.judge.pot(run)
 	for _, strike := range run.Strikes {

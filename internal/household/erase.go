@@ -12,6 +12,9 @@ import (
 	"github.com/cookwala/cookwala/internal/household/vault"
 )
 
+// KindAutonomy is the record that EraseRest pares down to a cap, since an erasure must not raise a level.
+const KindAutonomy = "autonomy"
+
 // mostErasures is how long their log may get, before the oldest go.
 const mostErasures = 1000
 
@@ -41,7 +44,7 @@ func (h *Home) erase(ctx context.Context, scope facet.Scope, target string, name
 	return h.change(ctx, func(d *draft) error {
 		switch {
 		case scope == facet.ScopeAll:
-			d.dropAll(func(kind string) bool { return kind != kindErasure && kind != kindReceipt })
+			d.dropAll(func(kind string) bool { return kind != kindErasure && kind != kindReceipt && kind != KindAutonomy })
 		case scope == facet.ScopeIncidents:
 			d.dropAll(func(kind string) bool { return kind == kindIncident })
 			d.forgetTypes(func(t *facet.Type) bool { return t.ID == facet.TypeIncidents })

@@ -50,7 +50,9 @@ func (h *Hub) keepRecord(r *run) {
 
 func (h *Hub) cook(r *run) {
 	if e := r.station.executor(); e != nil {
-		h.delegate(r, e)
+		if h.confirmHandover(r) {
+			h.delegate(r, e)
+		}
 		return
 	}
 	defer func() { h.outlive(recover(), r) }()
@@ -104,6 +106,7 @@ func (h *Hub) write(r *run, happenings ...func(*draft)) {
 		for _, happened := range happenings {
 			happened(d)
 		}
+		h.heedIncidents(r, d)
 		change, err := d.finish()
 		if err != nil {
 			h.Log.Error("a record could not be made", "error", err)

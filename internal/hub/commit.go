@@ -75,6 +75,8 @@ type Call struct {
 	Key string
 	// Patient has a start return [ErrNotYet] in place of a refusal that waiting may cure.
 	Patient bool
+	// Mission is the kind of the one that is calling, if any.
+	Mission string
 }
 
 // receipt returns the call's receipt, and whether the call has been made

@@ -46,6 +46,7 @@ type Config struct {
 	// [access.Member.Authority]. It is called at the desk, and must not call the hub.
 	Authority func(access.Member) int
 	House     House
+	Overseer  Overseer
 	// Witness, if set, countersigns the last checkpoint of a ledger.
 	Witness func(context.Context, *ledger.Bundle) ([]byte, error)
 	Now     func() time.Time

@@ -152,6 +152,7 @@ func (h *Hub) schedule(ctx context.Context, call Call, hearing Hearing, menu *Me
 			if o.Handless = handless; handless && starting {
 				o.Rules = append(o.Rules, s.checkReady)
 			}
+			h.oversee(s, o)
 		}})
 	}
 	now := h.Now().Truncate(time.Millisecond)

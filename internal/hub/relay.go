@@ -122,7 +122,7 @@ func (d *draft) mirror(theirs *Status) {
 	switch theirs.State {
 	case execution.NeedsHuman:
 		q := Question{Kind: GoOn}
-		if known := theirs.Question; known != nil && slices.Contains([]string{DoStep, CheckFood, ClearFault, KeepFood, LoadFood, FinishStep}, known.Kind) {
+		if known := theirs.Question; known != nil && slices.Contains([]string{DoStep, CheckFood, ClearFault, KeepFood, LoadFood, FinishStep, Confirm}, known.Kind) {
 			q = *known
 		}
 		d.ask(document.Clip(cmp.Or(theirs.HumanNeeded, new(execution.HumanNeeded)).Why, 300), q)

@@ -277,7 +277,7 @@ func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook
 
 	order = h.Order(entry.Doc, nil)
 	order.ID, order.RecipeHash, order.Servings, order.AllergenBlocks = logID(req.ID), req.RecipeHash, req.Servings, req.AllergenBlocks
-	order.Vulnerable = req.vulnerable
+	order.Vulnerable, order.Oversight.Mission = req.vulnerable, h.missionOf(call, req)
 	order.Rules = append(order.Rules, func(*cook.Job) *execution.Plan { return unmandated })
 	return order, nil, nil
 }
@@ -297,6 +297,7 @@ func (h *Hub) admitOn(s *station, hearing Hearing, order cook.Order, claimsPrese
 
 func (h *Hub) dryRun(s *station, hearing Hearing, order cook.Order) (*cook.Job, error) {
 	order.Device = s.current().Manifest
+	h.oversee(s, &order)
 	job, err := h.AdmitBy(hearing.Admit, order)
 	if e := s.executor(); e != nil && err == nil && job.Plan.Refusal == nil {
 		job.Plan = cmp.Or(e.Vet(job), job.Plan)

@@ -54,11 +54,13 @@ type Status struct {
 
 // A Question says what kind of answer a person is being asked for.
 type Question struct {
-	Kind string `json:"kind" enum:"do_step,check_food,clear_fault,keep_food,load_food,finish_step,go_on"`
+	Kind string `json:"kind" enum:"do_step,check_food,clear_fault,keep_food,load_food,finish_step,confirm,go_on"`
 	// NotEnough says that the last yes did not meet a control point.
 	NotEnough bool `json:"notEnough,omitzero"`
 	// Measures are the readings that a yes has to come with, in their order.
 	Measures []cook.Measure `json:"measures,omitzero"`
+	// Steps are those that a yes confirms.
+	Steps []string `json:"steps,omitzero"`
 	// Foods and Lid say how to load an appliance's pot.
 	Foods []cook.Food `json:"foods,omitzero"`
 	Lid   device.Lid  `json:"lid,omitzero"`
@@ -76,6 +78,7 @@ const (
 	KeepFood   = "keep_food"
 	LoadFood   = "load_food"
 	FinishStep = "finish_step"
+	Confirm    = "confirm"
 	// GoOn is an executor's, which says what it wants only in words and takes only a yes.
 	GoOn = "go_on"
 )

@@ -111,7 +111,7 @@ func (w *watcher) paused(string) bool {
 
 var questionKinds = map[cook.QuestionKind]string{
 	cook.DoStep: DoStep, cook.CheckFood: CheckFood, cook.ClearFault: ClearFault, cook.KeepFood: KeepFood,
-	cook.LoadFood: LoadFood, cook.FinishStep: FinishStep,
+	cook.LoadFood: LoadFood, cook.FinishStep: FinishStep, cook.Confirm: Confirm,
 }
 
 // Ask implements cook.Person.
@@ -123,7 +123,7 @@ func (w *watcher) Ask(q cook.Question) {
 		why += " Look for: " + strings.Join(q.Wanted, "; ") + "."
 	}
 	why = document.Clip(strings.TrimSpace(why+" "+w.told), 300)
-	question := Question{Kind: questionKinds[q.Kind], NotEnough: w.told != "", Measures: q.Measures, Foods: q.Foods, Lid: q.Lid, longer: q.Longer, number: w.asked}
+	question := Question{Kind: questionKinds[q.Kind], NotEnough: w.told != "", Measures: q.Measures, Steps: q.Steps, Foods: q.Foods, Lid: q.Lid, longer: q.Longer, number: w.asked}
 	w.told = ""
 	w.run.post(func(d *draft) { d.ask(why, question) })
 }

@@ -85,6 +85,8 @@ type Payload struct {
 	Revoke       []string      `json:"revoke,omitzero" by:"holder,person"`
 	Note         *Note         `json:"note,omitzero"`
 	Progress     *float64      `json:"progress,omitzero" by:"holder,party" minimum:"0" maximum:"1"`
+	// Autonomy is the level now in force, for the mandate to show.
+	Autonomy string `json:"autonomy,omitzero" by:"holder" enum:"CA0,CA1,CA2,CA3,CA4,CA5"`
 	// Living has the parts of the plan's state that have changed, by name.
 	Living  map[string]document.Raw `json:"living,omitzero" by:"holder"`
 	Outcome *Outcome                `json:"outcome,omitzero" by:"holder"`

@@ -62,6 +62,9 @@ func (p *Projection) take(e *Event, in *Payload) error {
 		one(&t, &in.Unplan, p.unplan)
 	}
 	one(&t, in.Plan, p.plan)
+	if in.Autonomy != "" {
+		p.Mandate.AutonomyLevel = in.Autonomy
+	}
 	each(&t, in.Requirements, p.require)
 	each(&t, in.Verdicts, p.judge)
 	one(&t, &in.Meters, p.meter)

@@ -34,7 +34,8 @@ func (h *handover) result(why string) *cook.Result {
 		}
 		return result
 	}
-	log.Steps, log.SafetyEvents, log.HumanInterventions, log.EnergyKwh = theirs.Steps, theirs.SafetyEvents, theirs.HumanInterventions, theirs.EnergyKwh
+	log.Steps, log.SafetyEvents, log.EnergyKwh = theirs.Steps, theirs.SafetyEvents, theirs.EnergyKwh
+	log.HumanInterventions = append(log.HumanInterventions, theirs.HumanInterventions...) // after any confirmation of the handover
 	log.StartedAt, log.EndedAt, log.Device.SafetyLimits = theirs.StartedAt, cmp.Or(theirs.EndedAt, log.EndedAt), theirs.Device.SafetyLimits
 	if why != "" { // the device takes every stop for a person's
 		log.HumanInterventions = slices.DeleteFunc(log.HumanInterventions, func(i execution.Intervention) bool { return i.Kind == execution.InterventionStop })

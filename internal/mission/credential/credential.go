@@ -91,7 +91,7 @@ func (c *Credential) Autonomy() (a Autonomy, err error) {
 	case misread("device", &a.Device, func() bool { return a.Device != "" }):
 		return Autonomy{}, errors.New("the claim device has to be a device's id")
 	case misread("missionTypes", &a.MissionTypes, func() bool { return a.MissionTypes != nil && !slices.Contains(a.MissionTypes, "") }):
-		return Autonomy{}, errors.New(`the claim missionTypes has to be a list of names, such as ["cook_meal"]`)
+		return Autonomy{}, errors.New(`the claim missionTypes has to be a list of names, such as ["home_meal"]`)
 	}
 	return a, nil
 }

@@ -74,6 +74,10 @@ func (t *turn) start() {
 			return
 		}
 	}
+	judged, err := t.s.Kitchen.Judge(t.ctx, t.brief, c.Recipe, c.Hash) // while its device is still free
+	if !t.must(err) {
+		return
+	}
 	switch err := t.light(); {
 	case errors.Is(err, ErrRefused):
 		e.Lose("cw.incident.refused")
@@ -86,6 +90,7 @@ func (t *turn) start() {
 				"حان وقت البدء، لكن المطبخ مشغول أو لم يسجل أحد حضوره."))})
 		}
 	case t.must(err):
+		t.takeStock(judged)
 		t.follow(t.run())
 	}
 }

@@ -245,7 +245,7 @@ func (t *turn) adopt(p *pick) {
 		}
 	}
 	with := mission.Payload{Plan: plan, Verdicts: t.restrictions(mission.Satisfied), Meters: []mission.Meter{t.reading(energyBudget, mission.Forecast, c.KWh, c.Key)}}
-	with.Note = t.lesson(p.dish)
+	with.Note, with.Autonomy = t.lesson(p.dish), string(c.Oversight.Level)
 	for i, food := range p.option.Garnishes {
 		r := mission.Requirement{ID: fmt.Sprintf("r-%s-garnish-%d", c.Key, i), What: "garnish:" + food, Criticality: mission.Optional, Source: p.advice, Status: mission.Dropped}
 		if safe, inStock := t.s.Kitchen.Garnish(t.brief, food); !safe {

@@ -146,7 +146,7 @@ func (s *Service) draft(ctx context.Context, id string, by access.Caller, r Requ
 		Intent: intentOf(Brief{Wish: w, Member: by.Member, Chores: r.Chores}),
 		Mandate: mission.Mandate{
 			Tasks:         []string{"cook", "prep", "clean_dishes", "clean_floor", "pack_food", "set_table", "serve_to_table", "remind_people", "order_groceries", "receive_delivery"},
-			AutonomyLevel: "CA2", SpendingLimit: w.Budget,
+			AutonomyLevel: string(s.Kitchen.Level()), SpendingLimit: w.Budget,
 		},
 		Roles:          []mission.Part{{Role: mission.Holder, Who: hub}, {Role: mission.SafetyKernel, Who: hub}, {Role: "budget_controller", Who: hub}, {Role: mission.Owner, Who: owner}},
 		Routing:        routing,

@@ -123,6 +123,7 @@ type Setting struct {
 
 // A Kitchen is the hub's side: its recipes, its admission and its executor.
 type Kitchen interface {
+	Overseer
 	// Judge puts one of the hub's own recipes through admission, with the wish's
 	// restrictions added to the home's. It returns nil if it is unknown or refused.
 	Judge(ctx context.Context, b Brief, recipe, hash string) (*Dish, error)
@@ -165,6 +166,8 @@ type Dish struct {
 	// Minutes and KWh are rough, from the recipe alone.
 	Minutes float64 `json:"minutes"`
 	KWh     float64 `json:"kWh"`
+
+	Oversight Oversight `json:"oversight,omitzero"`
 }
 
 // A Want is a food to buy. One that is not in our own table has no id, and cannot be asked for.

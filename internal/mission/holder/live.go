@@ -83,6 +83,7 @@ func (t *turn) liveOn() {
 	}
 	t.monitor(run)
 	t.restrain(run)
+	t.heedLowerings()
 	t.follow(run)
 	acts, next, over := t.judge().Tick(e, &tree, t.now())
 	t.restrain(run)

@@ -19,6 +19,7 @@ import (
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/household/pantry"
+	"github.com/cookwala/cookwala/internal/hub/hubtest"
 	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/market/shop"
 	"github.com/cookwala/cookwala/internal/mission"
@@ -73,6 +74,7 @@ func (h *home) open() {
 		Data: h.dir, Parties: wire.Client{Transport: h.town}, Log: slog.New(slog.NewTextHandler(h.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
 	})
 	h.must(err)
+	go hubtest.Confirm(h.Context(), h.Hub.Hub)
 }
 
 func (h *home) restart() {

@@ -24,7 +24,7 @@ import (
 func Dish(e *cookbook.Entry, job *cook.Job, work house.Work, short []pantry.Shortage, words string) *holder.Dish {
 	return &holder.Dish{
 		Recipe: planner.Reference(e), Hash: e.Doc.Hash(), Name: job.Recipe.Dish.Names, Matches: planner.Describes(words, e),
-		Missing: wantsOf(short), Steps: Steps(job), Minutes: work.To.Sub(work.From).Minutes(), KWh: work.Use.KWh,
+		Missing: wantsOf(short), Steps: Steps(job), Minutes: work.To.Sub(work.From).Minutes(), KWh: work.Use.KWh, Oversight: oversightOf(job),
 	}
 }
 
