@@ -340,7 +340,7 @@ var mayCallAtHome = map[string]string{
 		removeHealthPack getObjections getMarketSettings putDeliveryAddress searchProviders getQuotes approveGroceryOrder abandonGroceryOrder
 		getAutonomy capAutonomy restoreAutonomy
 		getSignals optIntoSignals optOutOfSignals syncSignals understandWish beginMission listMissions getMission advanceMission answerMission
-		cancelMission amendMission receiveMissionDelivery revokeMissionProvider disputeWithMissionProvider getMissionLog eraseMission
+		cancelMission amendMission receiveMissionDelivery revokeMissionProvider disputeWithMissionProvider getMissionLog eraseMission getPortions decidePortions
 		listMissionProviders listHubCredentials`,
 	"agent device":                    "proposeMissionEvent",
 	"owner adult_member device":       "putFacets listDoubts",
