@@ -22,7 +22,7 @@ type Hearing struct {
 func (s *Server) taskRoutes() []route {
 	h, devices := s.Household, []access.Role{access.Device}
 	return []route{{
-		method: "POST", path: homePath + "/signals", name: "signalKitchen", summary: "Say that something has happened in the kitchen or is over, or give an instruction. It needs no Mission.",
+		method: "POST", path: homePath + "/kitchen/signals", name: "signalKitchen", summary: "Say that something has happened in the kitchen or is over, or give an instruction. It needs no Mission.",
 		home: everyoneAtHome, who: devices, takes: KitchenSignal{}, gives: Hearing{},
 		serve: inMarket(func(c *call, in KitchenSignal) (Hearing, error) {
 			by := h.PartyOf(c.Caller)

@@ -65,7 +65,7 @@ func (f family) owner() string { return "Authorization: Bearer " + f.secret }
 
 func (f family) signal(token string, s object) reply {
 	f.Helper()
-	return f.do("POST /cookwala/household/signals", s, token)
+	return f.do("POST /cookwala/household/kitchen/signals", s, token)
 }
 
 func (f family) tasks(token string) []holder.Opening {

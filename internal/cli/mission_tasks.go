@@ -31,7 +31,7 @@ func (d *missionDoor) inKitchen(ctx context.Context, method, path string, body, 
 
 func (d *missionDoor) signal(ctx context.Context, s api.KitchenSignal) error {
 	var heard api.Hearing
-	if err := d.inKitchen(ctx, http.MethodPost, "/signals", s, &heard); err != nil {
+	if err := d.inKitchen(ctx, http.MethodPost, "/kitchen/signals", s, &heard); err != nil {
 		return err
 	}
 	return d.print(heard, document.Printable(strings.Join(append([]string{"The hub has heard"}, heard.Missions...), ", and so has "))+".\n")

@@ -131,6 +131,11 @@ func (s *Service) draft(ctx context.Context, id string, by access.Caller, r Requ
 	} else if err := r.Wish.Check(s.Now()); err != nil {
 		return nil, denial.Errorf(denial.Invalid, "%v", err)
 	}
+	for _, c := range r.Chores {
+		if !slices.Contains([]living.Op{living.PackFood, living.CleanFloor, living.CleanDishes}, c.Op) {
+			return nil, denial.Errorf(denial.Invalid, "chores: %s is not one to ask for; take pack_food, clean_floor or clean_dishes", c.Op)
+		}
+	}
 	routing, err := routingOf(r, providers)
 	if err != nil {
 		return nil, err

@@ -51,7 +51,7 @@ func (s *Service) remember(n living.News, heard bool) {
 	s.unheard = slices.DeleteFunc(s.unheard, func(old unheard) bool {
 		return old.Kind == n.Kind && old.Subject == n.Subject && (!n.Over || n.By.Adult || n.By.ID == old.By.ID) || s.Now().Sub(old.at) > remembered
 	})
-	if r, known := s.Policy.Responses[n.Kind]; known && r.Priority <= living.Animals && !n.Over && !heard && len(s.unheard) < 20 {
+	if r, known := s.Policy.Responses[n.Kind]; known && (r.Priority <= living.Animals || r.Priority == living.Property) && !n.Over && !heard && len(s.unheard) < 20 {
 		s.unheard = append(s.unheard, unheard{n, s.Now()})
 	}
 }

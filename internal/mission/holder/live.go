@@ -86,6 +86,7 @@ func (t *turn) liveOn() {
 	t.heedLowerings()
 	t.follow(run)
 	acts, next, over := t.judge().Tick(e, &tree, t.now())
+	t.dismiss()
 	t.restrain(run)
 	t.goOn(run)
 	t.perform(acts)
@@ -109,6 +110,15 @@ func (t *turn) liveOn() {
 	}
 	if !next.IsZero() {
 		t.remind("chores", next)
+	}
+}
+
+// dismiss ends the calls for tasks that have ceased to be wanted.
+func (t *turn) dismiss() {
+	for i := range t.evening().Tasks {
+		if task := &t.evening().Tasks[i]; task.Status == living.Lapsed && task.Calls > 0 && t.must(t.s.Home.Unalert(t.ctx, t.ID+"/ask/"+task.ID+"/")) {
+			task.Calls = 0
+		}
 	}
 }
 
@@ -137,7 +147,7 @@ func (t *turn) monitor(run *Run) {
 		for _, a := range run.Alarms {
 			if ref := "alarm:" + t.runID() + ":" + a.ID; !t.Noted(ref) {
 				t.heed(living.News{Signal: living.Signal{Kind: a.Kind}, By: kernel})
-				t.save(mission.Payload{Note: note("issue", ref, say("The safety kernel has acted.", "تدخلت نواة السلامة."))})
+				t.save(mission.Payload{Note: note("issue", ref, say("That was the kitchen's own report.", "كان هذا بلاغًا من المطبخ نفسه."))})
 			}
 		}
 	}
