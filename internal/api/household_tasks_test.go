@@ -16,6 +16,7 @@ import (
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	larder "github.com/cookwala/cookwala/internal/household/pantry"
+	"github.com/cookwala/cookwala/internal/hub/hubtest"
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/holder"
 	"github.com/cookwala/cookwala/internal/mission/living"
@@ -104,6 +105,7 @@ func (f family) cooking() (id, run string) {
 	}
 	w := wish.Wish{Dish: "tomato soup", Servings: 4, ServeAt: time.Now().Add(100 * time.Minute), Budget: &document.Money{Amount: "20", Currency: "USD"}}
 	begun := into[api.MissionStatus](f.call("POST /missions", holder.Request{Wish: w}).is(201))
+	go hubtest.Confirm(f.Context(), f.hub.Hub)
 	f.until("heat", f.heating)
 	return begun.Mission.ID, begun.Run
 }
