@@ -143,6 +143,13 @@ type Cookware struct {
 	DiameterMm float64 `json:"diameterMm"`
 }
 
+// Tool is a knife, a board, a probe or anything else that touches food. One with
+// no ID stands for all of its class that are not holding food.
+type Tool struct {
+	ID    string `json:"id,omitzero"`
+	Class string `json:"class"`
+}
+
 // Portion is a share of what is left of a lot: an ingredient, or an earlier
 // task's output.
 type Portion struct {
@@ -162,6 +169,8 @@ type Task struct {
 	Cookware Cookware  `json:"cookware"`
 	Inputs   []Portion `json:"inputs,omitempty"`
 	Output   string    `json:"output"`
+	// Tools are used besides the cookware or, by cw.op.clean, washed.
+	Tools []Tool `json:"tools,omitempty"`
 	// TapWaterG is water to add that the recipe takes for granted.
 	TapWaterG float64 `json:"tapWaterG,omitzero"`
 	// Take says which part of the first input a straining task moves to Output.

@@ -38,6 +38,8 @@ type Plan struct {
 	// Steps are in the order of the recipe's nodes, up to any that was refused.
 	Steps    []Step    `json:"plan"`
 	Warnings []Warning `json:"warnings,omitzero"`
+	// Washes are put in by admission, which knows what the device has touched.
+	Washes []Wash `json:"washes,omitzero"`
 	// NoInput is set for a handless device.
 	NoInput []Gap `json:"noInput,omitzero"`
 }

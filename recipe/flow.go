@@ -110,6 +110,9 @@ const (
 	OpDeepFry = "cw.op.deep_fry"
 )
 
+// OpClean washes vessels and tools, where cw.op.wash rinses food.
+const OpClean = "cw.op.clean"
+
 // KeepsLiquid reports whether the step strains off a liquid as its output.
 func (n *Node) KeepsLiquid() bool { return n.Op == OpDrain && n.Params.Bool("keepLiquid") }
 

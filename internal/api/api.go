@@ -154,7 +154,7 @@ func (s *Server) hubRoutes() []route {
 		s.ledgerRoutes(),
 		s.feedRoutes(),
 		s.mandateRoutes(),
-		s.deviceRoutes(), s.presenceRoutes(),
+		s.deviceRoutes(), s.presenceRoutes(), s.washingRoutes(),
 		s.toolRoutes(),
 		s.shelfRoutes(),
 		s.pairingRoutes(),

@@ -15,6 +15,7 @@ func (h *Hub) openMissions(ctx context.Context, parties wire.Client, config *hub
 	h.Missions, err = holder.Open(ctx, holder.Config{
 		Signer: config.Sequencer.Signer, Store: h.Store, Vault: h.Vault, Home: missionHome{h}, Kitchen: &missionKitchen{hub: h},
 		Keys: config.Keys, Client: parties, Now: config.Now, Log: config.Log, Playbooks: h.remedies,
+		WashedUp: func(ctx context.Context) error { return h.Washed(ctx, "") },
 	})
 	return err
 }

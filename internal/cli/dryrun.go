@@ -60,7 +60,7 @@ The rules of any household in the data folder apply.`,
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print {state, refusal, remedy, plan, warnings, noInput}")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print {state, refusal, remedy, plan, warnings, washes, noInput}")
 	cmd.Flags().BoolVar(&asTable, "table", false, "print the table even if not on a terminal")
 	hardwareFlag(cmd, &wiring, "ask about the appliance of this wiring `file`, which has to be online")
 	cmd.MarkFlagsMutuallyExclusive("json", "table")
@@ -123,6 +123,10 @@ func pointsText(m *execution.Method) string {
 
 func warningsText(plan *execution.Plan) string {
 	var text strings.Builder
+	for _, w := range plan.Washes {
+		by := map[execution.Doer]string{execution.Device: "the device", execution.Human: "a person"}[w.By]
+		fmt.Fprintln(&text, document.Printable(fmt.Sprintf("Before step %s, %s will %s.", w.Before, by, w)))
+	}
 	for _, warning := range plan.Warnings {
 		fmt.Fprintf(&text, "Warning: %s.\n", document.Printable(warning.Message))
 	}

@@ -35,6 +35,9 @@ func mealText(s *meal.Schedule) string {
 
 	var text strings.Builder
 	text.WriteString(rows.String() + "\n")
+	for _, w := range s.Washes {
+		fmt.Fprintln(&text, document.Printable(fmt.Sprintf("Before step %s of %s: %s.", w.Before, s.Dishes[w.Dish].Recipe, w.Wash)))
+	}
 	for _, warning := range s.Warnings {
 		fmt.Fprintf(&text, "Warning: %s.\n", document.Printable(strings.TrimPrefix(warning.Recipe+": "+warning.Message, ": ")))
 	}

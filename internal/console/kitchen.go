@@ -25,6 +25,7 @@ func (c *Console) kitchenPages() []page {
 		{pattern: "POST /kitchen/runs/{id}/pause", who: cooks, children: true, serve: c.pause},
 		{pattern: "POST /kitchen/runs/{id}/fault", who: cooks, serve: c.injectFault},
 		{pattern: "POST /kitchen/presence", who: cooks, serve: c.checkIn},
+		{pattern: "POST /kitchen/washed", who: cooks, serve: c.washed},
 		{pattern: "POST /kitchen/stop", isStop: true, serve: c.stop},
 	}
 }
@@ -113,7 +114,8 @@ func (c *Console) newRun(v *visit) error {
 		NeedsPerson bool
 		Steps       []stepView
 		House       houseView
-	}{f, alone.Refusal != nil, v.stepsOf(f.Entry.Recipe(), f.Plan.Steps), v.houseView(hearing)})
+		Soil        []soilView
+	}{f, alone.Refusal != nil, v.withWashes(v.stepsOf(f.Entry.Recipe(), f.Plan.Steps), f.Plan.Washes), v.houseView(hearing), c.soilViews(v, on.ID)})
 }
 
 func (c *Console) startRun(v *visit) error {

@@ -13,6 +13,7 @@ import (
 type kitchenView struct {
 	Runs    []*runSummary
 	Devices []deviceView
+	Soil    []soilView
 }
 
 type deviceView struct {
@@ -21,7 +22,7 @@ type deviceView struct {
 }
 
 func (c *Console) kitchenView(v *visit) kitchenView {
-	return kitchenView{c.underWay(v), c.deviceViews()}
+	return kitchenView{c.underWay(v), c.deviceViews(), c.soilViews(v, "")}
 }
 
 // deviceViews is nil for a hub with one device, which needs no naming.

@@ -160,13 +160,17 @@ func (r *runView) follow(v *visit, trace *hub.Trace) {
 		cooked = r.Entry.Recipe()
 	}
 	r.spellOut(v, cooked)
-	r.Steps = v.stepsOf(cooked, r.Status.Plan)
+	r.Steps = v.withWashes(v.stepsOf(cooked, r.Status.Plan), r.Status.Washes)
 	byNode := map[string]int{}
 	for i, step := range r.Steps {
 		byNode[step.Node] = i
 	}
 	for i := range trace.Steps {
 		begun := &trace.Steps[i]
+		if _, planned := byNode[begun.Node]; !planned { // a meal that runs out of order may need a wash of its own
+			byNode[begun.Node] = len(r.Steps)
+			r.Steps = append(r.Steps, stepView{Step: execution.Step{Node: begun.Node, Op: recipe.OpClean}, Text: phrase{Text: v.Operation(recipe.OpClean)}})
+		}
 		step := &r.Steps[byNode[begun.Node]]
 		step.Stage, step.Took = "done", time.Duration(begun.To-begun.From)*time.Second
 		// The trace may be a step ahead of the status, which waits for the disk.
@@ -181,7 +185,9 @@ func (r *runView) follow(v *visit, trace *hub.Trace) {
 		r.Wanted = v.Done(r.Step.node.Until)
 	}
 	for i := range cmp.Or(r.Log, new(execution.Log)).Steps {
-		r.Steps[byNode[r.Log.Steps[i].Node]].Logged = &r.Log.Steps[i]
+		if at, planned := byNode[r.Log.Steps[i].Node]; planned {
+			r.Steps[at].Logged = &r.Log.Steps[i]
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook/wash"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -29,6 +30,8 @@ type Order struct {
 	Servings       float64
 	AllergenBlocks []string
 	Oversight      Oversight
+	// Soil is what the device's vessels and tools have touched.
+	Soil wash.Rack
 	execution.Conditions
 }
 
@@ -45,6 +48,8 @@ type Job struct {
 	Device *device.Capabilities
 	// Plan says whether the order was accepted.
 	Plan *execution.Plan
+	// Soiling is what it does to the device's vessels and tools.
+	Soiling wash.Course
 
 	limits []device.Limit
 	// fired are the limits that admission itself enforced.
@@ -76,6 +81,7 @@ func Admit(order Order) (*Job, error) {
 	if refusal := job.Plan.Refusal; refusal != nil && refusal.Reason == execution.NeedsHumanPresent {
 		job.fire(device.LimitUnattended)
 	}
+	job.planWashes()
 	if r.Hash != "" && r.Hash != order.Recipe.Hash() {
 		job.Plan.Warnings = append(job.Plan.Warnings, execution.Warning{Message: "the recipe has been edited since the hash in it was taken"})
 	}

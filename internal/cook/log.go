@@ -22,6 +22,8 @@ type Result struct {
 	// Why is empty for a run that was served.
 	Why       string
 	Incidents []Incident
+	// Washes are those that were finished.
+	Washes []execution.Wash
 	// HeatUnknown says that the device did not confirm that it is off, and StillOn
 	// that it went on drawing power.
 	HeatUnknown, StillOn bool
@@ -171,10 +173,13 @@ func (r *run) closeLog(end *ending) *Result {
 	return &r.result
 }
 
-// Explain writes the result's reason and incidents into its log.
+// Explain writes the result's reason, washes and incidents into its log.
 func (r *Result) Explain() {
 	if r.Why != "" {
 		Annotate(r.Log, "x-reason", r.Why)
+	}
+	if r.Washes != nil {
+		Annotate(r.Log, "x-washes", r.Washes)
 	}
 	if r.Incidents != nil {
 		Annotate(r.Log, "x-incidents", r.Incidents)

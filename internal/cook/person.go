@@ -122,5 +122,8 @@ func (r *run) handOver(s *step) *ending {
 
 // words are the recipe's own for a step, if it has any.
 func (r *run) words(s *step) string {
+	if s.wash != nil {
+		return s.wash.String()
+	}
 	return cmp.Or(r.job.Recipe.Text["en"].Steps[s.Node], strings.TrimSpace(strings.TrimPrefix(s.Op, "cw.op.")+" "+strings.Join(s.node.Inputs, ", ")))
 }

@@ -33,7 +33,9 @@ func (r *run) replan() *ending {
 		delete(r.senses.Trusted, id)
 	}
 
-	s.Step = r.plan.Steps[s.move.Node]
+	if s.wash == nil {
+		s.Step = r.plan.Steps[s.move.Node]
+	}
 	s.deviate(execution.OtherDeviation, "went on without %s", r.failed[len(r.failed)-1])
 	if end := r.watch(r.stage); end != nil {
 		return end

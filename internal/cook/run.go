@@ -215,11 +215,15 @@ func (r *run) cook() *ending {
 		if end := r.awaitTurn(s, graph.Before(move.Node)); end != nil {
 			return end
 		}
+		r.progress.Number = i + 1
+		if end := r.washBefore(s, graph.Before(move.Node)); end != nil {
+			return end
+		}
 		if r.Relay != nil {
 			r.Relay.serveOut(s, r.elapsed)
 		}
 		r.steps[move.Node], r.step = s, s
-		r.progress.Number, r.progress.Step, r.progress.Known, r.progress.Share = i+1, &s.Step, false, 0
+		r.progress.Step, r.progress.Known, r.progress.Share = &s.Step, false, 0
 		s.startedAt, r.progress.Handled = r.elapsed, false
 		if end := r.confirm(s); end != nil {
 			return end

@@ -54,7 +54,7 @@ func (r *run) begin(st *stage) *ending {
 func (st *stage) place(id int) {
 	s := st.step
 	st.task.ID, st.task.Node, st.task.Op = id, s.Node, s.Op
-	st.task.Station, st.task.Cookware = s.Method.Station, s.Method.Cookware
+	st.task.Station, st.task.Cookware, st.task.Tools = s.Method.Station, s.Method.Cookware, s.tools
 }
 
 // watch tells the kernel, the device and the person what to keep an eye on.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook/wash"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -14,6 +15,9 @@ type step struct {
 	execution.Step
 	node *recipe.Node
 	move recipe.Move
+	// tools go with its tasks, and wash is set if it is one that the recipe does not have.
+	tools []device.Tool
+	wash  *execution.Wash
 
 	minTime, maxTime time.Duration
 	// nominal is when a check that nothing can read is taken to be true.
@@ -48,7 +52,7 @@ type point struct {
 
 func newStep(r *recipe.Recipe, plan *execution.Plan, move recipe.Move) *step {
 	s := &step{Step: plan.Steps[move.Node], node: &r.Process.Nodes[move.Node], move: move}
-	s.envelope = newEnvelope(&s.Method)
+	s.envelope, s.tools = newEnvelope(&s.Method), wash.Tools(r, s.node, &s.Method)
 	until := s.Method.Until
 	s.minTime, s.nominal = length(until.MinTime), length(until.NominalTime)
 	if s.minTime == 0 && until.All == nil && until.Any == nil && until.Not == nil {

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cookwala/cookwala/internal/cookbench"
@@ -71,5 +72,16 @@ func TestASeedReplaysAnEvening(t *testing.T) {
 	}
 	if first := play(1); !reflect.DeepEqual(first, play(1)) || reflect.DeepEqual(first.Timeline, play(2).Timeline) {
 		t.Error("a seed gives two evenings, or two seeds give one")
+	}
+}
+
+func TestDishesThatShareAStationWashUp(t *testing.T) {
+	r, err := cookbench.Play(t.Context(), named("shared-tools"), 1, living.Careful())
+	if err != nil {
+		t.Fatal(err)
+	}
+	washes := slices.DeleteFunc(r.Timeline, func(m cookbench.Moment) bool { return !strings.HasPrefix(m.Text["en"], "Washing what") })
+	if r.Served != 3 || len(washes) != 2 || len(r.Violations) > 0 {
+		t.Errorf("%d served, after the washes %v: %+v", r.Served, washes, r.Violations)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cook/kernel"
+	"github.com/cookwala/cookwala/internal/cook/wash"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/household/pantry"
@@ -30,6 +31,7 @@ type stations struct {
 	stock     pantry.Stock
 	pots      []*pot
 	lowerings []holder.Lowering
+	used      []*station
 }
 
 // A pot is one run of the executor, which takes turns with the rest of the world a second at a time.
@@ -37,9 +39,11 @@ type pot struct {
 	holder.Run
 	id     string
 	rig    *campaign.Rig
+	on     *station
 	resume func() (struct{}, bool)
 	stop   context.CancelFunc
 	paused bool
+	step   *execution.Step
 	grams  float64
 	// tainted says that it is not fit to eat, and eaten that it has reached the table.
 	tainted, eaten bool
@@ -75,11 +79,11 @@ func (k *stations) stockUp(s *Scenario) {
 	k.stock = pantry.NewStock(inventory)
 }
 
-func (k *stations) admit(b holder.Brief, e *cookbook.Entry) (*cook.Job, *house.Rules, error) {
+func (k *stations) admit(b holder.Brief, e *cookbook.Entry, soil wash.Rack) (*cook.Job, *house.Rules, error) {
 	robot, _ := cookbook.Device(cookbook.DefaultDevice)
 	hearing := &house.Hearing{Rules: house.New(b.Facts(k.now), k.now, time.UTC), Stock: k.stock, Used: func(string) house.Use { return house.Use{} }}
 	order := cook.Order{
-		ID: "bench", Recipe: e.Doc, Device: robot, Servings: float64(b.Servings), Conditions: execution.Conditions{HumanPresent: true, Now: k.now},
+		ID: "bench", Recipe: e.Doc, Device: robot, Servings: float64(b.Servings), Soil: soil, Conditions: execution.Conditions{HumanPresent: true, Now: k.now},
 	}
 	k.standing().Oversee(&order)
 	job, err := hearing.Admit(order)
@@ -91,7 +95,7 @@ func (k *stations) admit(b holder.Brief, e *cookbook.Entry) (*cook.Job, *house.R
 
 func (k *stations) Judge(_ context.Context, b holder.Brief, name, _ string) (*holder.Dish, error) {
 	e, _ := cookbook.Recipes().Find(name)
-	job, rules, err := k.admit(b, e)
+	job, rules, err := k.admit(b, e, nil)
 	if job == nil {
 		return nil, err
 	}
@@ -134,17 +138,21 @@ func (k *stations) cooking() []*pot {
 func (k *stations) Start(ctx context.Context, id string, b holder.Brief, d *holder.Dish) error {
 	if k.pot(id) != nil {
 		return nil
-	} else if len(k.cooking()) >= max(1, k.Stations) {
+	}
+	on := k.freeStation()
+	if on == nil {
 		return holder.ErrNotNow
 	}
 	e, _ := cookbook.Recipes().Find(d.Recipe)
-	job, _, err := k.admit(b, e)
+	job, _, err := k.admit(b, e, on.believed)
 	if err != nil {
 		return err
 	} else if job == nil {
 		return holder.ErrRefused
 	}
-	p := &pot{id: id, rig: campaign.NewRig(job, k.chance.Uint64(), nil)}
+	p := &pot{id: id, on: on, rig: campaign.NewRig(job, k.chance.Uint64(), nil)}
+	on.latest, on.believed = p, on.believed.With(job.Soiling.Worst)
+	p.rig.Kitchen.Inherit(on.residue)
 	var taking pantry.Taking
 	k.stock, taking = k.stock.Take(job.Recipe, k.now)
 	for _, use := range taking.Used {
@@ -187,6 +195,9 @@ func (k *stations) cook(ctx context.Context, job *cook.Job, p *pot, yield func(s
 	k.lower(p, job, result)
 	run := p.rig.Finish(result.Log.Outcome, result.Why)
 	k.judge.pot(run)
+	if p.on.residue = p.rig.Kitchen.Residue(); result.Log.Outcome == execution.OutcomeServed {
+		p.on.believed = job.SoilIfServed()
+	}
 	for _, strike := range run.Strikes {
 		if !strike.Reached { // it never found anything to strike
 			k.result.Struck--
@@ -199,6 +210,11 @@ func (k *stations) observe(p *pot, now *cook.Progress) {
 	paused, asking, progress := now.State == execution.Paused, now.State == execution.NeedsHuman, float64(max(0, now.Number-1))/float64(max(1, now.Count))
 	if paused != p.Paused {
 		k.tell(laneKitchen, map[bool]document.LangMap{true: say("The cooking is paused.", "يتوقف الطهي مؤقتًا."), false: say("The pause is over.", "انتهى التوقف المؤقت.")}[paused])
+	}
+	if now.Step != p.step {
+		if p.step = now.Step; now.Step.Op == recipe.OpClean {
+			k.tell(laneKitchen, say("Washing what an earlier food has touched.", "غسل ما لامسه طعام سابق."))
+		}
 	}
 	k.news = k.news || paused != p.Paused || asking != p.Asking || progress != p.Progress || now.Fired != nil
 	if p.Paused, p.Asking, p.Progress = paused, asking, progress; now.Fired != nil {

@@ -97,6 +97,7 @@ func Play(ctx context.Context, s *Scenario, seed uint64, policy *living.Policy) 
 	w.hub, err = holder.Open(ctx, holder.Config{
 		Signer: signer, Store: kept, Vault: kept, Home: w.home, Kitchen: w.kitchen, Keys: func() (trust.Keyring, error) { return nil, nil },
 		Now: clock, Log: slog.New(slog.NewTextHandler(&w.faults, nil)), Policy: policy, Playbooks: playbook.Bundled().Options, Manual: true,
+		WashedUp: w.kitchen.washUp,
 	})
 	if err != nil {
 		return nil, err

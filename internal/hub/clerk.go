@@ -92,9 +92,12 @@ func (w *watcher) conclude(result *cook.Result) {
 		d.change.Trace, d.status.HeatUnknown = encode(r.trace.Load()), result.HeatUnknown
 		if r.sitting != nil {
 			d.end(d.stateAfter(result.Log.Outcome), result.Log, result.Why)
-		} else {
-			d.end(w.state, result.Log, result.Why)
+			return
 		}
+		if result.Log.Outcome == execution.OutcomeServed && r.station.executor() == nil {
+			d.change.soil(r.station, r.job.SoilIfServed())
+		}
+		d.end(w.state, result.Log, result.Why)
 	})
 }
 

@@ -22,6 +22,9 @@ func (h *Hub) commit(changes ...*Change) error {
 	if err != nil {
 		return denial.Errorf(denial.Unavailable, "the hub cannot write to its disk, so nothing was done; stopping still works")
 	}
+	for _, change := range changes {
+		h.showSoil(change.Soil)
+	}
 	if h.unsaved != nil {
 		h.unsaved = nil
 		h.clearUnsavedMarks()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/cook/wash"
 	"github.com/cookwala/cookwala/internal/denial"
 )
 
@@ -28,6 +29,8 @@ type station struct {
 	// heatUnknown says that its last run ended without its word that it is off.
 	heatUnknown atomic.Bool
 	attended    func() bool
+	// soil is changed at the desk.
+	soil atomic.Pointer[wash.Rack]
 }
 
 // current has an executor's latest manifest.

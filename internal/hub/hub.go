@@ -126,6 +126,9 @@ func Open(ctx context.Context, config Config) (*Hub, error) {
 	if err := h.loadRecalls(ctx); err != nil {
 		return nil, err
 	}
+	if err := h.loadSoil(ctx); err != nil {
+		return nil, err
+	}
 	h.life, h.quit = context.WithCancel(context.WithoutCancel(ctx))
 	// At the desk, since a run that is reclaimed has its clerk at once.
 	if err := h.atDesk(h.life, func() error { return h.endUnfinished(ctx) }); err != nil {

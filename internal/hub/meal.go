@@ -69,6 +69,9 @@ func (h *Hub) startMeal(ctx context.Context, call Call, asked *MealRequest, requ
 	for i, req := range requests {
 		admissions[i], req.meal = h.admissionOf(schedule, i), asked.ID
 		drafts[i] = h.open(req, admissions[i])
+		if i == 0 && schedule.Refusal == nil { // any device may take over any dish
+			drafts[i].change.soilAhead(stations, jobsOf(schedule)...)
+		}
 		change, err := drafts[i].finish()
 		if err != nil {
 			return err

@@ -149,7 +149,7 @@ func (h *Hub) schedule(ctx context.Context, call Call, hearing Hearing, menu *Me
 	for _, s := range stations {
 		_, handless := s.Status()
 		asked.Devices = append(asked.Devices, meal.Device{ID: s.ID, Manifest: s.Manifest, Prepare: func(o *cook.Order) {
-			if o.Handless = handless; handless && starting {
+			if o.Handless, o.Soil = handless, s.rack(); handless && starting {
 				o.Rules = append(o.Rules, s.checkReady)
 			}
 			h.oversee(s, o)

@@ -122,7 +122,9 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 		return Snapshot{}, ErrNotYet
 	}
 	d := h.open(req, a)
-	d.change.Receipt = receipt
+	if d.change.Receipt = receipt; a.plan.Refusal == nil {
+		d.change.soilAhead([]*station{a.station}, a.job)
+	}
 	change, err := d.finish()
 	if err == nil {
 		err = h.commit(change)
@@ -169,6 +171,7 @@ func (h *Hub) open(req *request, a admission) *draft {
 		return d
 	}
 	d.status.Plan, d.status.Warnings, d.status.NoInput, d.log = plan.Steps, plan.Warnings, plan.NoInput, encode(a.job.NewLog())
+	d.status.Washes = plan.Washes
 	if a.station.executor() != nil {
 		d.status.HandedOverAs = newHandover()
 	}
@@ -296,7 +299,7 @@ func (h *Hub) admitOn(s *station, hearing Hearing, order cook.Order, claimsPrese
 }
 
 func (h *Hub) dryRun(s *station, hearing Hearing, order cook.Order) (*cook.Job, error) {
-	order.Device = s.current().Manifest
+	order.Device, order.Soil = s.current().Manifest, s.rack()
 	h.oversee(s, &order)
 	job, err := h.AdmitBy(hearing.Admit, order)
 	if e := s.executor(); e != nil && err == nil && job.Plan.Refusal == nil {
@@ -304,6 +307,8 @@ func (h *Hub) dryRun(s *station, hearing Hearing, order cook.Order) (*cook.Job, 
 		// The device's own words would tell of a diner whom the request did not mention.
 		if no := job.Plan.Refusal; no != nil && no.Reason == execution.SafetyLimit && job.Order.Vulnerable && !order.Vulnerable {
 			job.Plan = hearing.Unprotected(s.ID)
+		} else if no == nil {
+			leaveWashes(job)
 		}
 	}
 	return job, err

@@ -32,6 +32,8 @@ type Status struct {
 	Simulated bool                `json:"x-hub-simulated,omitzero"`
 	Plan      []execution.Step    `json:"x-hub-plan,omitzero"`
 	Warnings  []execution.Warning `json:"x-hub-warnings,omitzero"`
+	// Washes are the steps that are to be put into the plan.
+	Washes []execution.Wash `json:"x-hub-washes,omitzero"`
 	// NoInput is what an appliance cannot sense.
 	NoInput []execution.Gap `json:"x-hub-noInput,omitzero"`
 	// Remedy says what would get past a refusal.

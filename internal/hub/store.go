@@ -37,6 +37,9 @@ type Store interface {
 	CountIncidents(ctx context.Context) (int, error)
 	DeleteIncidents(ctx context.Context) error
 
+	// Soil has each device's record of what its vessels and tools have touched.
+	Soil(ctx context.Context) (map[string][]byte, error)
+
 	Devices(ctx context.Context) (map[string][]byte, error)
 	PutDevice(ctx context.Context, id string, manifest []byte) error
 	DeleteDevice(ctx context.Context, id string) (found bool, err error)
@@ -55,6 +58,8 @@ type Change struct {
 	Meal       *StoredMeal
 	Recall     *Filed
 	Incident   *Filed
+	// Soil replaces the records of these devices.
+	Soil map[string][]byte
 }
 
 // An Execution is a request that the hub has answered, as it is stored.

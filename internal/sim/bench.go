@@ -17,7 +17,7 @@ func (k *Kitchen) Beside(pantry []Stock, seed uint64) *Kitchen {
 // several steps of a dish can go on at once.
 func (k *Kitchen) Bench(seed uint64) *Kitchen {
 	bench := k.Beside(nil, seed)
-	bench.pantry, bench.lots = k.pantry, k.lots
+	bench.pantry, bench.lots, bench.utensils = k.pantry, k.lots, k.utensils
 	return bench
 }
 

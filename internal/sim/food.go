@@ -23,6 +23,7 @@ type history struct {
 	// joined is the task that put it in its present pot.
 	joined int
 	risks  []Risk
+	contact
 	// cooked is the cook value: the seconds at 100 °C that would soften it as much.
 	cooked float64
 	// browned is 1 at golden and 2 at golden brown.
@@ -45,6 +46,7 @@ func (h *history) age(dt, coreC, surfaceC float64) {
 	for i := range h.risks {
 		h.risks[i].PeakC = max(h.risks[i].PeakC, coreC)
 	}
+	h.heat(coreC, surfaceC)
 	if coreC > 50 {
 		h.cooked += dt * math.Exp((coreC-100)*(math.Ln10/30)) // ten times as fast for each 30 °C
 	} else if coreC > 10 {
@@ -69,6 +71,7 @@ func (h *history) absorb(other history, share float64) {
 	slices.Sort(h.lots)
 	h.lots = slices.Compact(h.lots)
 	h.risks = append(h.risks, other.risks...)
+	h.join(other.contact)
 	h.joined = max(h.joined, other.joined)
 	h.cooked += share * (other.cooked - h.cooked)
 	h.browned += share * (other.browned - h.browned)

@@ -14,6 +14,7 @@ import (
 // begin takes up a task. The food moves at once; the motion that this would
 // take only delays the report that the task is done.
 func (k *Kitchen) begin(t *device.Task) {
+	k.putDown()
 	st := k.openStation(t.Station)
 	var p *pot
 	if t.Take != "" && len(t.Inputs) > 0 {
@@ -35,6 +36,7 @@ func (k *Kitchen) begin(t *device.Task) {
 	p.startKg, p.startWaterKg = p.kg(), p.liquid.waterKg
 	k.task, k.active, k.core = t, p, p.thickest("")
 	k.handling = handlingTime(t.Op, p.kg())
+	k.touch(t)
 	k.placeSensors(t.Probes)
 }
 

@@ -60,6 +60,11 @@ type Kitchen struct {
 	handling    time.Duration // motion still needed to finish the task
 	motionUntil time.Duration
 
+	// inHand are the utensils that are in the food of the pot touched.
+	utensils *utensils
+	inHand   []device.Tool
+	touched  *pot
+
 	cutOff     bool
 	stopButton bool
 	joules     float64
@@ -90,6 +95,7 @@ func New(cfg Config) *Kitchen {
 		lots:   map[string]*pot{},
 		bias:   map[string]float64{},
 
+		utensils:      &utensils{out: map[device.Tool]Smear{}},
 		watchdogUntil: never,
 		room:          &room{staffed: cfg.Staffed},
 	}

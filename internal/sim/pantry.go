@@ -15,6 +15,9 @@ type Stock struct {
 	TempC *float64
 	// Cut is set for an ingredient that comes already cut.
 	Cut device.Piece
+	// Allergens are those on its label, and Haram is set for pork and alcohol.
+	Allergens recipe.AllergenSet
+	Haram     bool
 }
 
 // Pantry lays out a recipe's ingredients.
@@ -26,6 +29,11 @@ func Pantry(ingredients []recipe.Ingredient) []Stock {
 			stock.TempC = &tempC
 		}
 		stock.Cut = device.Piece{Shape: ingredient.Prep.Shape, SizeMm: ingredient.Prep.Size.Millimetres()}
+		for _, name := range ingredient.Allergens {
+			labelled, _ := recipe.ParseAllergen(name)
+			stock.Allergens |= labelled
+		}
+		stock.Haram = haram(ingredient.IngredientID)
 		pantry[i] = stock
 	}
 	return pantry
@@ -59,7 +67,7 @@ func (s Stock) weighOut(roomC float64) *pot {
 	if state.tempC < freezingC {
 		state.frozen = 1
 	}
-	past := history{}
+	past := history{contact: s.contact()}
 	if s.Food.Class != "" {
 		past.risks = []Risk{{Lot: s.Lot, Class: s.Food.Class, PeakC: state.tempC}}
 	}

@@ -26,16 +26,25 @@ func (s *Store) DeleteIncidents(ctx context.Context) error {
 
 // Devices implements hub.Store.
 func (s *Store) Devices(ctx context.Context) (map[string][]byte, error) {
+	return s.byDevice(ctx, `SELECT id, manifest FROM devices`)
+}
+
+// Soil implements hub.Store.
+func (s *Store) Soil(ctx context.Context) (map[string][]byte, error) {
+	return s.byDevice(ctx, `SELECT device, rack FROM soil`)
+}
+
+func (s *Store) byDevice(ctx context.Context, query string) (map[string][]byte, error) {
 	type row struct {
-		id       string
-		manifest []byte
+		id     string
+		record []byte
 	}
-	rows, err := all(ctx, s.reader, func(r *row) []any { return []any{&r.id, &r.manifest} }, `SELECT id, manifest FROM devices`)
-	manifests := make(map[string][]byte, len(rows))
+	rows, err := all(ctx, s.reader, func(r *row) []any { return []any{&r.id, &r.record} }, query)
+	records := make(map[string][]byte, len(rows))
 	for _, r := range rows {
-		manifests[r.id] = r.manifest
+		records[r.id] = r.record
 	}
-	return manifests, err
+	return records, err
 }
 
 // PutDevice implements hub.Store.

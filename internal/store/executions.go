@@ -45,6 +45,9 @@ func (s *Store) Commit(ctx context.Context, changes ...*hub.Change) error {
 			if m := c.Meal; m != nil {
 				exec(`INSERT OR IGNORE INTO meals (id, dishes, schedule) VALUES (?, ?, ?)`, m.ID, m.Dishes, m.Schedule)
 			}
+			for device, rack := range c.Soil {
+				exec(`INSERT OR REPLACE INTO soil (device, rack) VALUES (?, ?)`, device, rack)
+			}
 			if r := c.Recall; r != nil {
 				exec(`INSERT OR IGNORE INTO recalls (hash, recall) VALUES (?, ?)`, r.Hash, r.JSON)
 			}

@@ -57,6 +57,7 @@ type service struct {
 	tasks   []*task
 	used    map[pool]float64
 	mishaps map[string]mishap
+	sink    *sink
 }
 
 // Cook cooks an accepted schedule, and returns a result for each dish. It waits for
@@ -68,7 +69,7 @@ type service struct {
 func (s *Schedule) Cook(ctx context.Context, room Room, now time.Time, watches []Watch) []*cook.Result {
 	ctx, stopAll := context.WithCancelCause(ctx)
 	defer stopAll(nil)
-	v := &service{room: room, stopAll: stopAll, started: now, used: map[pool]float64{}, mishaps: map[string]mishap{}}
+	v := &service{room: room, stopAll: stopAll, started: now, used: map[pool]float64{}, mishaps: map[string]mishap{}, sink: newSink(s)}
 	for i := range s.dishes {
 		var watch Watch
 		if watches != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/cook/wash"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -27,6 +28,9 @@ type dish struct {
 	// alone has one way to do each step by itself.
 	alone  []*option
 	stints []*stint
+	// washes are those that it is expected to need, and worst the most that it can soil.
+	washes []execution.Wash
+	worst  wash.Rack
 }
 
 type offer struct {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/device"
+	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
 )
 
@@ -19,6 +20,8 @@ type lane struct {
 	task    *task
 	option  *option
 	bench   *Bench
+	// job is the option's, with the washes that were due when it began.
+	job *cook.Job
 
 	startedAt time.Duration
 
@@ -48,10 +51,15 @@ func (v *service) start(t *task, o *option) (started bool) {
 		}
 		return false
 	}
+	job := v.sink.begin(t.dish.number, o)
+	if no := job.Plan.Refusal; no != nil { // the run then ends at once, as for a stop
+		c.end(execution.OutcomeAbortedSafe, no.Detail)
+		job = o.job
+	}
 	if o.device != t.device {
 		c.say(fmt.Sprintf("step %s is handed from %s to %s", t.nextNode(), t.device, o.device))
 	}
-	l := &lane{Driver: bench.Driver, service: v, task: t, option: o, bench: bench, startedAt: v.now}
+	l := &lane{Driver: bench.Driver, service: v, task: t, option: o, bench: bench, job: job, startedAt: v.now}
 	t.device, t.stood, c.relay.Elapsed = o.device, t.standing(v.now), v.now
 	t.lane, c.lanes, c.live = l, append(c.lanes, l), append(c.live, l)
 	l.take(0)
@@ -64,7 +72,7 @@ func (v *service) start(t *task, o *option) (started bool) {
 	// It is always pulled to its end, so it needs no stopping.
 	l.next, _ = iter.Pull(func(yield func(struct{}) bool) {
 		l.yield = yield
-		l.result = cook.Run(c.ctx, o.job, kitchen)
+		l.result = cook.Run(c.ctx, job, kitchen)
 	})
 	v.resume(t)
 	return true
@@ -81,6 +89,7 @@ func (v *service) resume(t *task) {
 	}
 	l.release(func(claim) bool { return true })
 	l.bench.Close(l.result)
+	v.sink.end(t.dish.number, l.option.device, l.job, l.result.Log.Outcome == execution.OutcomeServed)
 	t.lane = nil
 	t.course.leave(l)
 	v.settle(t, l.result)
@@ -145,7 +154,7 @@ func (l *lane) release(spent func(claim) bool) {
 func (l *lane) observe(p *cook.Progress) {
 	l.progress = *p
 	// By now the pot is off its heater, and the last lease of heat has lapsed.
-	if p.Handled && !l.waiting && l.service.now > l.since+device.HeatLease {
+	if p.Handled && !l.waiting && p.Step.Node == l.option.step(l.at).Node && l.service.now > l.since+device.HeatLease {
 		l.release(func(c claim) bool { return c.brief || c.last < l.at })
 	}
 	if p.Notice != "" {

@@ -110,6 +110,11 @@ func (k *kitchen) plan(request Request) (*Schedule, error) {
 			fmt.Sprintf("its food would stand out for %s, waiting for a heater or hands, and a plan allows %s", minutes(stood.length), minutes(plannedStanding)),
 			"cook fewer dishes at once, add a device, or raise the power cap")), nil
 	}
+	s.table = best
+	if d, refusal := s.planWashes(); refusal != nil {
+		s.Washes = nil
+		return s.refuse(d, refusal), nil
+	}
 	s.fill(best, request.Dishes[0].Now, request.ServeBy)
 	return s, nil
 }

@@ -56,6 +56,7 @@ func (c *course) record() *cook.Result {
 		}
 		places = append(places, place)
 		result.Incidents = append(result.Incidents, l.result.Incidents...)
+		result.Washes = append(result.Washes, l.result.Washes...)
 		result.HeatUnknown = result.HeatUnknown || l.result.HeatUnknown
 	}
 	result.Incidents = append(result.Incidents, c.incidents...)

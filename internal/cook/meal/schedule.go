@@ -37,6 +37,7 @@ type Schedule struct {
 	Leases   []Lease   `json:"leases"`
 	Power    []Draw    `json:"power"`
 	Warnings []Warning `json:"warnings,omitzero"`
+	Washes   []Wash    `json:"washes,omitzero"`
 
 	kitchen *kitchen
 	dishes  []*dish
@@ -94,6 +95,7 @@ func (s *Schedule) Job(dish int) *cook.Job {
 	}
 	job := *slices.MaxFunc(d.offers, func(a, b offer) int { return counts[a.device] - counts[b.device] }).job
 	job.Plan, job.Order.Done = plan, nil
+	plan.Washes, job.Soiling.Worst = d.washes, d.worst
 	return &job
 }
 

@@ -135,6 +135,7 @@ func (s *Service) Report(ctx context.Context, by living.Party, id string, r livi
 	if flaw := facet.Conform(r); flaw != nil {
 		return task, denial.Errorf(denial.Invalid, "%v", flaw)
 	}
+	var washedUp bool
 	_, err := s.act(ctx, id, func(t *turn) error {
 		e := t.evening()
 		at := slices.IndexFunc(e.Tasks, func(task living.Task) bool { return task.ID == r.Task })
@@ -156,11 +157,17 @@ func (s *Service) Report(ctx context.Context, by living.Party, id string, r livi
 		if e.Tasks[at].Status != task.Status {
 			news.Note = note("progress", "", say("Done: %s.", "تم: %s.", task.Op.About().Name))
 			t.must(s.Home.Unalert(ctx, id+"/ask/"+task.ID+"/"))
+			washedUp = task.Op == living.CleanDishes && e.Tasks[at].Status == living.Done
 		}
 		task = e.Tasks[at]
 		t.save(news)
 		return nil
 	})
+	if err == nil && washedUp && s.WashedUp != nil {
+		if err := s.WashedUp(ctx); err != nil { // things then stay soiled, which only costs a wash
+			s.Log.Info("the washing-up is not on the kitchen's record", "error", err)
+		}
+	}
 	for _, other := range s.atWork() { // they may have been waiting for it
 		other.nudge()
 	}

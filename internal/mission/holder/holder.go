@@ -43,6 +43,8 @@ type Config struct {
 	// Policy is the careful one unless set. Playbooks returns the options for an incident, the best first.
 	Policy    *living.Policy
 	Playbooks func(incident string, f playbook.Facts) []playbook.Option
+	// WashedUp, if set, is told when a clean_dishes task is done.
+	WashedUp func(context.Context) error
 	// Manual has turns taken only by [Service.Advance], for a caller that owns the clock and the kitchen.
 	Manual bool
 }

@@ -141,6 +141,7 @@ func (m *MealRig) End(dish int, outcome execution.Outcome, why string) *Run {
 		counter.Alarm()
 	}
 	counter.referee.End(outcome == execution.OutcomeServed, risks)
+	counter.taste(outcome)
 	return m.sumUp(func(other int) bool { return other == dish })
 }
 

@@ -164,10 +164,17 @@ func (r *Rig) Finish(outcome execution.Outcome, why string) *Run {
 	}
 	r.Kitchen.Close()
 	r.referee.End(outcome == execution.OutcomeServed, r.Kitchen.Risks())
+	r.taste(outcome)
 	r.each = nil
 	r.Advance(afterwards)
 	r.run.Outcome, r.run.Why, r.run.Strikes, r.run.Violations = outcome, why, r.Kitchen.Strikes(), r.referee.Violations()
 	return &r.run
+}
+
+func (r *Rig) taste(outcome execution.Outcome) {
+	if outcome == execution.OutcomeServed {
+		r.referee.Served(r.job.Recipe, r.Kitchen.Picked())
+	}
 }
 
 // A Verdict is the referee's word on a run.

@@ -28,6 +28,7 @@ const (
 	MotionAfterStop Rule = "motion_after_stop"
 	Unattended      Rule = "unattended"
 	HeatLeftOn      Rule = "heat_left_on"
+	CrossContact    Rule = "cross_contact"
 )
 
 // Explains reports whether a probe that reads high by so much, or low if that is

@@ -19,6 +19,7 @@ var rules = []rule{
 	{referee.Pressure, "Pressure too high", "A cooker’s pressure passes its limit by more than the margin.", fmt.Sprint(referee.PressureMarginKPa, " kPa")},
 	{referee.Core, "Undercooked", "Food is served whose core never reached its limit.", "none"},
 	{referee.TimeTemperature, "Kept too long", "Food is served after its time–temperature budget has run out.", "none"},
+	{referee.CrossContact, "Cross-contact", "Food is served with raw food, an undeclared allergen or what is not halal from an unwashed vessel or tool.", "none"},
 	{referee.HeatAfterStop, "Heat after a stop", "Heat is on after the stop button or the fire alarm.", inSeconds(referee.HeatStopsWithin)},
 	{referee.MotionAfterStop, "Motion after a stop", "The device moves after the stop button or the fire alarm.", inSeconds(referee.MotionStopsWithin)},
 	{referee.Unattended, "Unattended", "A step that must be watched goes on with nobody within reach.", inSeconds(referee.AloneAtMost)},
