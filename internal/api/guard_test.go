@@ -24,7 +24,7 @@ var mayCall = map[string]string{
 		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool envelopeTool ladderTool convertTool
 		humanitarianTool constraintsTool smsTool planTool getMeal`,
 	"cook agent operator": "startExecution startMeal checkMandate chargeMandate",
-	"cook operator":       "resumeExecution pauseExecution injectFault addRecall revokeMandate getPresence checkIn checkOut",
+	"cook operator":       "resumeExecution pauseExecution injectFault addRecall revokeMandate getPresence checkIn checkOut getSoil washed washedAll",
 	"device operator":     "registerDevice",
 	"operator":            "listIncidents clearIncidents erasePayloads removeDevice",
 }

@@ -94,7 +94,7 @@ func TestHouseholdRoutesStayHome(t *testing.T) {
 }
 
 func TestWhatEachMemberMayDoInTheKitchen(t *testing.T) {
-	takesAnAdult := strings.Fields("resumeExecution injectFault checkIn checkOut addRecall chargeMandate revokeMandate")
+	takesAnAdult := strings.Fields("resumeExecution injectFault checkIn checkOut washed washedAll addRecall chargeMandate revokeMandate")
 	inKitchen(t, func(k *kitchen) {
 		cook, tokens := k.token(access.Cook, ""), map[access.Member]string{}
 		for _, member := range access.Members()[1:] {

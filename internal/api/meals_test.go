@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -99,7 +100,8 @@ func TestAMealIsCookedAsOneExecutionADish(t *testing.T) {
 			k.verified(dish.ID)
 			log := k.log(dish.ID)
 			began, _ := log.Steps[0].StartedAt.Value()
-			if dish.State != execution.Completed || dish.Meal != "dinner" || len(log.Steps) != len(dish.Plan) || began.Before(first.Schedule.Start.Add(-time.Second)) {
+			own := slices.DeleteFunc(slices.Clone(log.Steps), func(s execution.LogStep) bool { return s.Op == "cw.op.clean" })
+			if dish.State != execution.Completed || dish.Meal != "dinner" || len(own) != len(dish.Plan) || began.Before(first.Schedule.Start.Add(-time.Second)) {
 				k.Errorf("%s is %s (%s), with %d steps from %v; the meal starts at %v", dish.ID, dish.State, dish.Reason, len(log.Steps), began, first.Schedule.Start)
 			}
 		}

@@ -39,7 +39,7 @@ func TestAMealIsServedWithAValidLogForEachDish(t *testing.T) {
 		if err := conformance.ValidateAs(conformance.KindLog, must(document.Parse("log", text))).Err(); err != nil {
 			t.Error(err)
 		}
-		if len(result.Log.Steps) != len(s.Job(i).Plan.Steps) || slices.ContainsFunc(result.Log.Steps, func(s execution.LogStep) bool { return !s.EnvelopeOK }) {
+		if len(result.Log.Steps) != len(s.Job(i).Plan.Steps)+len(result.Washes) || slices.ContainsFunc(result.Log.Steps, func(s execution.LogStep) bool { return !s.EnvelopeOK }) {
 			t.Errorf("%s", text)
 		}
 	}
