@@ -159,6 +159,8 @@ func (t *turn) finish(run *Run) {
 		ended.Meters = append(ended.Meters, t.reading(timeBudget, mission.Forecast, document.TimestampOf(ready), t.runID()))
 	case run.Result == "aborted_by_human" || run.Unsafe || t.s.Policy.Timid: // these are never tried again
 		e.Finish(run.Result, unfinished, t.now())
+	case run.Incident == "" && run.Progress == 0 && (t.Execution.Progress == nil || *t.Execution.Progress == 0):
+		e.Finish("failed", say("The cooking did not get past its first step, as when nobody confirms it.", "لم يتجاوز الطهي خطوته الأولى، كما يحدث حين لا يؤكده أحد."), t.now())
 	default:
 		e.Lose(cmp.Or(run.Incident, "cw.incident.equipment_failure"))
 		t.perform([]living.Act{{Do: living.Discard, Ref: t.runID(), Words: unfinished}})
