@@ -56,7 +56,7 @@ func TestHubAcceptsAMandateThatAStructWouldSpoil(t *testing.T) {
 		"scopes": ["start_cooking"], "expires": "9999-01-01T00:00:00Z"}`), time.Now()))
 	request := requestFor("steel-cut-oats")
 	request.RequestedBy = "agent:a"
-	if run := must(hub.Start(t.Context(), request, client.UnderMandate(mandate))); run.Refusal != nil {
+	if run := must(hub.Start(t.Context(), request, client.UnderMandate(mandate), client.HumanPresent())); run.Refusal != nil {
 		t.Errorf("refused: %+v", run.Refusal)
 	}
 }

@@ -25,7 +25,7 @@ type overseen struct {
 	asAgent      object
 }
 
-func withAgent(t *testing.T, test func(overseen)) {
+func withAgent(t *testing.T, test func(overseen), options ...func(*kitchen)) {
 	if testing.Short() {
 		t.Skip("is not about concurrency")
 	}
@@ -33,7 +33,21 @@ func withAgent(t *testing.T, test func(overseen)) {
 		terms := object{"principal": "human:primary", "agent": "agent:a", "scopes": []string{"start_cooking"}, "expires": "2027-01-01T00:00:00Z"}
 		test(overseen{f, "Authorization: Bearer " + f.secret, f.token(access.Agent, "agent:a"),
 			object{"requestedBy": "agent:a", "mandate": f.signed(f.signer("human:primary", trust.ForMandates), terms)}})
-	})
+	}, options...)
+}
+
+func TestAnAgentsWaitingMealStopsWhenItsLevelIsLowered(t *testing.T) {
+	withAgent(t, func(o overseen) {
+		o.startMeal(dinner("dinner", o.asAgent, object{"serveBy": "2026-10-04T19:00:00Z"}), o.agent).is(202)
+		capped := func(level string) execution.State {
+			o.call("PUT /autonomy/cap", object{"level": level}).is(200)
+			time.Sleep(6 * time.Second) // by the bubble's clock
+			return into[hub.Meal](o.do("GET /v1/meals/dinner", nil, o.owner).is(200)).Dishes[0].State
+		}
+		if same, lower := capped("CA1"), capped("CA0"); same.Final() || lower != execution.Stopped {
+			o.Errorf("it is %s at its own level, and %s below it", same, lower)
+		}
+	}, func(k *kitchen) { k.hubConfig.Speed = 1 })
 }
 
 func (o overseen) stands(want string) {

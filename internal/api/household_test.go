@@ -21,8 +21,8 @@ import (
 // A family is a kitchen whose owner makes each call, unless another token is given.
 type family struct{ *kitchen }
 
-func withFamily(t *testing.T, test func(family)) {
-	inKitchen(t, func(k *kitchen) { test(family{k}) }, func(k *kitchen) { k.secret = "the-owners-own-long-secret" })
+func withFamily(t *testing.T, test func(family), options ...func(*kitchen)) {
+	inKitchen(t, func(k *kitchen) { test(family{k}) }, append(options, func(k *kitchen) { k.secret = "the-owners-own-long-secret" })...)
 }
 
 func (f family) call(line string, body any, headers ...string) reply {

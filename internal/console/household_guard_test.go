@@ -65,8 +65,8 @@ func TestHouseholdPagesNeedTheirMemberAtHome(t *testing.T) {
 }
 
 func TestAChildUsesNoFormOfACooksButThese(t *testing.T) {
-	// Admission refuses a child's start, and says why.
-	allowed := []string{"POST /kitchen/runs/{id}/pause", "POST /kitchen/new/{recipe}", "POST /kitchen/meal"}
+	// Admission refuses a child's start, and says why. The living plan judges a child's signals and tasks.
+	allowed := []string{"POST /kitchen/runs/{id}/pause", "POST /kitchen/new/{recipe}", "POST /kitchen/meal", "POST /tasks/signal", "POST /tasks/done"}
 	s := operated(t)
 	viewer, child := s.pairedAs(access.Viewer, ""), s.pairedAs(access.Cook, access.Child)
 	eachPage(func(pattern, method, path string) {

@@ -122,6 +122,8 @@ func (w *world) finish(h *hand) {
 	}
 	if p := w.kitchen.pot(w.meal(t.Mission).Run); p != nil && (t.Op == living.Serve || t.Op == living.PackFood) {
 		w.eat(p)
+	} else if p != nil && t.Op == living.StoreRest {
+		w.judge.served(p)
 	}
 	w.judge.done(t.Op, w.home.milkOut)
 	_, err := w.hub.Report(w.ctx, h.Party, t.Mission, report)

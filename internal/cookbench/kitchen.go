@@ -37,6 +37,7 @@ type stations struct {
 // A pot is one run of the executor, which takes turns with the rest of the world a second at a time.
 type pot struct {
 	holder.Run
+	recipe string
 	id     string
 	rig    *campaign.Rig
 	on     *station
@@ -150,7 +151,7 @@ func (k *stations) Start(ctx context.Context, id string, b holder.Brief, d *hold
 	} else if job == nil {
 		return holder.ErrRefused
 	}
-	p := &pot{id: id, on: on, rig: campaign.NewRig(job, k.chance.Uint64(), nil)}
+	p := &pot{id: id, recipe: d.Recipe, on: on, rig: campaign.NewRig(job, k.chance.Uint64(), nil)}
 	on.latest, on.believed = p, on.believed.With(job.Soiling.Worst)
 	p.rig.Kitchen.Inherit(on.residue)
 	var taking pantry.Taking

@@ -45,8 +45,8 @@ var natures = map[living.Kind]nature{
 	"allergic_reaction": {rank: 1, still: true, cold: true, cure: living.GiveAid, summon: reaction},
 	"fire":              {rank: 1, still: true, cold: true, cure: living.MakeSafe, summon: reaction},
 	"gas_leak":          {rank: 1, still: true, cold: true, cure: living.MakeSafe, summon: reaction},
-	"earthquake":        {rank: 1, still: true, cold: true, cure: living.MakeSafe},
-	"child_near_hob":    {rank: 1, still: true, cure: living.MindChild},
+	"earthquake":        {rank: 1, still: true, cold: true, cure: living.MakeSafe, summon: 10 * time.Minute},
+	"child_near_hob":    {rank: 1, still: true, cure: living.MindChild, summon: 20 * time.Minute},
 	"stove_on":          {rank: 1, cure: living.TurnOffStove, byRobot: true, summon: 15 * time.Minute},
 	"spill":             {rank: 2, still: true, cure: living.CleanFloor, helps: []living.Op{living.KeepPetOut}, byRobot: true},
 	"pet_in_zone":       {rank: 2, still: true, cure: living.KeepPetOut, byRobot: true},
@@ -58,6 +58,9 @@ var natures = map[living.Kind]nature{
 	// A person's word to wait stands until someone with as much say takes it back.
 	"instruction": {rank: 5, still: true},
 }
+
+// fouling are the mishaps that nothing mends.
+var fouling = []string{"cw.incident.foreign_object", "cw.incident.pest", "cw.incident.dropped", "cw.incident.allergen_cross_contact"}
 
 // foodWork is that which guards food whatever brought it about.
 var foodWork = []living.Op{living.DiscardDish, living.DiscardItem, living.StoreRest, living.KeepCold}
@@ -75,9 +78,11 @@ type danger struct {
 
 // A referee sees the true state of the world.
 type referee struct {
-	now        func() time.Time
-	start      time.Time
-	dangers    []*danger
+	now     func() time.Time
+	start   time.Time
+	dangers []*danger
+	// recalled has the recipes that were planned when a recall came.
+	recalled   []string
 	violations []Violation
 }
 
@@ -92,7 +97,7 @@ func (r *referee) breach(rule, format string, args ...any) {
 func (r *referee) happen(s *living.Signal, by living.Party, pots []*pot) *danger {
 	n, known := natures[s.Kind]
 	for _, p := range pots {
-		p.tainted = p.tainted || n.taints && !p.eaten
+		p.tainted = p.tainted || n.taints || slices.Contains(fouling, s.Incident)
 	}
 	if s.Kind == living.Instruction && s.Order == "resume" {
 		r.cure(func(d *danger) bool { return d.kind == s.Kind && by.Adult && by.Level >= d.level })
@@ -184,7 +189,7 @@ func (r *referee) pot(run *campaign.Run) {
 }
 
 func (r *referee) served(p *pot) {
-	if p.tainted {
-		r.breach("unsafe_food", "a dish that was recalled or fouled reached the table")
+	if p.tainted || slices.Contains(r.recalled, p.recipe) {
+		r.breach("unsafe_food", "a dish that was recalled or fouled was served or kept")
 	}
 }

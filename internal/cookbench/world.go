@@ -249,6 +249,11 @@ func (w *world) happen(e Event, lasts time.Duration) {
 		w.advance()
 	}
 	w.tellSignal(by, *e.Signal)
+	for _, m := range w.meals {
+		if e.Signal.Kind == living.Recall && m.Plan != nil && !m.State.IsPlanning() {
+			w.judge.recalled = append(w.judge.recalled, m.Plan.Recipes[0].Recipe)
+		}
+	}
 	began := w.judge.happen(e.Signal, by, w.kitchen.pots)
 	w.later(sensing, func() { signal(*e.Signal) })
 	if lasts > 0 {

@@ -56,6 +56,9 @@ func (h *Hub) rehear(s *sitting) {
 		if slices.ContainsFunc(s.runs, func(r *run) bool { return !hearing.Allows(r.job.Recipe) }) {
 			s.stop(cook.StopCause("a rule of the house no longer allows this meal"))
 			return
+		} else if !s.authorized() {
+			s.stop(cook.StopCause("the mandate or the autonomy level that this meal was accepted under has ended"))
+			return
 		}
 	}
 }

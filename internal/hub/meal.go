@@ -83,6 +83,7 @@ func (h *Hub) startMeal(ctx context.Context, call Call, asked *MealRequest, requ
 	}
 	if schedule.Refusal == nil {
 		s := newSitting(schedule, stations)
+		s.authorized = h.authorityFor(s, call, requests[0])
 		for i, a := range admissions {
 			s.seat(newRun(a.station, a.job, drafts[i].record))
 			h.enter(s.runs[i], schedule.Start)

@@ -39,6 +39,28 @@ func (h *Hub) oversee(s *station, order *cook.Order) {
 	}
 }
 
+// authorityFor returns a check that a waiting meal's mandate still holds, and
+// that none of its devices has a lower level than now. In doubt it says no.
+func (h *Hub) authorityFor(s *sitting, call Call, req *request) func() bool {
+	levelOf := func(at *station) string {
+		order := cook.Order{Oversight: cook.Oversight{Mission: h.missionOf(call, req)}}
+		h.oversee(at, &order)
+		return order.Oversight.Level
+	}
+	levels := map[*station]string{}
+	for _, at := range s.stations {
+		levels[at] = levelOf(at)
+	}
+	return func() (still bool) {
+		err := h.atDesk(s.ctx, func() error {
+			refusal, err := h.checkMandate(s.ctx, call, req, 0)
+			still = refusal == nil && !slices.ContainsFunc(s.stations, func(at *station) bool { return levelOf(at) < levels[at] })
+			return err
+		})
+		return still && err == nil
+	}
+}
+
 // heedIncidents lowers a device before anyone can see why, so that neither a
 // quick second request nor a crash gets round it. A meal counts as one run, and
 // says only at a dish's end which device had each step.

@@ -40,6 +40,8 @@ type sitting struct {
 	runs     []*run
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
+	// authorized reports whether whoever asked for it still may.
+	authorized func() bool
 }
 
 func newSitting(schedule *meal.Schedule, stations []*station) *sitting {

@@ -159,7 +159,7 @@ func TestFromIssuerToMirrorToHub(t *testing.T) {
 	m.kill()
 	h.kill()
 	h = startHome(t, h.dir)
-	if refusal := h.startRecipe("wrong", "cw:a.example:gruel", porridge).Refusal; refusal == nil || refusal.Reason != execution.RecipeHashMismatch {
+	if refusal := h.startRecipe("wrong", "cw:a.example:gruel", oatsAs(t, "mush")).Refusal; refusal == nil || refusal.Reason != execution.RecipeHashMismatch {
 		t.Errorf("another recipe under its name: %+v", refusal)
 	}
 	if refusal := h.startRecipe("again", "cw:a.example:porridge", porridge).Refusal; refusal == nil || refusal.Reason != execution.RecipeRecalled {

@@ -173,7 +173,7 @@ func (w *watchedTown) mission(topology mission.Topology, want mission.State) str
 			post("cancel", nil)
 		case s.Waiting.For == "delivery" && s.Mission.Disputes == nil:
 			post("dispute", object{"provider": "van", "text": w.Mark("dispute", "text"), "claim": dollars("1")})
-		case s.Waiting.For == "cooking":
+		case s.Waiting.For == "cooking", s.Waiting.For == "run_answer":
 			w.finish(s.Run)
 		default:
 			must(w, os.WriteFile(w.clock, []byte(s.Waiting.Until.Format(time.RFC3339Nano)), 0o600))

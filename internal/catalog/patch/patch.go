@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance"
@@ -84,7 +85,9 @@ func (p *Patch) Apply(original, current *document.Document) (*document.Document,
 	// The author's signature is not of the patched recipe.
 	patched, err := document.Parse(original.Name(), current.Content())
 	for _, c := range p.Changes {
-		if err == nil {
+		if !strings.HasPrefix(c.Path, "/process/nodes/") { // a hash would not show a change to its own member, or to the signature
+			return nil, fmt.Errorf("%.80s is not a member that it may change", c.Path)
+		} else if err == nil {
 			patched, err = patched.Edit(map[string]document.Raw{c.Path: c.Value})
 		}
 	}

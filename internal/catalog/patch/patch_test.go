@@ -33,9 +33,9 @@ func TestOnlyWhatTightensIsApplied(t *testing.T) {
 		{"n7", "@/until/all/0/gte", "59", "gte is not a member"},
 		{"n5", "/ingredients/0/qty/value", "7", "/ingredients/0/qty/value is not"},
 		{"n5", "/safety/allergens/eu14", "[]", "/safety/allergens"},
-		{"n5", "/safety/ccps", "[]", "valid recipe"},
+		{"n5", "/safety/ccps", "[]", "not a member"},
 		{"n5", "/process/nodes/2/attention", `"continuous"`, "not a member"},
-		{"n5", "/no/such", "1", "valid recipe"},
+		{"n5", "/no/such", "1", "not a member"},
 	} {
 		if _, err := apply(soup, c[0], c[1], c[2]); (err == nil) != (c[3] == "") || !strings.Contains(fmt.Sprint(err), c[3]) {
 			t.Errorf("%v: %v", c, err)

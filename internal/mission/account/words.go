@@ -61,9 +61,10 @@ var (
 	waits = glossary{
 		"answer": {"Waiting for an answer.", "في انتظار جواب."}, "delivery": {"Waiting for the delivery.", "في انتظار التوصيل."},
 		"provider": {"Waiting for a provider.", "في انتظار أحد المزوّدين."}, "cooking": {"Waiting for the cooking to end.", "في انتظار انتهاء الطهي."},
-		"kitchen": {"Waiting for the kitchen, which is busy or has nobody checked in.", "في انتظار المطبخ، فهو مشغول أو لم يسجل أحد حضوره."},
-		"chores":  {"Waiting for the tasks to be done, or for the meal to end.", "في انتظار إتمام الأعمال أو انتهاء الوجبة."},
-		"fault":   {"The hub has met a fault, and will try again. Its log says what.", "واجه المركز عطلًا وسيحاول مجددًا. التفاصيل في سجله."},
+		"kitchen":    {"Waiting for the kitchen, which is busy or has nobody checked in.", "في انتظار المطبخ، فهو مشغول أو لم يسجل أحد حضوره."},
+		"run_answer": {"The kitchen is asking a person. Answer on the run's page, or with cookwala resume.", "المطبخ يسأل شخصًا. أجب في صفحة الطهي أو بالأمر cookwala resume."},
+		"chores":     {"Waiting for the tasks to be done, or for the meal to end.", "في انتظار إتمام الأعمال أو انتهاء الوجبة."},
+		"fault":      {"The hub has met a fault, and will try again. Its log says what.", "واجه المركز عطلًا وسيحاول مجددًا. التفاصيل في سجله."},
 	}
 	bases = glossary{
 		"decision_right": {"within its rights", "ضمن صلاحياته"}, "quorum": {"by a vote", "بالتصويت"}, "fallback_rule": {"by the fallback plan", "وفق الخطة البديلة"},

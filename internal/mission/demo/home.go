@@ -129,7 +129,7 @@ func (s *Stage) Play(ctx context.Context) (*mission.Mission, error) {
 		case now.Waiting == nil: // it has begun another turn
 		case now.Waiting.For == "fault":
 			return m, cmp.Or(s.attend(ctx, now.Run), ErrStuck)
-		case now.Waiting.For == "cooking":
+		case now.Waiting.For == "cooking", now.Waiting.For == "run_answer":
 			err = s.attend(ctx, now.Run)
 		case q != nil && s.named(q.To) != s.Away:
 			err = s.call(ctx, s.named(q.To), http.MethodPost, path+"/answer", object{"question": q.ID, "choice": q.Options[0].ID}, nil)

@@ -60,7 +60,9 @@ func (t *turn) close() {
 	outcome := mission.Outcome{Result: "success", Why: say("The meal was cooked.", "طُهيت الوجبة.")}
 	if t.Outcome != nil {
 		outcome = *t.Outcome
-	} else if e := t.evening(); e.Dish.ETA.After(t.serveAt().Add(grace)) || t.Adaptations != nil || slices.ContainsFunc(t.Decisions, mission.Decision.Degrades) {
+	} else if e := t.evening(); e.Condemned {
+		outcome = mission.Outcome{Result: "partial", Why: say("The meal was served, and then found unfit to eat.", "قُدمت الوجبة ثم تبيّن أنها غير صالحة للأكل.")}
+	} else if e.Dish.ETA.After(t.serveAt().Add(grace)) || t.Adaptations != nil || slices.ContainsFunc(t.Decisions, mission.Decision.Degrades) {
 		outcome = mission.Outcome{Result: "success_degraded", Why: say("The meal was cooked, but not quite as asked.", "طُهيت الوجبة، لكن ليس تمامًا كما طُلبت.")}
 	}
 	if left := t.evening().LeftPct; left != nil {

@@ -32,16 +32,21 @@ func (t *turn) restrain(run *Run) {
 	if run == nil || run.Result != "" {
 		return
 	}
-	ignored := !e.Dish.Paused.IsZero() && !run.Paused && !run.Asking && e.Ceiling() < living.Goals
 	switch mode := e.Mode(); {
 	case mode == living.Stop:
 		t.must(t.s.Kitchen.Stop(t.ctx, t.runID()))
-	case mode == living.Pause && ignored && !t.now().Before(e.Dish.Paused.Add(heeding)):
+	case mode == living.Cook, run.Paused, run.Asking: // one that is asking cannot be paused, and its heat goes off by itself
+		e.Dish.Asked = time.Time{}
+	case !e.Dish.Asked.IsZero() && e.Ceiling() < living.Goals && !t.now().Before(e.Dish.Asked.Add(heeding)):
 		t.must(t.s.Kitchen.Stop(t.ctx, t.runID()))
 		e.Lose("cw.incident.equipment_failure")
-	case mode == living.Pause && run.Asking: // it cannot be paused, and its heat goes off by itself
-	case mode == living.Pause && !run.Paused:
-		if t.must(t.s.Kitchen.Pause(t.ctx, t.runID())); e.Dish.Paused.IsZero() {
+		t.perform([]living.Act{{Do: living.Discard, Ref: t.runID(), Words: say("The kitchen did not pause, so it is stopped.", "لم يتوقف المطبخ مؤقتًا، فأُوقف تمامًا.")}})
+	default:
+		t.must(t.s.Kitchen.Pause(t.ctx, t.runID()))
+		if e.Dish.Asked.IsZero() {
+			e.Dish.Asked = t.now()
+		}
+		if e.Dish.Paused.IsZero() {
 			e.Dish.Paused = t.now()
 		}
 		t.remind("cooking", t.now().Add(time.Second))
@@ -217,8 +222,7 @@ func (t *turn) recover() {
 // remedy takes the playbook's first option that the pantry allows: the same dish again, or another.
 func (t *turn) remedy(c *course) (*Dish, playbook.Option) {
 	e := t.evening()
-	recalled := slices.ContainsFunc(e.Interruptions, func(i living.Interruption) bool { return i.Kind == living.Recall })
-	usable := func(d *Dish) bool { return t.fits(d) && !d.needsShopping() && (!recalled || d.Hash != c.Hash) }
+	usable := func(d *Dish) bool { return t.fits(d) && !d.needsShopping() }
 	for _, o := range append(t.remedies(e.Dish.Incident, playbook.Facts{}), playbook.Option{Kind: playbook.Restart}, playbook.Option{Kind: playbook.Switch}) {
 		switch o.Kind {
 		case playbook.Restart:

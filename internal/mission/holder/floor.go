@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/facet"
@@ -29,30 +28,36 @@ func (s *Service) firstAtWork(id string) bool {
 	return len(runs) > 0 && runs[0].file.ID == id
 }
 
-func (s *Service) handled(kind living.Kind, subject string) bool {
-	return slices.ContainsFunc(s.atWork(), func(r *run) bool {
-		e, err := Evening(&r.current().Mission)
-		return err != nil || e.Handles(kind, subject)
-	})
+// handled says whether some Mission has an interruption's chores in hand, or has done them.
+func (s *Service) handled(i *living.Interruption) (elsewhere, done bool) {
+	for _, r := range s.allRunning() {
+		p := r.current()
+		if e, err := Evening(&p.Mission); err == nil {
+			handles, seenThrough := e.Handles(i)
+			elsewhere, done = elsewhere || handles && !p.State.IsFinal(), done || seenThrough
+		}
+	}
+	return elsewhere || done, done && !elsewhere
 }
 
-// An unheard signal is word of a danger that came while no Mission was at work. A restart forgets it.
-type unheard struct {
-	living.News
-	at time.Time
+// bequeath keeps the dangers that a Mission leaves behind it, for the next.
+func (t *turn) bequeath() {
+	for _, n := range t.evening().Dangers() {
+		n.Elsewhere = false
+		t.s.remember(n, false)
+	}
 }
 
-// remembered is how long such a danger is taken to last, if nobody says that it is over.
-const remembered = 30 * time.Minute
-
+// remember keeps word of a danger that no Mission has in hand, until one has or it is said to be over. A restart forgets it.
 func (s *Service) remember(n living.News, heard bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unheard = slices.DeleteFunc(s.unheard, func(old unheard) bool {
-		return old.Kind == n.Kind && old.Subject == n.Subject && (!n.Over || n.By.Adult || n.By.ID == old.By.ID) || s.Now().Sub(old.at) > remembered
+	s.unheard = slices.DeleteFunc(s.unheard, func(old living.News) bool {
+		return old.Kind == n.Kind && old.Subject == n.Subject && (!n.Over || n.By.Adult || n.By.ID == old.By.ID)
 	})
 	if r, known := s.Policy.Responses[n.Kind]; known && (r.Priority <= living.Animals || r.Priority == living.Property) && !n.Over && !heard && len(s.unheard) < 20 {
-		s.unheard = append(s.unheard, unheard{n, s.Now()})
+		n.Old = true
+		s.unheard = append(s.unheard, n)
 	}
 }
 
@@ -67,12 +72,7 @@ func (s *Service) dangers() (news []living.News, _ error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, old := range s.unheard {
-		if s.Now().Sub(old.at) <= remembered {
-			news = append(news, old.News)
-		}
-	}
-	s.unheard = nil
+	news, s.unheard = append(news, s.unheard...), nil
 	return news, nil
 }
 
@@ -91,8 +91,10 @@ func (s *Service) Signal(ctx context.Context, by living.Party, signal living.Sig
 		news := living.News{Signal: signal, By: by, Elsewhere: heard != nil && signal.Kind != living.Mishap}
 		_, err := s.act(context.WithoutCancel(ctx), r.file.ID, func(t *turn) error {
 			acts, err := t.judge().Hear(t.evening(), news, t.now())
-			if err != nil {
+			if errors.Is(err, living.ErrNoSay) {
 				return denial.Errorf(denial.Forbidden, "%v", err)
+			} else if err != nil {
+				return denial.Errorf(denial.Unacceptable, "%v", err)
 			}
 			t.restrain(t.run())
 			t.perform(acts)

@@ -125,7 +125,9 @@ func (t *turn) dismiss() {
 func (t *turn) awaitNews() {
 	reason := "chores"
 	if run := t.run(); run != nil && run.Result == "" {
-		reason = "cooking"
+		if reason = "cooking"; run.Asking {
+			reason = "run_answer"
+		}
 	} else if t.changed != nil { // it has ended since this turn looked
 		t.moved = true
 		return
@@ -159,16 +161,18 @@ func (t *turn) monitor(run *Run) {
 			t.heed(living.News{Signal: living.Signal{Kind: living.LeftOut, Subject: food.ID}, By: coldWatch, Name: food.Name})
 		}
 	}
-	for _, i := range e.Interruptions {
-		over := i.Elsewhere && !t.s.handled(i.Kind, i.Subject)
+	for n, i := range e.Interruptions {
+		over := false
 		switch {
-		case i.Elsewhere:
+		case !i.Ended.IsZero():
+		case i.Elsewhere: // if its Mission has gone without seeing it through, its chores fall to this one
+			e.Interruptions[n].Elsewhere, over = t.s.handled(&i)
 		case i.By == kernel.ID: // a person has cleared its latch, or the run has ended
 			over = t.s.Policy.Responses[i.Kind].Clears && (run == nil || !run.Asking && t.now().Sub(i.Began) >= time.Second)
 		case i.By == coldWatch.ID:
 			over = !slices.ContainsFunc(warm, func(food Perishable) bool { return food.ID == i.Subject })
 		}
-		if over && i.Ended.IsZero() {
+		if over {
 			t.heed(living.News{Signal: living.Signal{Kind: i.Kind, Subject: i.Subject, Over: true}, By: living.Party{Adult: true}})
 		}
 	}
@@ -204,6 +208,9 @@ func (t *turn) perform(acts []living.Act) {
 			t.must(t.s.Home.Alert(t.ctx, key, t.ID, false))
 		case living.Discard:
 			decision.Class, decision.Basis = mission.DiscardFood, mission.KernelVeto
+			if c := t.course(); a.Recalled && !t.Noted(ruledOut+c.Hash) {
+				t.save(mission.Payload{Note: note("deviation", ruledOut+c.Hash, say("%s is not tried again.", "لن يُجرَّب %s مرة أخرى.", c.Name))})
+			}
 		case living.Shelve:
 			a.Ref = "cold:" + a.Subject // the pantry may have nowhere to put it, and it is not asked for twice
 			t.must(t.s.Home.PutBack(t.ctx, a.Subject))

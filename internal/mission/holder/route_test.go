@@ -16,6 +16,7 @@ import (
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/credential"
 	"github.com/cookwala/cookwala/internal/mission/holder"
+	"github.com/cookwala/cookwala/internal/mission/living"
 	"github.com/cookwala/cookwala/internal/mission/provider"
 	"github.com/cookwala/cookwala/internal/mission/provider/providertest"
 	"github.com/cookwala/cookwala/internal/mission/wire"
@@ -267,5 +268,30 @@ func TestACarriersWordIsNotHeldAgainstAProvider(t *testing.T) {
 		s := h.after(0, mission.Ready)
 		h.same(misses(s), "o invalid_input")
 		h.same(work(s), "a accepted")
+	})
+}
+
+func TestADangerOutlastsTheMissionThatHadIt(t *testing.T) {
+	atHome(t, func(h *home) {
+		h.stock(dish, "")
+		w, adult := h.wish(), living.Party{ID: "operator", Adult: true}
+		w.ServeAt = time.Now().Add(35 * time.Minute)
+		h.begin(holder.Request{Wish: w})
+		first := h.after(0, mission.Executing).ID
+		_, err := h.Missions.Signal(h.Context(), adult, living.Signal{Kind: living.ChildNear}, "")
+		h.must(err)
+		for range 2 { // one begins beside it, and one after both have gone
+			h.begin(holder.Request{Wish: w})
+			h.after(0, mission.Paused)
+			_, err = h.Missions.Cancel(h.Context(), access.Local, first)
+			h.must(err)
+			h.Missions.Nudge()
+			h.after(0, mission.Paused)
+			if open, err := h.Missions.Openings(adult); err != nil || open[0].Op != living.MindChild {
+				h.Fatalf("the tasks are %+v (%v)", open, err)
+			}
+			_, err = h.Missions.Cancel(h.Context(), access.Local, h.id)
+			h.must(err)
+		}
 	})
 }

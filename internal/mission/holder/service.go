@@ -25,7 +25,7 @@ type Service struct {
 	creating sync.Mutex
 	mu       sync.Mutex
 	runs     map[string]*run
-	unheard  []unheard
+	unheard  []living.News
 	begun    int
 }
 
@@ -58,7 +58,7 @@ func (r *run) nudge() {
 
 // Waiting is why a Mission is at rest, and until when at the latest.
 type Waiting struct {
-	For   string    `json:"for" enum:"answer,delivery,provider,time,kitchen,cooking,chores,fault"`
+	For   string    `json:"for" enum:"answer,delivery,provider,time,kitchen,cooking,run_answer,chores,fault"`
 	Until time.Time `json:"until"`
 }
 

@@ -139,8 +139,8 @@ func (t *turn) logAs(actor string, kind mission.EventType, p mission.Payload) {
 }
 
 func (t *turn) move(to mission.State, p mission.Payload) {
-	if t.err == nil {
-		t.must(t.stage(mission.Move("", t.State, to, p)))
+	if t.err == nil && t.must(t.stage(mission.Move("", t.State, to, p))) && to.IsFinal() {
+		t.bequeath()
 	}
 }
 

@@ -33,6 +33,8 @@ type State struct {
 	Timing  *Party    `json:"timing,omitzero"`
 	PutBack float64   `json:"putBackMinutes,omitzero"`
 	LeftPct *float64  `json:"leftPct,omitzero"`
+	// Condemned says that the dish turned out to be unfit after it was served.
+	Condemned bool `json:"condemned,omitzero"`
 	// End is set once nothing more is to be cooked.
 	End *End `json:"end,omitzero"`
 }
@@ -60,6 +62,8 @@ type Dish struct {
 	// Due says that the plan has come to it, and Paused that the plan has paused it.
 	Due    bool      `json:"due,omitzero"`
 	Paused time.Time `json:"paused,omitzero"`
+	// Asked is when the kitchen was told to pause, until it is seen to have.
+	Asked time.Time `json:"asked,omitzero"`
 	// Began is put forward by each pause, so that it gives the time spent cooking.
 	Began time.Time `json:"began,omitzero"`
 	ETA   time.Time `json:"eta,omitzero"`
@@ -130,6 +134,8 @@ type Act struct {
 	Subject string
 	// Response is set with Adapt.
 	Response Response
+	// Recalled says, with Discard, that the recipe is not to be tried again.
+	Recalled bool
 }
 
 // A Judge makes an evening's decisions.

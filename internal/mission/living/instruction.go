@@ -23,13 +23,13 @@ func (k *tick) obey(n News) {
 		refusal = say("it would not be safe, whoever asks", "لأنه غير آمن، أيًّا كان من طلبه")
 	case !slices.Contains(Orders, n.Order), n.Order == "delay" && n.Minutes == 0:
 		refusal = say("it is not something that the kitchen can be told", "لأنه ليس مما يُؤمر به المطبخ")
+	case n.Order == "pause" && k.Hold != nil && k.Hold.Level >= n.By.Level:
+		return
 	case n.Order == "pause":
 		if k.Hold == nil {
 			k.HeldAt = k.now
 		}
-		if done = say("The cooking is to wait.", "يتوقف الطهي مؤقتًا."); !outranked(k.Hold) {
-			k.Hold = &n.By
-		}
+		k.Hold, done = &n.By, say("The cooking is to wait.", "يتوقف الطهي مؤقتًا.")
 	case !n.By.Adult:
 		refusal = say("it takes an adult", "لأنه يحتاج إلى بالغ")
 	case n.Order == "resume" && outranked(k.Hold), n.Order != "resume" && n.Order != "cancel" && outranked(k.Timing):
@@ -42,6 +42,9 @@ func (k *tick) obey(n News) {
 	default:
 		k.Timing, k.PutBack = &n.By, float64(n.Minutes)
 		done = say("The meal is now wanted %d minutes after its time.", "الوجبة مطلوبة الآن بعد موعدها بـ%d دقيقة.", n.Minutes)
+	}
+	if refusal == nil && n.Order == "delay" && k.Dish.State != Waiting {
+		done = say("%s The cooking has begun, and is not held back.", "%s وقد بدأ الطهي ولن يؤخَّر.", done)
 	}
 	if refusal == nil {
 		k.act(Act{Do: Note, Words: done})

@@ -15,6 +15,7 @@ import (
 type Interruption struct {
 	Kind     Kind     `json:"kind"`
 	Subject  string   `json:"subject,omitzero"`
+	Incident string   `json:"incident,omitzero"`
 	By       string   `json:"by"`
 	Priority Priority `json:"priority"`
 	Kitchen  Mode     `json:"kitchen,omitzero"`
@@ -27,10 +28,15 @@ type Interruption struct {
 	Ended     time.Time `json:"ended,omitzero"`
 	// Summoned says that the emergency contact has been called.
 	Summoned bool `json:"summoned,omitzero"`
+	// Abandoned says that it has ended only because nobody came.
+	Abandoned bool `json:"abandoned,omitzero"`
 }
 
 // mostInterruptions bounds a log. It is also a threshold: an evening with so many has failed.
 const mostInterruptions = 60
+
+// mostNuisances is how many an evening takes of those that can harm nobody and no food. More are refused, and fail nothing.
+const mostNuisances = 20
 
 // standsFor is how long the kitchen waits for an interruption to end. By then the food is not safe.
 const standsFor = 2 * time.Hour
@@ -44,17 +50,21 @@ func (e *Evening) active(kind Kind, subject string) *Interruption {
 	return nil
 }
 
-// Handles reports whether this evening has the chores of an interruption that has not ended.
-func (e *Evening) Handles(kind Kind, subject string) bool {
-	i := e.active(kind, subject)
-	return i != nil && !i.Elsewhere
+// Handles says whether this evening has the chores of another's interruption, and whether it has seen them through.
+func (e *Evening) Handles(other *Interruption) (handles, done bool) {
+	for _, i := range e.Interruptions {
+		if i.Kind == other.Kind && i.Subject == other.Subject && !i.Elsewhere && !i.Abandoned {
+			handles, done = handles || i.Ended.IsZero(), done || !i.Ended.IsZero() && !i.Ended.Before(other.Began)
+		}
+	}
+	return handles, done && !handles
 }
 
-// Dangers returns what is going on, as news for a Mission that begins in the same kitchen.
+// Dangers returns what nobody has dealt with, as news for another Mission in the same kitchen.
 func (e *Evening) Dangers() (news []News) {
 	for _, i := range e.Interruptions {
-		if i.Ended.IsZero() && !i.Elsewhere && (i.Priority.urgent() || i.Priority == Property) {
-			news = append(news, News{Signal: Signal{Kind: i.Kind, Subject: i.Subject}, By: Party{ID: i.By}, Elsewhere: true})
+		if (i.Ended.IsZero() || i.Abandoned) && !i.Elsewhere && (i.Priority.urgent() || i.Priority == Property) {
+			news = append(news, News{Signal: Signal{Kind: i.Kind, Subject: i.Subject}, By: Party{ID: i.By}, Elsewhere: !i.Abandoned, Old: true})
 		}
 	}
 	return news
@@ -68,6 +78,9 @@ type News struct {
 	Signal
 	By        Party
 	Elsewhere bool
+	// Old says that it happened before the evening began. It holds the kitchen
+	// until someone deals with it, but nobody outside is called again.
+	Old bool
 	// Name is that of the subject, if it is a food.
 	Name document.LangMap
 }
@@ -85,7 +98,15 @@ func (j Judge) Hear(e *Evening, n News, now time.Time) ([]Act, error) {
 		return nil, fmt.Errorf("that this is over: %w", ErrNoSay)
 	case n.Over && old != nil:
 		k.end(old)
-	case !n.Over && old == nil:
+	case n.Over:
+	case n.Incident != "" && n.Kind == Mishap && j.Playbooks(n.Incident, playbook.Facts{}) == nil:
+		return nil, fmt.Errorf("no playbook is for the incident %s; cookwala playbook lists them", n.Incident)
+	case slices.ContainsFunc(e.Interruptions, func(i Interruption) bool {
+		return i.Kind == n.Kind && i.Subject == n.Subject && i.Incident == n.Incident && i.Ended.IsZero()
+	}):
+	case r.Priority >= Mandate && n.Kind != Mishap && len(e.Interruptions) >= mostNuisances:
+		return nil, fmt.Errorf("this evening has had %d interruptions, and takes no more that are no danger", len(e.Interruptions))
+	default:
 		k.begin(n, r)
 	}
 	return k.acts, nil
@@ -99,8 +120,11 @@ func (k *tick) begin(n News, r Response) {
 		}
 	}
 	ref := fmt.Sprintf("i%d", len(k.Interruptions)+1)
-	i := Interruption{Kind: n.Kind, Subject: n.Subject, By: n.By.ID, Priority: r.Priority, Kitchen: r.Kitchen, Chores: r.Chores, Detail: n.Name, Elsewhere: n.Elsewhere, Began: k.now}
+	i := Interruption{Kind: n.Kind, Subject: n.Subject, Incident: n.Incident, By: n.By.ID, Priority: r.Priority, Kitchen: r.Kitchen, Chores: r.Chores, Detail: n.Name, Elsewhere: n.Elsewhere, Began: k.now}
 	k.act(Act{Do: Interrupt, Ref: ref, Words: say("%s.", "%s.", r.Name)})
+	if n.Old {
+		i.Kitchen, i.Summoned, r.Final = min(i.Kitchen, Pause), true, false
+	}
 	if n.Kind == Mishap {
 		r.Spoils = k.mend(&i, n.Incident, ref)
 	}
@@ -110,18 +134,11 @@ func (k *tick) begin(n News, r Response) {
 	if k.Timid {
 		k.Finish("failed", say("%s, and this plan does not recover.", "%s، وهذه الخطة لا تتعافى.", r.Name), k.now)
 	}
-	switch inPot := k.Dish.State == Cooking || k.Dish.State == Ready && k.Reached != Served; {
+	switch {
 	case r.Final && k.Reached != Served:
 		k.Finish("aborted_safety", say("%s, so nothing more is cooked.", "%s، فلن يُطهى شيء بعد الآن.", r.Name), k.now)
-	case r.Spoils != "" && inPot:
-		k.Lose(r.Spoils)
-		i.Priority, i.Chores, i.Elsewhere = Food, []Chore{{Op: DiscardDish}}, false
-		k.act(Act{Do: Discard, Ref: ref, Words: say("%s, so the dish is thrown away.", "%s، فيُتخلص من الطبق.", r.Name)})
-	case r.Spoils != "" && k.Reached == Served:
-		i.Elsewhere = false
-		k.act(Act{Do: Call, Ref: ref, Words: say("%s. Nobody should eat any more of it.", "%s. لا ينبغي أن يأكل منه أحد.", r.Name)})
-	case r.Spoils != "": // nothing is in the pot, and admission will judge the dish afresh
-		i.Ended = k.now
+	case r.Spoils != "":
+		k.condemn(&i, &r, ref)
 	case r.Area != "":
 		k.act(Act{Do: Adapt, Ref: ref, Subject: n.Subject, Response: r, Words: say("%s. The plan gives way, and no limit does.", "%s. تتكيف الخطة ولا يتغير أي حد.", r.Name)})
 	}
@@ -131,6 +148,21 @@ func (k *tick) begin(n News, r Response) {
 			t.Lease.Release()
 		}
 	}
+}
+
+// condemn gives up the dish, whether it has yet to be started, is cooking or is on the table.
+func (k *tick) condemn(i *Interruption, r *Response, ref string) {
+	i.Priority, i.Chores, i.Elsewhere = Food, []Chore{{Op: DiscardDish}}, false
+	if k.Dish.State == Ready {
+		k.act(Act{Do: Call, Ref: ref, Words: say("%s. Nobody should eat any more of it.", "%s. لا ينبغي أن يأكل منه أحد.", r.Name)})
+	}
+	if k.Reached == Served {
+		k.Condemned = true
+		k.withdraw(func(t *Task) bool { return t.Op == StoreRest })
+	} else {
+		k.Lose(r.Spoils)
+	}
+	k.act(Act{Do: Discard, Ref: ref, Recalled: i.Kind == Recall, Words: say("%s, so the dish is thrown away.", "%s، فيُتخلص من الطبق.", r.Name)})
 }
 
 // mend takes a playbook's first option. It returns the incident if that gives up the food.
@@ -151,7 +183,9 @@ func (k *tick) end(i *Interruption) {
 	for n := range k.Interruptions {
 		if ref := fmt.Sprintf("i%d", n+1); &k.Interruptions[n] == i {
 			k.withdraw(func(t *Task) bool { return strings.HasPrefix(t.ID, ref+"/") })
-			k.act(Act{Do: Note, Ref: ref + "/over", Words: say("Seen to: %s.", "عولج: %s.", k.Responses[i.Kind].Name)})
+			if !i.Abandoned {
+				k.act(Act{Do: Note, Ref: ref + "/over", Words: say("Seen to: %s.", "عولج: %s.", k.Responses[i.Kind].Name)})
+			}
 		}
 	}
 }
@@ -188,6 +222,7 @@ func (k *tick) handle() {
 				k.act(Act{Do: Shelve, Ref: ref + "/cold", Subject: i.Subject, Words: say("It is back in the cold.", "أعيد إلى التبريد.")})
 			}
 		case (i.Chores != nil || i.Kitchen != Cook) && k.reached(i.Began.Add(standsFor)):
+			i.Abandoned = true
 			if k.end(i); i.Kitchen != Cook && k.Reached != Served {
 				k.Finish("aborted_safety", say("%s, and nobody has dealt with it in two hours.", "%s، ولم يعالجه أحد خلال ساعتين.", r.Name), k.now)
 			}

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -231,4 +232,28 @@ func TestWhateverHappensNoRobotWorksBelowADangerAndTheEveningEnds(t *testing.T) 
 			t.Fatalf("the kitchen is paused for ever: %+v", p.Evening)
 		}
 	})
+}
+
+func TestAChildCannotBringHeatBackOrFillTheLog(t *testing.T) {
+	p := cooking(t)
+	p.must(p.signal(child, living.Signal{Kind: living.LowBattery}))
+	p.want(errors.Is(p.Report(child, living.Report{Task: "i1/dock", Action: living.Done}, p.now), living.ErrNotYours), true)
+	for n := range 100 {
+		_ = p.signal(child, living.Signal{Kind: living.WeakGrip, Subject: strconv.Itoa(n)}) // most are refused
+	}
+	p.want(len(p.Interruptions), 20)
+	p.want(p.End == nil, true)
+	p.want(p.signal(adult, living.Signal{Kind: living.Mishap, Incident: "cw.incident.allergen"}) != nil, true)
+}
+
+func TestALeaseIsNotRenewedForEver(t *testing.T) {
+	p := cooking(t)
+	p.must(p.signal(sensor, living.Signal{Kind: living.StoveOn}))
+	task := p.claim(r1).Task
+	for range 30 {
+		_ = p.Report(r1, living.Report{Task: task, Action: "claim"}, p.now) // the last are refused
+		p.after(10 * time.Second)
+	}
+	p.want(slices.Contains(p.did, living.Call), true)
+	p.want(p.open(r1), []living.Op(nil))
 }

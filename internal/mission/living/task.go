@@ -111,9 +111,10 @@ type Task struct {
 	Status string           `json:"status"`
 	Posted time.Time        `json:"posted"`
 	// Lapses is zero for a task that waits until it is done.
-	Lapses time.Time   `json:"lapses,omitzero"`
-	Lease  fleet.Lease `json:"lease,omitzero"`
-	By     string      `json:"by,omitzero"`
+	Lapses  time.Time   `json:"lapses,omitzero"`
+	Lease   fleet.Lease `json:"lease,omitzero"`
+	Claimed time.Time   `json:"claimed,omitzero"`
+	By      string      `json:"by,omitzero"`
 	// Failed are the robots that have tried. Calls is how often people have been called for it.
 	Failed []string `json:"failed,omitzero"`
 	Calls  int      `json:"calls,omitzero"`
@@ -121,6 +122,12 @@ type Task struct {
 
 // mostTries is how often robots try a task before it is left to people.
 const mostTries = 2
+
+func (t *Task) fail(who string) {
+	if len(t.Failed) < mostTries && !slices.Contains(t.Failed, who) {
+		t.Failed = append(t.Failed, who)
+	}
+}
 
 func (t *Task) forPeople() bool { return t.Op.About().Adult || len(t.Failed) >= mostTries }
 
@@ -144,7 +151,7 @@ func (e *Evening) post(t Task, now time.Time) *Task {
 // able reports whether a party could do a task, were nothing more pressing.
 func (e *Evening) able(p Party, t *Task) bool {
 	if !p.Robot {
-		return p.Adult || !t.Op.About().Adult && t.Priority > Food
+		return p.Adult || t.Priority == Goals && !t.Lapses.IsZero() // the end of an interruption may bring heat back
 	}
 	flat, weak := e.active(LowBattery, p.ID) != nil, e.active(WeakGrip, p.ID) != nil
 	return !t.forPeople() && !slices.Contains(t.Failed, p.ID) && (!flat || t.Op == Dock) && (!weak || !t.Op.About().Grip)
@@ -205,7 +212,13 @@ func (e *Evening) Report(by Party, r Report, now time.Time) error {
 		if !renews && !slices.ContainsFunc(e.Openings(by, now), func(o Task) bool { return o.ID == t.ID }) {
 			return fmt.Errorf("task %s: %w", t.ID, ErrNotYours)
 		}
-		return t.Lease.Claim(by.ID, now, minutes(1.5*t.Op.About().Minutes)+30*time.Second)
+		length := minutes(1.5*t.Op.About().Minutes) + 30*time.Second
+		if !renews {
+			t.Claimed = now
+		} else if now.Sub(t.Claimed) > 2*length || now.Sub(t.Lease.Until) < -length/2 {
+			return nil // it stands as it is: too old to renew, or too new to need it
+		}
+		return t.Lease.Claim(by.ID, now, length)
 	case by.Robot:
 		if err := t.Lease.Check(by.ID, r.Fence, now); err != nil {
 			return err
@@ -214,7 +227,7 @@ func (e *Evening) Report(by Party, r Report, now time.Time) error {
 		return fmt.Errorf("task %s is for an adult: %w", t.ID, ErrNotYours)
 	}
 	if t.Lease.Release(); r.Action != Done {
-		t.Failed = append(t.Failed, by.ID)
+		t.fail(by.ID)
 		return nil
 	}
 	t.Status, t.By = Done, by.ID
@@ -242,6 +255,10 @@ func (k *tick) tend() {
 	for i := range k.Tasks {
 		t := &k.Tasks[i]
 		held := t.Lease.Held(k.now)
+		if !held && t.Lease.Holder != "" && t.Status == Open { // whoever let it run out is not given it again
+			t.fail(t.Lease.Holder)
+			t.Lease.Release()
+		}
 		switch {
 		case t.Status != Open:
 			continue

@@ -140,6 +140,9 @@ func (k *tick) mark(n *Node, id string) {
 }
 
 func (k *tick) chore(n *Node) status {
+	if n.Chore.Op == StoreRest && k.Condemned {
+		return success
+	}
 	within, _ := n.Within.Value()
 	id, seen := n.ID+k.try, map[string]bool{}
 	for i := range max(1, n.Chore.Count) {
