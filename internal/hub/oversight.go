@@ -42,19 +42,22 @@ func (h *Hub) oversee(s *station, order *cook.Order) {
 // authorityFor returns a check that a waiting meal's mandate still holds, and
 // that none of its devices has a lower level than now. In doubt it says no.
 func (h *Hub) authorityFor(s *sitting, call Call, req *request) func() bool {
-	levelOf := func(at *station) string {
-		order := cook.Order{Oversight: cook.Oversight{Mission: h.missionOf(call, req)}}
-		h.oversee(at, &order)
-		return order.Oversight.Level
+	levels := func() (all []string) {
+		for _, job := range jobsOf(s.schedule) {
+			for _, at := range s.stations {
+				order := job.Order
+				order.Rules, order.Oversight = nil, cook.Oversight{Mission: h.missionOf(call, req)}
+				h.oversee(at, &order)
+				all = append(all, order.Oversight.Level)
+			}
+		}
+		return all
 	}
-	levels := map[*station]string{}
-	for _, at := range s.stations {
-		levels[at] = levelOf(at)
-	}
+	accepted := levels()
 	return func() (still bool) {
 		err := h.atDesk(s.ctx, func() error {
 			refusal, err := h.checkMandate(s.ctx, call, req, 0)
-			still = refusal == nil && !slices.ContainsFunc(s.stations, func(at *station) bool { return levelOf(at) < levels[at] })
+			still = refusal == nil && slices.EqualFunc(accepted, levels(), func(was, is string) bool { return is >= was })
 			return err
 		})
 		return still && err == nil

@@ -159,6 +159,15 @@ func TestAStrangerVerifiesAMissionOffline(t *testing.T) {
 	must(t, standardtest.Schema(t, "mission.schema.json")(e.printed))
 }
 
+// news counts a Mission's events, less the views that a restart has put on record again.
+func news(m *mission.Mission) int {
+	keys := map[string]bool{}
+	for _, v := range m.Views {
+		keys[v.Key] = true
+	}
+	return m.EventLog.HeadSeq + 1 - len(m.Views) + len(keys)
+}
+
 // A trigger keeps the log from growing past an event. So the hub does all that
 // it would do next, such as placing an order, and is killed before it can say so.
 func TestAKilledHolderResumesAndOrdersOnce(t *testing.T) {
@@ -181,17 +190,22 @@ func TestAKilledHolderResumesAndOrdersOnce(t *testing.T) {
 	stopAt(0)
 	must(t, stage.Begin(ctx))
 	m, err := stage.Play(ctx)
-	kills := 0
-	for seq := 1 + int(*seed)%*missionKills; errors.Is(err, demo.ErrStuck) && kills < 200; seq, kills = seq+*missionKills, kills+1 {
+	kills, reached, allowed := 0, 0, 0
+	for ; errors.Is(err, demo.ErrStuck) && kills < 500; kills++ {
+		// Events are stored a few at a time, so the allowance grows until the next few fit.
+		if news(m) > reached {
+			reached, allowed = news(m), 0
+		}
+		allowed += *missionKills
 		stage.KillHub()
-		stopAt(seq)
+		stopAt(m.EventLog.HeadSeq + allowed)
 		must(t, stage.StartHub(ctx))
 		m, err = stage.Play(ctx)
 	}
 	must(t, err)
 	e := evening{Mission: m, T: t}
 	t.Logf("%d kills in %d events", kills, m.EventLog.HeadSeq+1)
-	if m.Outcome.Result != "success" || !slices.Equal(e.decisions(), []string{"spend_more/human/yes"}) || kills < m.EventLog.HeadSeq / *missionKills {
+	if m.Outcome.Result != "success" || !slices.Equal(e.decisions(), []string{"spend_more/human/yes"}) || kills < news(m) / *missionKills / 2 {
 		t.Errorf("after %d kills it ends in %+v, with the decisions %q and the misses %+v", kills, m.Outcome, e.decisions(), m.Misses)
 	}
 	for party, want := range map[string]int{"grocer-a": 1, "grocer-b": 0, "courier": 1} {

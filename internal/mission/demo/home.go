@@ -28,7 +28,7 @@ import (
 type object = map[string]any
 
 func (s *Stage) as(person string) (*client.Client, error) {
-	return client.New(s.hub.url, client.WithToken(s.people[person].Secret))
+	return client.New(s.hub.url, client.WithToken(s.people[person].Secret), client.WithRetryFor(0))
 }
 
 // call is one of a person's to the household's routes. reply may be nil.
@@ -138,7 +138,9 @@ func (s *Stage) Play(ctx context.Context) (*mission.Mission, error) {
 		default:
 			err = s.setClock(now.Waiting.Until)
 		}
-		if err != nil {
+		if p, refused := errors.AsType[*client.Problem](err); refused && p.Status == http.StatusServiceUnavailable {
+			return m, ErrStuck
+		} else if err != nil {
 			return nil, err
 		}
 	}
