@@ -67,11 +67,12 @@ func vetPatches(patches []filedPatch, recipe func(id string) (*document.Document
 	patched, ids := map[string]*document.Document{}, map[string]bool{}
 	for i, p := range patches {
 		original, err := recipe(p.Recipe)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if ids[p.ID] || i >= layout.MostPatches {
+		case ids[p.ID] || i >= layout.MostPatches:
 			return problem(p.doc, "/id", "a catalog has at most %d patches, each with an id of its own; withdraw one first", layout.MostPatches)
-		} else if patched[p.Recipe] == nil {
+		case patched[p.Recipe] == nil:
 			patched[p.Recipe] = original
 		}
 		if patched[p.Recipe], err = p.Apply(original, patched[p.Recipe]); err != nil {

@@ -124,16 +124,17 @@ func (t *turn) dismiss() {
 
 func (t *turn) awaitNews() {
 	reason := "chores"
-	if run := t.run(); run != nil && run.Result == "" {
-		if reason = "cooking"; run.Asking {
-			reason = "run_answer"
-		}
-	} else if t.changed != nil { // it has ended since this turn looked
+	switch run := t.run(); {
+	case run != nil && run.Asking:
+		reason = "run_answer"
+	case run != nil && run.Result == "":
+		reason = "cooking"
+	case t.changed != nil: // it has ended since this turn looked
 		t.moved = true
 		return
-	} else if t.OpenQuestion() != nil {
+	case t.OpenQuestion() != nil:
 		reason = "answer"
-	} else if t.rest.For == "kitchen" || t.rest.For == "time" {
+	case t.rest.For == "kitchen" || t.rest.For == "time":
 		reason = t.rest.For
 	}
 	t.wait(reason, t.now().Add(time.Hour))
