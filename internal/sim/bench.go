@@ -41,6 +41,9 @@ func (k *Kitchen) fetch(p *pot) *pot {
 		if p.remove(); from.active == p {
 			from.active = nil
 		}
+		if from.touched == p {
+			from.putDown()
+		}
 	}
 	p.keeper, p.station, k.pots = k, nil, append(k.pots, p)
 	return p
