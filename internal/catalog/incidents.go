@@ -22,8 +22,8 @@ func (s *Service) ReportIncident(ctx context.Context, doc *document.Document) er
 	} else if err := doc.Decode(&report); err != nil {
 		return refusal(denial.Invalid, err)
 	}
-	if pointer, what := personal.FindIn(doc.Value()); what != "" {
-		return denial.Errorf(denial.Invalid, "%s seems to hold %s; a report has to be anonymous, so leave that out and send it again", pointer, what)
+	if err := personal.CheckReport(doc); err != nil {
+		return err
 	}
 	kept, err := s.store.AddIncident(ctx, doc.Hash(), report.Date, doc.Canonical(), mostIncidents)
 	if err == nil && !kept {

@@ -24,8 +24,8 @@ func (h *Hub) ReportIncident(ctx context.Context, doc *document.Document) error 
 	if err := doc.Decode(&report); err != nil {
 		return denial.Errorf(denial.Invalid, "%v", err)
 	}
-	if pointer, what := personal.FindIn(doc.Value()); what != "" {
-		return denial.Errorf(denial.Invalid, "%s seems to hold %s; a report has to be anonymous, so leave that out and send it again", pointer, what)
+	if err := personal.CheckReport(doc); err != nil {
+		return err
 	}
 	return h.atDesk(ctx, func() error {
 		switch n, err := h.Store.CountIncidents(ctx); {
