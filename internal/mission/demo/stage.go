@@ -161,11 +161,8 @@ func (p *process) kill() {
 	}
 }
 
-// KillHub is kill -9. It returns what the hub had logged.
-func (s *Stage) KillHub() string {
-	s.hub.kill()
-	return s.hub.log.String()
-}
+// KillHub is kill -9.
+func (s *Stage) KillHub() { s.hub.kill() }
 
 // StartHub starts it on its data folder as that is.
 func (s *Stage) StartHub(ctx context.Context) error {
