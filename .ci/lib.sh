@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# What the scripts of this folder share. Each runs by itself, from the repository's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Tests that need the standard's data or an outside program fail without it, where they would skip.
+export CI=1
+
+# Programs that we install outside the system's folders go here.
+export cache=${XDG_CACHE_HOME:-$HOME/.cache}/cookwala
+
+fail() {
+	echo "$*" >&2
+	exit 1
+}
+
+step() {
+	printf '\n== [%ds] %s\n' "$SECONDS" "$*"
+	"$@"
+}
+
+debian_install() {
+	local as_root=()
+	((EUID == 0)) || as_root=(sudo)
+	"${as_root[@]}" apt-get update -qq
+	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+# Tests run servers of their own on loopback. A package's service would take
+# ports and is not wanted, so the policy that Debian's packages ask forbids it.
+install_unstarted() (
+	policy=/usr/sbin/policy-rc.d as_root=()
+	((EUID == 0)) || as_root=(sudo)
+	if [[ ! -e $policy ]]; then
+		trap '"${as_root[@]}" rm "$policy"' EXIT
+		printf '#!/bin/sh\nexit 101\n' | "${as_root[@]}" install -m 755 /dev/stdin "$policy"
+	fi
+	debian_install "$@"
+)
+
+install_node() {
+	command -v node && command -v npm || debian_install nodejs npm
+}
