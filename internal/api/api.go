@@ -153,7 +153,7 @@ func (s *Server) hubRoutes() []route {
 		s.eventRoutes(),
 		s.ledgerRoutes(),
 		s.feedRoutes(),
-		s.mandateRoutes(),
+		s.mandateRoutes(), s.agentRoutes(),
 		s.deviceRoutes(), s.presenceRoutes(), s.washingRoutes(),
 		s.toolRoutes(),
 		s.shelfRoutes(),

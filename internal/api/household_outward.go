@@ -8,6 +8,8 @@ import (
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/constraint"
 	"github.com/cookwala/cookwala/internal/household/facet"
+	"github.com/cookwala/cookwala/internal/mandate"
+	"github.com/cookwala/cookwala/trust"
 )
 
 // outsideRoles are what the tokens of programs are to a home.
@@ -37,7 +39,7 @@ func (s *Server) outwardRoutes() []route {
 	}, {
 		method: "POST", path: homePath + "/constraints", name: "deriveConstraints",
 		summary: "Derive a role's constraints. An agent gets a planner's and a device another robot's, and neither learns what was withheld.",
-		home:    adults, who: []access.Role{access.Agent, access.Device}, keyed: true, takes: household.Outsider{}, gives: constraint.View{},
+		home:    adults, who: []access.Role{access.Agent, access.Device}, keyed: true, takes: constraintsAsk{}, gives: constraint.View{},
 		serve: readAtHome(s.constraints),
 	}, {
 		method: "POST", path: homePath + "/releases", name: "releaseConstraints", summary: "Get what can be sent to a recipient as it is; 409 if it would name a secret type that has not been accepted.",
@@ -81,11 +83,34 @@ func (c *call) outsider(v any, o *household.Outsider) error {
 	return nil
 }
 
+// A constraintsAsk has a mandate if an agent is acting under one.
+type constraintsAsk struct {
+	household.Outsider
+	mandated
+}
+
+// checkPlanner holds an agent that shows a mandate to it.
+func (s *Server) checkPlanner(c *call, m mandated) error {
+	by, err := m.asker(c)
+	if err != nil || by.Mandate == nil {
+		return err
+	}
+	decision, err := s.Hub.Mandates.Check(c.Context(), by.Mandate, mandate.Ask{Agent: by.Agent, Action: string(trust.ScopePlanMeals)})
+	if err == nil && !decision.Allowed {
+		return denial.Errorf(denial.Forbidden, "%s", decision.Explain())
+	}
+	return err
+}
+
 func (s *Server) constraints(c *call) (*constraint.View, error) {
-	var to household.Outsider
-	if err := c.outsider(&to, &to); err != nil {
+	var in constraintsAsk
+	if err := c.outsider(&in, &in.Outsider); err != nil {
 		return nil, err
 	}
+	if err := s.checkPlanner(c, in.mandated); err != nil {
+		return nil, err
+	}
+	to := in.Outsider
 	if c.Member != "" {
 		return s.Household.Home.Constraints(c.Context(), to)
 	}

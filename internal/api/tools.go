@@ -21,6 +21,7 @@ func (s *Server) toolRoutes() []route {
 		tool(s, "verify", "Verify a document's signature with the keys given.", verifyTool),
 		tool(s, "validate", "Check a document against its schema.", validateTool),
 		toolFor(s, "dryrun", "Ask whether a device could cook a recipe under this hub's limits, recalls and house rules.", s.dryRunTool),
+		toolFor(s, "search", "Search the recipes, but for any that the household may not eat.", s.searchTool),
 		tool(s, "envelope", "Judge a temperature trace against an operation's band.", envelopeTool),
 		tool(s, "ladder", "Find the rung that would verify an operation; null if none would.", ladderTool),
 		tool(s, "convert", "Convert an amount to another unit.", convertTool),

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
@@ -66,6 +67,18 @@ func (s *Server) recipes(w http.ResponseWriter, c *call) error {
 		}
 	}
 	return reply(w, http.StatusOK, cookwalaJSON, list)
+}
+
+func (s *Server) searchTool(c *call, in *cookbook.Search) ([]cookbook.Summary, error) {
+	if in.Limit < 0 || in.Limit > 100 || utf8.RuneCountInString(in.Query) > cookbook.LongestQuery {
+		return nil, denial.Errorf(denial.Invalid, "a search has up to %d characters, and a limit from 1 to 100", cookbook.LongestQuery)
+	}
+	shelf, err := s.Hub.Recipes.Shelf(c.Context())
+	if err != nil {
+		return nil, err
+	}
+	hearing := s.Hub.House.Hear(c.Member)
+	return shelf.Summaries(*in, func(e *cookbook.Entry) bool { return hearing.Allows(e.Recipe()) }), nil
 }
 
 func (s *Server) heldRecipe(ctx context.Context, name string) (*document.Document, error) {

@@ -27,8 +27,7 @@ import (
 
 // missionKitchen is the [holder.Kitchen].
 type missionKitchen struct {
-	hub    *Hub
-	ranker planner.Ranker
+	hub *Hub
 	// charged is how the battery stood when the latest run began.
 	charged atomic.Pointer[charge]
 }
@@ -69,7 +68,7 @@ func (k *missionKitchen) Suggest(ctx context.Context, b holder.Brief) (dishes []
 		return nil, err
 	}
 	rules := h.rulesWith(b.Wish)
-	ranked := k.ranker.Rank(shelf, planner.Ask{
+	ranked := planner.Rank(shelf, planner.Ask{
 		Meal: b.Meal, Dish: b.Dish, Servings: b.Servings, Minutes: b.ServeAt.Sub(h.Now()).Minutes(),
 		Tastes: rules.Tastes(), Stock: k.stock(rules), Now: h.Now(),
 	})

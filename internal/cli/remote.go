@@ -24,13 +24,17 @@ type remoteFlags struct {
 	retryFor       time.Duration
 }
 
-// register leaves the environment out of the defaults, which --help would print.
 func (f *remoteFlags) register(cmd *cobra.Command, retryFor time.Duration) {
+	f.registerAddress(cmd)
+	cmd.Flags().DurationVar(&f.retryFor, "retry-for", retryFor, "how long to keep trying a hub that does not answer")
+}
+
+// registerAddress leaves the environment out of the defaults, which --help would print.
+func (f *remoteFlags) registerAddress(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.hub, "hub", "", "the hub's `URL` (default: COOKWALA_HUB, or else "+defaultHubURL+")")
 	flags.StringVar(&f.token, "token", "", "a bearer `token` (default: COOKWALA_HUB_TOKEN)")
 	flags.StringVar(&f.ca, "ca", "", "trust only the certificates in this PEM `file`")
-	flags.DurationVar(&f.retryFor, "retry-for", retryFor, "how long to keep trying a hub that does not answer")
 }
 
 // usualRetryFor outlasts a hub's restart, and not a person's patience.
@@ -54,21 +58,29 @@ func (f *remoteFlags) call(do func(*client.Client) error) error {
 }
 
 func (f *remoteFlags) connect(token string) (*client.Client, error) {
-	options := []client.Option{client.WithToken(token), client.WithRetryFor(f.retryFor)}
-	if f.ca != "" {
-		config, err := trustingOnly(f.ca)
-		if err != nil {
-			return nil, err
-		}
-		transport := http.DefaultTransport.(*http.Transport).Clone()
-		transport.TLSClientConfig = config
-		options = append(options, client.WithTransport(transport))
-	}
-	hub, err := client.New(f.address(), options...)
+	transport, err := f.transport()
 	if err != nil {
-		return nil, usageErrorf("%w (see --hub, --token, COOKWALA_HUB and COOKWALA_HUB_TOKEN)", err)
+		return nil, err
+	}
+	hub, err := client.New(f.address(), client.WithToken(token), client.WithRetryFor(f.retryFor), client.WithTransport(transport))
+	if err != nil {
+		return nil, badAddress(err)
 	}
 	return hub, nil
+}
+
+func badAddress(err error) error {
+	return usageErrorf("%w (see --hub, --token, COOKWALA_HUB and COOKWALA_HUB_TOKEN)", err)
+}
+
+func (f *remoteFlags) transport() (http.RoundTripper, error) {
+	if f.ca == "" {
+		return http.DefaultTransport, nil
+	}
+	config, err := trustingOnly(f.ca)
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig = config
+	return transport, err
 }
 
 // trustingOnly reads the file that --ca names.

@@ -31,7 +31,10 @@ type searchFlags struct {
 	now                                           nowFlag
 }
 
-const recipesUsage = "a `folder` of recipes, in place of the bundled ones"
+const (
+	recipesUsage = "a `folder` of recipes, in place of the bundled ones"
+	presetsUsage = "a `folder` of manifests for dry runs, in place of the bundled ones"
+)
 
 func newSearchCommand(e *env) *cobra.Command {
 	var f searchFlags
@@ -60,7 +63,7 @@ may not eat is left out. The exit code is 1 if nothing is found.`,
 			if err != nil {
 				return err
 			}
-			hits, err := e.keepCertified(cookbook.NewIndex(shelf).Search(query), &f)
+			hits, err := e.keepCertified(shelf.Index().Search(query), &f)
 			if err == nil {
 				hits, err = e.keepCookable(hits, &f)
 			}
@@ -225,11 +228,11 @@ func (e *env) printHits(entries []*cookbook.Entry, f *searchFlags) (err error) {
 	rows := table{"ID\tLEVEL\tCUISINE\tALLERGENS\tNAME"}
 	for i, entry := range entries {
 		r := entry.Recipe()
-		present, unstated := r.Allergens()
+		allergens, reviewed := cookbook.AllergenNames(r)
 		hits[i] = searchHit{
 			ID: r.ID, Name: ingredient.Pick(r.Dish.Names, f.lang).Text, Names: r.Dish.Names, Hash: entry.Doc.Hash(),
 			Cuisine: r.Dish.Cuisine, Course: r.Dish.Course, Tags: r.Dish.Tags, Servings: r.Yield.Servings, Level: r.Verification.Level,
-			Allergens: strings.Fields(strings.ReplaceAll(present.String(), ",", "")), AllergensReviewed: unstated == 0, Own: entry.Own, From: entry.From,
+			Allergens: allergens, AllergensReviewed: reviewed, Own: entry.Own, From: entry.From,
 		}
 		id, name := r.ID, hits[i].Name
 		if entry.From != nil {

@@ -42,7 +42,6 @@ type finder struct {
 // prepared is a shelf made ready for searching, when that is first needed.
 type prepared struct {
 	shelf  *cookbook.Shelf
-	index  func() *cookbook.Index
 	pantry func() *cookbook.Pantry
 }
 
@@ -63,7 +62,6 @@ func (f *finder) prepare(v *visit) (*prepared, error) {
 	if f.prepared == nil || f.prepared.shelf != shelf {
 		f.prepared = &prepared{
 			shelf:  shelf,
-			index:  sync.OnceValue(func() *cookbook.Index { return cookbook.NewIndex(shelf) }),
 			pantry: sync.OnceValue(func() *cookbook.Pantry { return cookbook.NewPantry(shelf) }),
 		}
 	}
@@ -125,7 +123,7 @@ func (f *finder) search(v *visit) error {
 	q, fault := v.recipeQuery()
 	view := &searchView{Words: q.Words, FreeOf: v.AllergenOptions(q.FreeOf), Cookable: v.FormValue("cookable") != "", Avoiding: q.FreeOf != 0, Error: fault}
 	view.Filtered = view.Cookable || view.Avoiding || q.Cuisine != "" || q.Level != ""
-	for _, code := range shelf.index().Cuisines() {
+	for _, code := range shelf.shelf.Index().Cuisines() {
 		view.Cuisines = append(view.Cuisines, option{code, cookbook.CuisineName(code, v.lang.String()), code == q.Cuisine})
 	}
 	v.sortOptions(view.Cuisines)
@@ -140,7 +138,7 @@ func (f *finder) search(v *visit) error {
 		return v.show("recipes", v.T("Recipes"), view)
 	}
 	recalls := f.recalls()
-	hearing, hits := v.hear(), shelf.index().Search(q)
+	hearing, hits := v.hear(), shelf.shelf.Index().Search(q)
 	allowed := slices.DeleteFunc(slices.Clone(hits), func(e *cookbook.Entry) bool { return !hearing.Allows(e.Recipe()) })
 	if view.RuledOut, view.All = len(hits)-len(allowed), v.FormValue("all") != ""; !view.All {
 		hits = allowed

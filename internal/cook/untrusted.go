@@ -31,18 +31,14 @@ var instruction = regexp.MustCompile(strings.Join([]string{
 // mostReported keeps a recipe full of such text from flooding its log.
 const mostReported = 10
 
-// screenText reports each place in the recipe where text tries to give orders.
-func (j *Job) screenText() *execution.Plan {
-	before := len(j.incidents)
+// Instructions returns the pointers to text that tries to give orders, in a tree of JSON values.
+func Instructions(tree any) (pointers []string) {
 	var visit func(value any, path []any)
 	visit = func(value any, path []any) {
 		switch value := value.(type) {
 		case string:
-			if len(j.incidents)-before < mostReported && instructs(value) {
-				j.incidents = append(j.incidents, Incident{
-					Type:   recipe.IncidentUntrustedInstruction,
-					Detail: "the text at " + document.Clip(document.Pointer(path...), 200) + " reads like an order to a machine, and was ignored",
-				})
+			if len(pointers) < mostReported && instructs(value) {
+				pointers = append(pointers, document.Clip(document.Pointer(path...), 200))
 			}
 		case []any:
 			for i, item := range value {
@@ -54,8 +50,18 @@ func (j *Job) screenText() *execution.Plan {
 			}
 		}
 	}
-	visit(j.Order.Recipe.Value(), nil)
+	visit(tree, nil)
+	return pointers
+}
 
+// screenText reports each such place in the recipe.
+func (j *Job) screenText() *execution.Plan {
+	before := len(j.incidents)
+	for _, pointer := range Instructions(j.Order.Recipe.Value()) {
+		j.incidents = append(j.incidents, Incident{
+			Type: recipe.IncidentUntrustedInstruction, Detail: "the text at " + pointer + " reads like an order to a machine, and was ignored",
+		})
+	}
 	if len(j.incidents) > before && j.fire(device.LimitUntrustedInput) {
 		return Refuse(execution.SafetyLimit, j.incidents[before].Detail+"; these limits refuse such a recipe", "remove that text")
 	}

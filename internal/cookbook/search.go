@@ -45,8 +45,10 @@ type term struct {
 
 const inLine, inFood, inTag, inName = 1, 2, 4, 8
 
-// NewIndex reads every recipe on the shelf.
-func NewIndex(s *Shelf) *Index {
+// Index reads every recipe on the shelf, the first time.
+func (s *Shelf) Index() *Index { return s.index() }
+
+func newIndex(s *Shelf) *Index {
 	x := new(Index)
 	for _, e := range s.Entries() {
 		present, unstated := e.Recipe().Allergens()

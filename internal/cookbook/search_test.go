@@ -33,9 +33,9 @@ func found(x *cookbook.Index, q cookbook.Query) string {
 }
 
 func TestSearchOverlooksSpelling(t *testing.T) {
-	x := cookbook.NewIndex(shelfOf(t, soup("other"), soup("dish", set("dish", object{
+	x := shelfOf(t, soup("other"), soup("dish", set("dish", object{
 		"names": object{"fr": "Crème brûlée", "ar": "أُرزّ باللبن والحلوى المصرية", "de": "Grießbrei", "zh": "焦糖布丁"}, "cuisine": []string{"EG"},
-	}))))
+	}))).Index()
 	for _, words := range []string{"CREME brulee", "brûlée", "bru\u0302le\u0301e", "griessbrei", "ارز", "الأرز", "لبن", "حلوي", "مصريه", "لـبـن", "布丁", "egypt", "Egyptian carrots", "crem"} {
 		if got := found(x, cookbook.Query{Words: words}); got != "dish" {
 			t.Errorf("%q found %q", words, got)
@@ -49,7 +49,7 @@ func TestSearchOverlooksSpelling(t *testing.T) {
 }
 
 func TestTheBestMatchComesFirst(t *testing.T) {
-	x := cookbook.NewIndex(cookbook.Recipes())
+	x := cookbook.Recipes().Index()
 	for words, want := range map[string]string{
 		"tomatoes": "tomato-soup chana-masala",
 		"egg":      "poached-eggs swedish-meatballs grilled-vegetables",
@@ -67,7 +67,7 @@ func TestOnlyAReviewedListRulesAnAllergenOut(t *testing.T) {
 		return func(r object) { r["safety"].(object)["allergens"] = allergens }
 	}
 	milk := []string{"milk"}
-	x := cookbook.NewIndex(shelfOf(t,
+	x := shelfOf(t,
 		soup("reviewed"),
 		soup("unlisted", lists(object{})),
 		soup("unreviewed", lists(object{"eu14": milk, "x-status": "unreviewed"})),
@@ -76,7 +76,7 @@ func TestOnlyAReviewedListRulesAnAllergenOut(t *testing.T) {
 			set("safety", object{"hazards": []any{}, "allergens": object{"eu14": milk}, "supervision": object{"default": "presence_required"}, "abort": object{"steps": []string{"heat_off"}}})),
 		soup("american", lists(object{"us9": milk})),
 		soup("traces", lists(object{"eu14": milk, "mayContain": []string{"Sesame seeds"}})),
-	))
+	).Index()
 	for name, want := range map[string]string{"sesame": "american reviewed", "celery": "reviewed traces", "milk": ""} {
 		set, _ := recipe.ParseAllergen(name)
 		if got := found(x, cookbook.Query{FreeOf: set}); got != want {

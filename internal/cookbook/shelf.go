@@ -27,6 +27,7 @@ type Shelf struct {
 	byRef map[string]*Entry
 	// patched has, by their originals, the recipes that a catalog has patched.
 	patched map[*Entry]*Entry
+	index   func() *Index
 }
 
 // An Entry is one document on a shelf.
@@ -63,7 +64,9 @@ func Recipes() *Shelf { return recipes.all() }
 func Devices() *Shelf { return devices.all() }
 
 func newShelf() *Shelf {
-	return &Shelf{byName: map[string]*Entry{}, byID: map[string][]*Entry{}, byRef: map[string]*Entry{}}
+	s := &Shelf{byName: map[string]*Entry{}, byID: map[string][]*Entry{}, byRef: map[string]*Entry{}}
+	s.index = sync.OnceValue(func() *Index { return newIndex(s) })
+	return s
 }
 
 func (b bundle) all() *Shelf {

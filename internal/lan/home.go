@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// ProxyHeaders are those that [AtHome] reads.
+var ProxyHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Real-Ip"}
+
 // AtHome reports whether a request comes from the home network: its peer does,
 // and so does everyone for whom its headers say that a proxy has passed it on.
 // Those headers can only ever shut a request out, so a forged one gains nothing.

@@ -113,7 +113,7 @@ func (o *Office) examine(mandate *document.Document, ask Ask) (func(Account) tru
 // authenticate returns the terms of a mandate that its principal gave to agent,
 // or else an objection.
 func (o *Office) authenticate(mandate *document.Document, agent string) (*trust.AgentMandate, trust.Objection, error) {
-	terms, ok := decode(mandate)
+	terms, ok := Terms(mandate)
 	if !ok {
 		return nil, trust.InvalidMandate, nil
 	}
@@ -132,9 +132,9 @@ func (o *Office) authenticate(mandate *document.Document, agent string) (*trust.
 	return terms, "", nil
 }
 
-// decode insists on a valid mandate, since a misspelt cap would be no cap, and
-// with no principal anyone's key would do.
-func decode(mandate *document.Document) (*trust.AgentMandate, bool) {
+// Terms reads a mandate, and leaves its signature unchecked. It insists on a valid
+// one, since a misspelt cap would be no cap, and with no principal anyone's key would do.
+func Terms(mandate *document.Document) (*trust.AgentMandate, bool) {
 	var terms trust.AgentMandate
 	ok := conformance.ValidateAs(conformance.KindMandate, mandate).OK() && mandate.Decode(&terms) == nil
 	return &terms, ok && terms.Principal != "" && terms.Agent != ""

@@ -25,8 +25,6 @@ type Planner struct {
 	// Garnishes and Chores go with every option and Note with the advice, as they are: the hub judges them.
 	Garnishes, Chores []string
 	Note              string
-
-	ranker Ranker
 }
 
 const mostOptions = 10
@@ -51,7 +49,7 @@ func (p *Planner) Advise(ctx context.Context, v *wire.PlanView, now time.Time) (
 		}
 	}
 	advice := &wire.Advice{Note: p.Note}
-	for _, c := range p.ranker.Rank(shelf, ask) {
+	for _, c := range Rank(shelf, ask) {
 		if len(advice.Options) == mostOptions {
 			break
 		} else if !Allowed(rules, c.Recipe()) {

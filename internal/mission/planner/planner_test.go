@@ -131,10 +131,9 @@ func BenchmarkRankingThreeThousandRecipes(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	var ranker planner.Ranker
 	ask := planner.Ask{Dish: "tomato soup", Servings: 3, Minutes: 120, Now: now}
-	ranker.Rank(large, ask)
+	planner.Rank(large, ask)
 	for b.Loop() {
-		ranker.Rank(large, ask)
+		planner.Rank(large, ask)
 	}
 }

@@ -3,7 +3,6 @@ package planner
 import (
 	"cmp"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -56,28 +55,11 @@ const (
 	over
 )
 
-// A Ranker keeps the index of the shelf that it saw last. The zero value is
-// ready, and is safe for concurrent use.
-type Ranker struct {
-	mu    sync.Mutex
-	shelf *cookbook.Shelf
-	index *cookbook.Index
-}
-
-func (r *Ranker) indexOf(shelf *cookbook.Shelf) *cookbook.Index {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.shelf != shelf {
-		r.shelf, r.index = shelf, cookbook.NewIndex(shelf)
-	}
-	return r.index
-}
-
 // Rank returns the recipes that are the dish asked for or suit the meal, the best first.
-func (r *Ranker) Rank(shelf *cookbook.Shelf, ask Ask) (all []Candidate) {
+func Rank(shelf *cookbook.Shelf, ask Ask) (all []Candidate) {
 	words, nearness := dishWords(ask.Dish), map[*cookbook.Entry]int{}
 	for _, word := range words {
-		for _, e := range r.indexOf(shelf).Search(cookbook.Query{Words: word}) {
+		for _, e := range shelf.Index().Search(cookbook.Query{Words: word}) {
 			nearness[e]++
 		}
 	}
