@@ -16,10 +16,12 @@ import (
 type mcpFlags struct {
 	remoteFlags
 	recipes, presets, mandate string
+	demo                      bool
+	speed                     speedFlag
 }
 
 func newMCPCommand(e *env) *cobra.Command {
-	var f mcpFlags
+	f := mcpFlags{speed: 20}
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve tools to an agent over the Model Context Protocol",
@@ -34,6 +36,11 @@ hub allows. It can never confirm or approve: a person does that in the console.`
   COOKWALA_HUB_TOKEN=… cookwala mcp --hub http://127.0.0.1:7878 --mandate planner.mandate.json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if f.demo {
+				return e.mcpDemo(cmd.Context(), &f)
+			} else if cmd.Flags().Changed("speed") {
+				return usageErrorf("--speed goes with --demo; a hub has its own")
+			}
 			config, err := e.mcpConfig(cmd.Context(), &f)
 			if err != nil {
 				return err
@@ -47,6 +54,11 @@ hub allows. It can never confirm or approve: a person does that in the console.`
 	flags.StringVar(&f.mandate, "mandate", "", "act under the signed mandate in this `file`")
 	flags.StringVar(&f.recipes, "recipes", "", recipesUsage)
 	flags.StringVar(&f.presets, "devices", "", presetsUsage)
+	flags.BoolVar(&f.demo, "demo", false, "act in a made-up home, with a scratch hub, mandate and grocer")
+	flags.Var(&f.speed, "speed", "with --demo: simulated seconds per second, or max")
+	for _, other := range []string{"hub", "token", "ca", "mandate", "recipes", "devices"} {
+		cmd.MarkFlagsMutuallyExclusive("demo", other)
+	}
 	return cmd
 }
 

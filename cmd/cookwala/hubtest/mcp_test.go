@@ -1,0 +1,25 @@
+package hubtest
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+func TestTheOfficialMCPClientCallsEveryTool(t *testing.T) {
+	if os.Getenv("COOKWALA_MCP_CLIENT") == "" && os.Getenv("CI") == "" {
+		t.Skip("needs the official TypeScript MCP client; CONTRIBUTING.md says how to set COOKWALA_MCP_CLIENT")
+	}
+	program, err := build()
+	must(t, err)
+	for _, way := range []string{"demo", "stdio", "http"} {
+		t.Run(way, func(t *testing.T) {
+			t.Parallel()
+			out, err := exec.CommandContext(t.Context(), "node", "testdata/mcp-client.mjs", program, way).CombinedOutput()
+			if err != nil || !strings.Contains(string(out), "called ") {
+				t.Fatalf("%v: %s", err, out)
+			}
+		})
+	}
+}
