@@ -2,6 +2,9 @@ module github.com/cookwala/cookwala
 
 go 1.26.0
 
+// Some packages that npm installs for the TypeScript SDK hold Go files.
+ignore node_modules
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/anishathalye/porcupine v1.3.1

@@ -1,4 +1,4 @@
-// Code generated from the Go types by sdk/generate. DO NOT EDIT.
+// Code generated from the Go types by internal/sdktypes. DO NOT EDIT.
 
 export const CORE_VERSION = "0.2.0";
 

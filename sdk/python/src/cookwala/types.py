@@ -1,4 +1,4 @@
-# Code generated from the Go types by sdk/generate. DO NOT EDIT.
+# Code generated from the Go types by internal/sdktypes. DO NOT EDIT.
 """The documents of the API. At run time each is a plain dict."""
 
 from typing import Any, Final, Literal, TypedDict, Union

@@ -1,4 +1,4 @@
-// Generate writes the types of the TypeScript and Python SDKs from the Go types.
+// Sdktypes writes the types of the TypeScript and Python SDKs from the Go types.
 package main
 
 import (
@@ -8,7 +8,7 @@ import (
 
 //go:generate go run .
 
-const banner = "Code generated from the Go types by sdk/generate. DO NOT EDIT."
+const banner = "Code generated from the Go types by internal/sdktypes. DO NOT EDIT."
 
 func main() {
 	generated, err := files()
@@ -28,7 +28,7 @@ func files() (map[string]string, error) {
 		return nil, err
 	}
 	return map[string]string{
-		"../typescript/src/types.ts":      typeScript(m),
-		"../python/src/cookwala/types.py": python(m),
+		"../../sdk/typescript/src/types.ts":      typeScript(m),
+		"../../sdk/python/src/cookwala/types.py": python(m),
 	}, nil
 }

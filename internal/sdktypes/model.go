@@ -124,7 +124,8 @@ func (m *model) spellAs(l *language, s *schema.Schema, jsonType string) string {
 		return fmt.Sprintf(l.list, m.spell(l, cmp.Or(s.Items, new(schema.Schema))))
 	case "object":
 		values := s.AdditionalProperties
-		for _, values = range s.PatternProperties { // a map has at most one form of key
+		for _, patterned := range s.PatternProperties { // a map has at most one form of key
+			values = patterned
 		}
 		if typed, ok := values.(*schema.Schema); ok {
 			return fmt.Sprintf(l.dict, m.spell(l, typed))
