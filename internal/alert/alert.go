@@ -40,6 +40,8 @@ const (
 	Unfinished Kind = "unfinished"
 	// UnsafeFood says no more than that the pantry has some.
 	UnsafeFood Kind = "unsafe_food"
+	// AgentAsks is an agent's order, or its request for a Mission, that waits for an adult.
+	AgentAsks Kind = "agent_asks"
 	// MissionAsks and MissionNews say nothing of the meal.
 	MissionAsks Kind = "mission_asks"
 	MissionNews Kind = "mission_news"
@@ -50,7 +52,7 @@ const (
 
 // Kinds lists the kinds, the most urgent first.
 func Kinds() []Kind {
-	return []Kind{Emergency, Safety, HeatUnknown, NeedsPerson, CheckIn, Unfinished, UnsafeFood, Timer, MissionAsks, Ready, MissionNews, Test}
+	return []Kind{Emergency, Safety, HeatUnknown, NeedsPerson, CheckIn, Unfinished, UnsafeFood, Timer, MissionAsks, AgentAsks, Ready, MissionNews, Test}
 }
 
 // An Alert is something to tell a person at a time.

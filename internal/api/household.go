@@ -22,7 +22,7 @@ func (s *Server) householdRoutes() []route {
 		s.weekRoutes(),
 		s.signalRoutes(),
 		s.marketRoutes(),
-		s.missionRoutes(), s.missionPartyRoutes(), s.taskRoutes(), s.portionRoutes(),
+		s.missionRoutes(), s.missionPartyRoutes(), s.missionRequestRoutes(), s.taskRoutes(), s.portionRoutes(),
 		s.autonomyRoutes(),
 	)
 }

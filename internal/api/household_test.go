@@ -341,10 +341,11 @@ var mayCallAtHome = map[string]string{
 		getAutonomy capAutonomy restoreAutonomy
 		getSignals optIntoSignals optOutOfSignals syncSignals understandWish beginMission listMissions getMission advanceMission answerMission
 		cancelMission amendMission receiveMissionDelivery revokeMissionProvider disputeWithMissionProvider getMissionLog eraseMission getPortions decidePortions
-		listMissionProviders listHubCredentials`,
+		listMissionProviders listHubCredentials listMissionRequests approveMissionRequest declineMissionRequest`,
+	"agent":                           "requestMission",
 	"agent device":                    "proposeMissionEvent",
 	"owner adult_member device":       "putFacets listDoubts",
-	"owner adult_member agent":        "askHousehold askForQuotes orderGroceries listGroceryOrders checkGroceryOrder cancelGroceryOrder",
+	"owner adult_member agent":        "askHousehold askForQuotes orderGroceries listGroceryOrders checkGroceryOrder cancelGroceryOrder getMissionRequest",
 	"owner adult_member agent device": "deriveConstraints",
 	"owner adult_member guardian":     "listConsents grantConsent withdrawConsent",
 	"owner adult_member guardian worker": `exportInventory importInventory addItem changeItem useItem discardItem removeItem undoUse dismissReorder

@@ -61,7 +61,7 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 	if x.Market, err = h.Market.Export(); err != nil {
 		return x, err
 	}
-	if x.Missions, err = h.exportMissions(); err != nil {
+	if x.Missions, err = h.exportMissions(ctx); err != nil {
 		return x, err
 	}
 	x.Departures, err = h.Home.Departures()
@@ -71,7 +71,7 @@ func (h *Hub) ExportHousehold(ctx context.Context) (x Export, err error) {
 // eraseRest tries every part, so that one failure does not spare the others. Missions
 // and the market go before the pantry, which a delivery would fill again.
 func (h *Hub) eraseRest(ctx context.Context) error {
-	return errors.Join(h.Missions.EraseAll(ctx), h.eraseSignals(ctx), h.Market.Erase(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx), h.Autonomy.Erase(ctx))
+	return errors.Join(h.Inbox.Erase(ctx), h.Missions.EraseAll(ctx), h.eraseSignals(ctx), h.Market.Erase(ctx), h.Pantry.Erase(ctx), h.Meter.Erase(ctx), h.Week.Erase(ctx), h.Autonomy.Erase(ctx))
 }
 
 // keepSweeping holds a home to its retention even when nobody asks it anything.

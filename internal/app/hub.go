@@ -38,6 +38,7 @@ import (
 	"github.com/cookwala/cookwala/internal/market/remote"
 	"github.com/cookwala/cookwala/internal/market/signal/optin"
 	"github.com/cookwala/cookwala/internal/mission/holder"
+	"github.com/cookwala/cookwala/internal/mission/inbox"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 	"github.com/cookwala/cookwala/internal/playbook"
 	"github.com/cookwala/cookwala/internal/sim"
@@ -89,6 +90,7 @@ type Hub struct {
 	Signals  *optin.Service
 	Market   *buyer.Service
 	Missions *holder.Service
+	Inbox    *inbox.Service
 	Autonomy *keeper.Keeper
 	Guided   *guided.Service
 	Alerts   *alert.Service
@@ -106,6 +108,8 @@ type Hub struct {
 	endSweeping func()
 	// endSettling is set by openMarket.
 	endSettling func()
+	// endInbox is set by openInbox.
+	endInbox func()
 	// cried is closed when the last event has become an alert.
 	cried chan struct{}
 }
@@ -204,6 +208,7 @@ func OpenHub(ctx context.Context, c HubConfig) (_ *Hub, err error) {
 		h.endSettling()
 		return nil, errors.Join(err, h.Hub.Close(ctx), h.closeAlerts(ctx))
 	}
+	h.openInbox(ctx)
 	for _, contact := range c.Emergency {
 		h.Alerts.SendEmergenciesThrough(contact)
 	}
@@ -226,6 +231,7 @@ func (h *Hub) attendedDryRun(recipe *document.Document, skip []string) (*executi
 func (h *Hub) Close(ctx context.Context) error {
 	defer h.closeMQTT()
 	h.watch.end()
+	h.endInbox()
 	h.Missions.Close()
 	h.endSweeping()
 	h.endSettling()

@@ -15,7 +15,7 @@ func (h *Hub) openMarket(ctx context.Context, c HubConfig, config *hub.Config) {
 	office.AcceptUnsigned = false // an order is real even where the kitchen is simulated
 	h.Market = &buyer.Service{Config: buyer.Config{
 		Vault: h.Vault, Home: h.Home, Pantry: h.Pantry, Rules: h.Rules, Shopping: h.Week.Shopping, Mandates: &office, Keys: config.Keys,
-		Client: c.Providers, Now: config.Now,
+		Client: c.Providers, Now: config.Now, Waits: h.agentWaits("agent/order/", "/week/market"),
 	}}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var settler sync.WaitGroup

@@ -7,6 +7,7 @@ import (
 	"github.com/cookwala/cookwala/internal/hub"
 	"github.com/cookwala/cookwala/internal/mission/credential"
 	"github.com/cookwala/cookwala/internal/mission/holder"
+	"github.com/cookwala/cookwala/internal/mission/inbox"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
 
@@ -26,12 +27,14 @@ type MissionExport struct {
 	Providers   []holder.Provider        `json:"providers"`
 	Credentials []*credential.Credential `json:"credentials"`
 	Portions    *holder.Portions         `json:"portions"`
+	Requests    []inbox.MissionRequest   `json:"requests"`
 }
 
-func (h *Hub) exportMissions() (MissionExport, error) {
+func (h *Hub) exportMissions(ctx context.Context) (MissionExport, error) {
 	list, errList := h.Missions.List()
 	providers, errProviders := h.Missions.Providers()
 	credentials, errCredentials := h.Missions.Credentials()
 	portions, errPortions := h.Missions.Portions()
-	return MissionExport{list, providers, credentials, portions}, errors.Join(errList, errProviders, errCredentials, errPortions)
+	requests, errRequests := h.Inbox.List(ctx)
+	return MissionExport{list, providers, credentials, portions, requests}, errors.Join(errList, errProviders, errCredentials, errPortions, errRequests)
 }

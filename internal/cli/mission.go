@@ -30,7 +30,7 @@ func newMissionCommand(e *env) *cobra.Command {
 		d.signalCommand(), d.tellCommand(), d.tasksCommand(), d.doneCommand(),
 		d.revokeCommand(), d.disputeCommand(), d.exportCommand(), d.verifyCommand(), d.eraseCommand(), d.providersCommand(), d.credentialsCommand(), newMissionDemoCommand(e),
 	)
-	cmd.AddCommand(d.proposalsCommand())
+	cmd.AddCommand(d.proposalsCommand(), d.requestsCommand())
 	cmd.Long = `Ask for a meal, and have the hub plan, buy and cook it.
 
 The commands call a hub, with an adult's token. An id may be left out while only

@@ -34,6 +34,7 @@ var headlines = map[alert.Kind]string{
 	alert.Unfinished:  msg("The cooking did not finish"),
 	alert.UnsafeFood:  msg("Some food must not be eaten: see the pantry"),
 	alert.MissionAsks: msg("A Mission needs you"),
+	alert.AgentAsks:   msg("An agent is waiting for your approval"),
 	alert.MissionNews: msg("There is news of a Mission"),
 	alert.Timer:       msg("A timer has gone off"),
 	alert.Ready:       msg("The food is ready"),

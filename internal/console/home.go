@@ -54,7 +54,8 @@ func (c *Console) home(v *visit) error {
 	return v.show("home", v.T("Home"), struct {
 		Recipes, Doubts int
 		Guided          []*guided.Cook
-	}{len(shelf.Names()), doubts, c.Hub.Guided.UnderWay()})
+		Waiting         waiting
+	}{len(shelf.Names()), doubts, c.Hub.Guided.UnderWay(), c.waiting(v)})
 }
 
 var rank = map[bool]int{true: 0, false: 1}

@@ -8,6 +8,7 @@ import (
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/market"
+	"github.com/cookwala/cookwala/internal/market/buyer"
 	"github.com/cookwala/cookwala/internal/market/markettest"
 	"github.com/cookwala/cookwala/internal/market/remote"
 	"github.com/cookwala/cookwala/internal/market/shop"
@@ -37,4 +38,13 @@ func TestMarketPage(t *testing.T) {
 	quotes.press("Order for 4.50 EUR").says("The grocer has the order")
 	quotes.press("Order for 4.50 EUR").is(200).press("Cancel the order").says("The order was cancelled")
 	s.get("/household/left").says("Foods to buy", "onions", "Your delivery address").lacks("Nothing at all")
+
+	agent := buyer.Asker{Agent: "agent:a", Mandate: s.mandate()}
+	asked, err := s.hub.Market.Ask(s.Context(), agent)
+	s.must(err)
+	_, err = s.hub.Market.Order(s.Context(), agent, "onions", buyer.Wish{Bid: asked.Bids[0].ID})
+	s.must(err)
+	s.get("/").says("An agent is waiting", "An agent's order", "4.50 EUR")
+	s.get("/alerts/" + s.hub.Alerts.Due()[0].ID).press("Approve the order").says("The grocer has the order")
+	s.get("/").lacks("An agent")
 }

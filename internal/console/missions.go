@@ -32,6 +32,7 @@ func (c *Console) missionPages() []page {
 			}
 			return v.goTo(missionsPage)
 		}},
+		{pattern: "POST " + missionsPage + "/requests/{id}/decide", home: adults, serve: c.answerRequest},
 		{pattern: "GET " + one, home: adults, serve: func(v *visit) error { return c.showMission(v, nil) }},
 		{pattern: "POST " + one + "/answer", home: adults, serve: c.onMission(func(v *visit, id string) (*holder.Status, error) {
 			return c.Hub.Missions.Answer(v.Context(), v.Caller, id, v.PostFormValue("question"), v.PostFormValue("choice"))
@@ -130,12 +131,17 @@ func (c *Console) showMissions(v *visit, form wishForm) error {
 	if err != nil {
 		return err
 	}
+	asked, err := c.requests(v)
+	if err != nil {
+		return err
+	}
 	return v.show("missions", v.T("Missions"), struct {
 		wishForm
+		requests
 		Portions      *holder.Portions
 		Missions      []holder.Summary
 		MayAct, Alone bool
-	}{form, portions, all, v.Role != access.Viewer, len(providers) == 0})
+	}{form, asked, portions, all, v.Role != access.Viewer, len(providers) == 0})
 }
 
 // onMission shows a refusal above the Mission as it now stands.

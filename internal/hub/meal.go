@@ -55,7 +55,7 @@ func (h *Hub) StartMeal(ctx context.Context, call Call, asked *MealRequest) (*Me
 
 func (h *Hub) startMeal(ctx context.Context, call Call, asked *MealRequest, requests []*request, receipt *Receipt) error {
 	for _, req := range requests {
-		if err := h.checkNew(ctx, req.ID); err != nil {
+		if err := h.checkNew(ctx, call, req.ID); err != nil {
 			return err
 		}
 	}

@@ -111,7 +111,7 @@ func (h *Hub) letStopFinish(ctx context.Context, device string) {
 }
 
 func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Receipt) (Snapshot, error) {
-	if err := h.checkNew(ctx, req.ID); err != nil {
+	if err := h.checkNew(ctx, call, req.ID); err != nil {
 		return Snapshot{}, err
 	}
 	a, err := h.admit(ctx, call, req)
@@ -146,9 +146,11 @@ func (h *Hub) start(ctx context.Context, call Call, req *request, receipt *Recei
 }
 
 // checkNew reports why there can be no new execution with this id.
-func (h *Hub) checkNew(ctx context.Context, id string) error {
+func (h *Hub) checkNew(ctx context.Context, call Call, id string) error {
 	if h.closed {
 		return denial.Errorf(denial.Unavailable, "the hub is shutting down")
+	} else if call.Role == access.Agent && strings.HasPrefix(id, "mission-") { // a Mission would take the run for its own
+		return denial.Errorf(denial.Invalid, `ids that begin "mission-" are kept for Missions; give the request another`)
 	}
 	used, err := h.Store.Execution(ctx, id)
 	if err == nil && used != nil {

@@ -66,6 +66,7 @@ func (o *Office) Charge(ctx context.Context, mandate *document.Document, order O
 	hash := Hash(mandate)
 	err = o.Store.ChargeMandate(ctx, hash, order.Agent, order.Key, func(account Account, earlier *Charge) (*Charge, error) {
 		if earlier != nil {
+			earlier.AmongListed = order.AmongListed // which is not stored
 			if earlier.Mandate != hash || earlier.Ask != order.Ask {
 				return nil, ErrKeyReused
 			}

@@ -31,6 +31,9 @@ type Ask struct {
 	Agent, Action, Amount, Currency, Provider string
 	// After is how long from now the act will begin, when the mandate has to hold still.
 	After time.Duration
+	// AmongListed is the caller's word that the provider, who is yet to be chosen,
+	// will be one that the mandate lists. No agent may say this.
+	AmongListed bool
 }
 
 // A Store remembers what has happened under each mandate.
@@ -97,6 +100,8 @@ func (o *Office) examine(mandate *document.Document, ask Ask) (func(Account) tru
 	terms, objection, err := o.authenticate(mandate, ask.Agent)
 	if err != nil {
 		return nil, err
+	} else if terms != nil && ask.AmongListed {
+		terms.AllowedProviders = nil
 	}
 	return func(account Account) trust.Decision {
 		switch {

@@ -2,6 +2,7 @@ package mandate
 
 import (
 	"context"
+	"errors"
 
 	"github.com/shopspring/decimal"
 )
@@ -10,11 +11,22 @@ import (
 // as though it had never been made. The key is then free, so the caller must have
 // recorded that its order is over. No agent may ask for this.
 func (o *Office) Refund(ctx context.Context, agent, key string) error {
+	return o.RefundRest(ctx, agent, key, "0")
+}
+
+// RefundRest is Refund for a charge of which some has been used. That much stays in
+// the total for good, up to the whole charge. Calling it again changes nothing.
+func (o *Office) RefundRest(ctx context.Context, agent, key, used string) error {
 	return o.Store.RefundMandate(ctx, agent, key, func(account Account, c *Charge) (string, error) {
-		amount, err := decimal.NewFromString(c.Amount)
-		if err != nil {
+		amount, errAmount := decimal.NewFromString(c.Amount)
+		kept, errKept := decimal.NewFromString(used)
+		if err := errors.Join(errAmount, errKept); err != nil {
 			return "", err
 		}
-		return add(account.Spent[c.Currency], amount.Neg().StringFixed(-amount.Exponent()))
+		rest := amount
+		if kept.IsPositive() {
+			rest = amount.Sub(decimal.Min(kept, amount))
+		}
+		return add(account.Spent[c.Currency], rest.Neg().StringFixed(-rest.Exponent()))
 	})
 }

@@ -69,5 +69,5 @@ func readingTools() []tool {
 func watchingTools() []tool { return []tool{watchRun(), stopRun()} }
 
 func actingTools() []tool {
-	return []tool{getMandate(), startRun(), getConstraints(), askQuotes(), placeOrder(), getOrder(), cancelOrder()}
+	return []tool{getMandate(), startRun(), getConstraints(), askQuotes(), placeOrder(), getOrder(), cancelOrder(), openMission(), getMission()}
 }

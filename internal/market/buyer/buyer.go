@@ -47,6 +47,8 @@ type Config struct {
 	Keys   func() (trust.Keyring, error)
 	Client remote.Client
 	Now    func() time.Time
+	// Waits is told when an order begins to wait for an adult, and when it no longer does.
+	Waits func(ctx context.Context, id string, waits bool)
 }
 
 // A Service is safe for concurrent use.
@@ -222,6 +224,9 @@ func (s *Service) Erase(ctx context.Context) error {
 	defer s.mu.Unlock()
 	s.rounds = nil
 	s.erasures++
+	for _, r := range s.Vault.Records(kindOrder) {
+		s.Waits(ctx, r.ID, false)
+	}
 	var gone []vault.Record
 	for _, r := range slices.Concat(s.Vault.Records(kindSettings), s.Vault.Records(kindOrder)) {
 		gone = append(gone, vault.Record{Kind: r.Kind, ID: r.ID})

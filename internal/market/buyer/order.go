@@ -148,6 +148,7 @@ func (s *Service) begin(ctx context.Context, by Asker, key string, wish Wish) (i
 		order.Mandate = by.Mandate.Canonical()
 		if slices.ContainsFunc(all, func(old record) bool { return old.brings(order.Items, order.At) }) {
 			order.State, order.Problem = market.AwaitingApproval, "another order is already bringing some of this"
+			s.Waits(ctx, order.ID, true)
 		}
 	}
 	return order.ID, s.put(ctx, kindOrder, order.ID, order, room...)
@@ -291,6 +292,11 @@ func (s *Service) save(ctx context.Context, r *record) error {
 		if old.ID == r.ID && bytes.Equal(old.Data, data) {
 			return nil
 		} else if old.ID == r.ID {
+			// The alert is first, so that no crash leaves an order waiting that nobody has heard of.
+			var was Order
+			if waits := r.State == market.AwaitingApproval; json.Unmarshal(old.Data, &was) != nil || waits != (was.State == market.AwaitingApproval) {
+				s.Waits(ctx, r.ID, waits)
+			}
 			return s.Vault.Apply(context.WithoutCancel(ctx), vault.Record{Kind: kindOrder, ID: r.ID, Data: data})
 		}
 	}

@@ -76,9 +76,19 @@ type Request struct {
 
 // Create begins a Mission. The same caller's key again gives the same one.
 func (s *Service) Create(ctx context.Context, by access.Caller, key string, r Request) (*Status, error) {
+	return s.CreateAmong(ctx, by, key, r, func(Provider) bool { return true })
+}
+
+// IDOf is the id that a caller's key gives a Mission.
+func (s *Service) IDOf(by access.Caller, key string) string {
+	return fmt.Sprintf("%s%.8x", idPrefix, sha256.Sum256([]byte(s.Signer.String()+"\n"+by.ID+"\n"+key)))
+}
+
+// CreateAmong is Create with only some of the home's providers. The others are never asked, and can add nothing to its log.
+func (s *Service) CreateAmong(ctx context.Context, by access.Caller, key string, r Request, admits func(Provider) bool) (*Status, error) {
 	s.creating.Lock()
 	defer s.creating.Unlock()
-	id := fmt.Sprintf("%s%.8x", idPrefix, sha256.Sum256([]byte(s.Signer.String()+"\n"+by.ID+"\n"+cmp.Or(key, rand.Text()))))
+	id := s.IDOf(by, cmp.Or(key, rand.Text()))
 	if old, err := s.Status(ctx, id); err == nil {
 		if first := old.History[0].Payload.Mission; !reflect.DeepEqual(first.Intent.Summary, r.Wish.Summary()) {
 			return nil, denial.Errorf(denial.KeyReused, "this Idempotency-Key has been used for another Mission; send a new key")
@@ -91,6 +101,7 @@ func (s *Service) Create(ctx context.Context, by access.Caller, key string, r Re
 	if err != nil {
 		return nil, err
 	}
+	providers = slices.DeleteFunc(providers, func(p Provider) bool { return !admits(p) })
 	m, err := s.draft(ctx, id, by, r, providers)
 	if err != nil {
 		return nil, err
