@@ -13,7 +13,7 @@ func newExportCommand(e *env) *cobra.Command {
 	var lang, output, dataDir string
 	cmd := &cobra.Command{
 		Use:   "export cooklang|schema-org RECIPE",
-		Short: "Write a recipe as Cooklang or schema.org JSON-LD",
+		Short: "Write a recipe as Cooklang or schema.org JSON-LD, or a log for LeRobot or OpenTelemetry",
 		Long: `Write a recipe's name, ingredients and steps as Cooklang or schema.org JSON-LD.
 
 RECIPE is a path, - for standard input, or the name of one of your own or the
@@ -25,7 +25,7 @@ points, so the result is for people and not for devices.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			exporter, known := importer.Exporters[args[0]]
 			if !known {
-				return usageErrorf("%q is not a format: give cooklang or schema-org", args[0])
+				return usageErrorf("%q is not a format: give cooklang or schema-org for a recipe, or lerobot or otel for a log", args[0])
 			}
 			if err := checkLang(lang); err != nil {
 				return err
@@ -57,5 +57,6 @@ points, so the result is for people and not for devices.`,
 	cmd.Flags().StringVar(&lang, "lang", "en", "the `language` to write, if the recipe has it")
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "write to this `file`, or - for standard output")
 	dataFlag(cmd, &dataDir)
+	cmd.AddCommand(newExportLeRobotCommand(e), newExportOTelCommand(e))
 	return cmd
 }

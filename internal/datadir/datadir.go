@@ -29,6 +29,8 @@ const (
 	// key. That is HouseholdKey unless it is kept elsewhere.
 	HouseholdSlots = "household.slots"
 	HouseholdKey   = "household.key"
+	// ExportKey keys the ids that stand for those of logs in open data.
+	ExportKey = "export.key"
 	// AsidePrefix begins the name of a subfolder with what a restore replaced.
 	AsidePrefix = "replaced-"
 	// Stage is where a backup is unpacked and checked, so that renames can bring
