@@ -3,6 +3,8 @@ package api_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -10,8 +12,10 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/alert"
+	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/mandate"
@@ -193,10 +197,13 @@ func TestAnAgentsMissionKeepsToItsMandate(t *testing.T) {
 			s.Error(p.Detail)
 		}
 		a := s.host(object{"allowedProviders": []string{listed.ID()}, "spendCap": inEuros("25"), "confirmBefore": []string{"new_provider"}})
-		path := " /mission-requests/" + into[inbox.MissionRequest](s.call("POST /mission-requests", object{
-			"text": aBreakfast + ", porridge", "replies": []object{{"field": "dish", "answer": "porridge"}}, "mandate": document.Raw(a.mandate.Canonical()),
-		}, a.token).is(200)).ID
-		id := into[inbox.MissionRequest](s.call("POST"+path+"/approve", nil).is(200)).Details.MissionID
+		begin := func() (path, id string) {
+			path = " /mission-requests/" + into[inbox.MissionRequest](s.call("POST /mission-requests", object{
+				"text": aBreakfast + ", porridge", "replies": []object{{"field": "dish", "answer": "porridge"}}, "mandate": document.Raw(a.mandate.Canonical()),
+			}, a.token).is(200)).ID
+			return path, into[inbox.MissionRequest](s.call("POST"+path+"/approve", nil).is(200)).Details.MissionID
+		}
+		path, id := begin()
 		if r := a.sees(path, inbox.Opened, "20"); *r.Mission != (inbox.Progress{State: "planning"}) {
 			s.Errorf("%+v", r.Mission)
 		}
@@ -212,6 +219,55 @@ func TestAnAgentsMissionKeepsToItsMandate(t *testing.T) {
 		for range 2 { // the fee stays spent
 			s.later(time.Minute)
 			a.sees(path, inbox.Opened, "0.10")
+		}
+
+		// An order whose cancellation nobody confirms may have to be paid for.
+		path, id = begin()
+		synctest.Wait()
+		town.Open(listed.Host, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }))
+		s.call("POST /missions/"+id+"/cancel", nil).is(200)
+		for _, wait := range []time.Duration{0, 25 * time.Hour} {
+			s.later(wait)
+			s.call("POST /missions/"+id+"/advance", nil).is(200)
+		}
+		s.later(time.Minute)
+		if m := into[api.MissionStatus](s.call("GET /missions/"+id, nil)).Mission; m.Closure == nil {
+			s.Error("its log is still open")
+		}
+		a.sees(path, inbox.Opened, "20.10")
+	})
+}
+
+func (s shoppers) stockForPorridge() {
+	for _, food := range []string{"oats", "milk", "sugar", "salt"} {
+		s.call("POST /inventory/items", object{"name": food, "qty": object{"value": 2, "unit": "kg"}}).is(201)
+	}
+}
+
+func TestAnAgentFollowsItsMissionToTheTable(t *testing.T) {
+	withRequests(t, func(s shoppers, _ *providertest.Town) {
+		s.stockForPorridge()
+		a := s.host(nil)
+		path := a.waits()
+		id := into[inbox.MissionRequest](s.call("POST"+path+"/approve", nil).is(200)).Details.MissionID
+		s.later(19 * time.Hour)
+		var told []string
+		for range 90 {
+			m := into[inbox.MissionRequest](a.call("GET"+path, nil, a.token).is(200)).Mission
+			if told = append(told, m.State); m.Run != "" {
+				if run := into[execution.Status](s.do("GET /v1/executions/"+m.Run, nil, a.token).is(200)); run.State == execution.NeedsHuman {
+					confirm, seq := "POST /v1/executions/"+m.Run+"/resume", fmt.Sprint("If-Match: ", run.Seq)
+					s.do(confirm, nil, s.key(), seq, a.token).is(403)
+					s.do(confirm, nil, s.key(), seq, "Authorization: Bearer "+s.secret)
+				}
+			}
+			time.Sleep(time.Minute)
+		}
+		s.later(3 * time.Hour) // its chores lapse
+		s.later(time.Minute)
+		told = append(told, a.sees(path, inbox.Opened, "0").Mission.State)
+		if got := strings.Join(slices.Compact(told), " "); got != "planning cooking done" {
+			s.Errorf("the agent is told: %s; %+v", got, into[api.MissionStatus](s.call("GET /missions/"+id, nil)).Mission.Outcome)
 		}
 	})
 }
@@ -231,9 +287,7 @@ func (v dyingVault) Apply(ctx context.Context, records ...vault.Record) error {
 
 func TestAnApprovalThatIsCutShortChargesOnce(t *testing.T) {
 	withRequests(t, func(s shoppers, _ *providertest.Town) {
-		for _, food := range []string{"oats", "milk", "sugar", "salt"} {
-			s.call("POST /inventory/items", object{"name": food, "qty": object{"value": 2, "unit": "kg"}}).is(201)
-		}
+		s.stockForPorridge()
 		// The writes are the approval, the Mission's file, and that it is opened.
 		for cut := range 3 {
 			a, writes := s.host(object{"spendCap": inEuros("20")}), cut

@@ -91,6 +91,11 @@ assert.equal(run.state, "completed");
 run = await call("start_run", { recipe_id: id, human_present: true });
 assert.match((await call("stop_run", { run_id: run.id })).state, /^stop/);
 
+const request = await call("open_mission", { wish: "dinner for 2 tomorrow at 19:30, under 10 USD" });
+assert.equal(request.state, "awaiting_approval");
+await asOwner(`/cookwala/household/mission-requests/${request.id}/approve`);
+assert.equal((await call("get_mission", { request_id: request.id })).state, "opened");
+
 assert.deepEqual([...uncalled], []);
 console.log(`called ${tools.length} tools`);
 await client.close();
