@@ -35,6 +35,7 @@ and 2 when the command line is wrong.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newAgentbenchCommand(e),
 		newAutonomyCommand(e),
 		newBackupCommand(e),
 		newCampaignCommand(e),

@@ -111,6 +111,7 @@ func (c *Console) hubPages() []page {
 
 		c.workbenchPages(),
 		c.cookbenchPages(),
+		c.agentbenchPages(),
 
 		c.recipesPages(),
 		c.structurePages(),
