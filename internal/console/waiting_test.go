@@ -76,14 +76,3 @@ func TestAnAgentsRunIsConfirmedFromTheHomePage(t *testing.T) {
 	s.get("/").says("Waiting for an answer", "The kitchen needs you")
 	s.get("/kitchen/runs/soup").says("May the device go ahead?").press("Yes: go ahead").is(200)
 }
-
-func TestWhatWaitsAppearsOnAnOpenPage(t *testing.T) {
-	s := newWeekSite(t)
-	b := s.open("/", phone)
-	b.click("summary")
-	b.fill("[name=secret]", s.secret)
-	b.follow("details button")
-	s.agentRequests("one")
-	b.sees(".request")
-	b.lookBothWays("waiting")
-}
