@@ -72,6 +72,8 @@ type route struct {
 	name, summary string
 	// who may call it; nil is anyone.
 	who []access.Role
+	// tokenless lets in the caller of a hub that asks for no token, though not an operator.
+	tokenless bool
 	// children lets in a child's token by its role. Elsewhere that counts as a viewer's.
 	children bool
 	// home is who in the household may, beside any of who. With it, a route needs

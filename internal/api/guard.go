@@ -44,7 +44,7 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 		if err := admitAtHome(w, c, rt); err != nil {
 			return err
 		}
-	case rt.who == nil:
+	case rt.who == nil, rt.tokenless && c.Caller == access.Local:
 	case c.Role == "":
 		w.Header().Set("WWW-Authenticate", `Bearer realm="cookwala"`)
 		if s.Node != nil {

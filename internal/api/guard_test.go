@@ -18,10 +18,11 @@ import (
 
 // mayCall is written out apart from the routes, so that a change to either is noticed.
 var mayCall = map[string]string{
+	"agent": "callMCP",
 	"stranger viewer cook agent device operator": `stopExecution stopAll getCapabilities discoverDevice getSafetyLimits listRecalls
 		reportIncident listKeys getRoot getIndex getOpenAPI getConformance getHealth`,
 	"viewer cook agent device operator": `listExecutions getExecution getExecutionLog getTrace getLedger streamEvents listDevices getDevice getMetrics
-		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool envelopeTool ladderTool convertTool
+		listRecipes getRecipe listPresets listOperations hashTool verifyTool validateTool dryrunTool searchTool getCaller envelopeTool ladderTool convertTool
 		humanitarianTool constraintsTool smsTool planTool getMeal`,
 	"cook agent operator": "startExecution startMeal checkMandate chargeMandate",
 	"cook operator":       "resumeExecution pauseExecution injectFault addRecall revokeMandate getPresence checkIn checkOut getSoil washed washedAll",

@@ -23,7 +23,7 @@ func (s *Server) agentRoutes() []route {
 		serve: func(w http.ResponseWriter, c *call) error { return reply(w, http.StatusOK, cookwalaJSON, c.Identity()) },
 	}, {
 		method: "POST", path: "/v1/mcp", name: "callMCP", summary: "Speak the Model Context Protocol, over streamable HTTP. A person's token is refused.",
-		who: []access.Role{access.Agent, access.Operator}, takes: document.Raw{}, gives: document.Raw{}, media: plainJSON, serve: s.serveMCP,
+		who: []access.Role{access.Agent}, tokenless: true, takes: document.Raw{}, gives: document.Raw{}, media: plainJSON, serve: s.serveMCP,
 		params: []param{{in: "header", name: mandateHeader, meaning: "The agent's signed mandate, in base64. It adds the tools that act."}},
 	}}
 }
