@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/cookwala/cookwala/document"
-	"github.com/cookwala/cookwala/internal/plaintext"
+	"github.com/cookwala/cookwala/internal/plaintext/digit"
 )
 
 type form struct {
@@ -125,7 +125,7 @@ func plain(text string) string {
 		case unicode.Is(unicode.Cf, r):
 			return -1
 		case unicode.IsDigit(r):
-			return plaintext.Digit(r)
+			return digit.Plain(r)
 		case unicode.Is(unicode.Pd, r):
 			return '-'
 		}

@@ -6,7 +6,6 @@ import (
 	"mime"
 	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
@@ -71,14 +70,4 @@ func charsetOf(data []byte, mediaType string) (name string, certain bool) {
 		return "windows-1256", false
 	}
 	return "windows-1252", false
-}
-
-// Digit returns the ASCII for a decimal digit of any script.
-func Digit(r rune) rune {
-	// Unicode keeps digits in runs of ten, from zero, and some runs adjoin.
-	zero := r
-	for unicode.IsDigit(zero - 1) {
-		zero--
-	}
-	return '0' + (r-zero)%10
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/denial"
-	"github.com/cookwala/cookwala/internal/plaintext"
+	"github.com/cookwala/cookwala/internal/plaintext/digit"
 	"github.com/cookwala/cookwala/internal/rescue/perishable"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -228,7 +228,7 @@ func (i Item) tidied() Item {
 		case r == ' ' || r == '-':
 			return -1
 		case unicode.IsDigit(r):
-			return plaintext.Digit(r)
+			return digit.Plain(r)
 		}
 		return r
 	}, i.GTIN)

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/cookwala/cookwala/internal/plaintext"
+	"github.com/cookwala/cookwala/internal/plaintext/digit"
 )
 
 // A lotVerdict is what a recall of an item's product says of its lot.
@@ -25,7 +25,7 @@ func plainLot(lot string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsDigit(r):
-			return plaintext.Digit(r)
+			return digit.Plain(r)
 		case unicode.IsLetter(r):
 			return unicode.ToUpper(r)
 		}

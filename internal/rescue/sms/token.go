@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/cookwala/cookwala/internal/plaintext"
+	"github.com/cookwala/cookwala/internal/plaintext/digit"
 )
 
 // A token is one word of a message.
@@ -50,7 +50,7 @@ func plain(r rune) rune {
 	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		return -1
 	case unicode.IsDigit(r):
-		return plaintext.Digit(r)
+		return digit.Plain(r)
 	case r == '٫':
 		return '.'
 	case r == '−', unicode.Is(unicode.Pd, r):

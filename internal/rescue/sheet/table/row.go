@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/cookwala/cookwala/internal/plaintext"
+	"github.com/cookwala/cookwala/internal/plaintext/digit"
 )
 
 // A Row is one row of data. Its methods take a column's name. For a cell that is
@@ -123,7 +123,7 @@ func Plain(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsDigit(r):
-			return plaintext.Digit(r)
+			return digit.Plain(r)
 		case unicode.Is(unicode.Cf, r):
 			return -1
 		case r == '−' || unicode.Is(unicode.Pd, r):

@@ -5,20 +5,21 @@ import (
 
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/sms/reply"
 )
 
 // pickupTime is how long a claim by text leaves for fetching the food.
 const pickupTime = 2 * time.Hour
 
-func (e *errand) claim() (*reply, error) {
+func (e *errand) claim() (*reply.Reply, error) {
 	o, lines, err := e.find(e.m.Offer)
 	switch {
 	case err != nil:
 		return nil, err
 	case o.Donor == e.org.ID:
-		return nil, refuse(ownOffer, facts{code: o.Code})
+		return nil, refuse(reply.OwnOffer, reply.Facts{Code: o.Code})
 	case !e.org.Receives():
-		return nil, refuse(notReceiver, facts{})
+		return nil, refuse(reply.NotReceiver, reply.Facts{})
 	case o.State != humanitarian.Offered:
 		return nil, e.gone(o)
 	}
@@ -28,11 +29,11 @@ func (e *errand) claim() (*reply, error) {
 		switch {
 		case e.m.All:
 		case len(lines) > 1:
-			return nil, refuse(whichLine, facts{code: o.Code, text: lineList(o, lines)})
+			return nil, refuse(reply.WhichLine, reply.Facts{Code: o.Code, Text: lineList(o, lines)})
 		case *e.m.Kg == 0:
-			return nil, refuse(noWeight, facts{})
+			return nil, refuse(reply.NoWeight, reply.Facts{})
 		case *e.m.Kg > line.Kg:
-			return nil, refuse(tooMuch, facts{code: o.Code, kg: line.Kg})
+			return nil, refuse(reply.TooMuch, reply.Facts{Code: o.Code, Kg: line.Kg})
 		default:
 			line.Kg = *e.m.Kg
 		}
@@ -48,7 +49,7 @@ func (e *errand) claim() (*reply, error) {
 	if _, err = e.AddClaim(vetted, rescue.AnyVersion); rescue.Is(err, rescue.TooEarly) {
 		return nil, e.notYet(o)
 	}
-	return say(claimed, facts{code: o.Code, time: clock(&e.View, pickupBy), text: place(o.Site)}), err
+	return reply.Say(reply.Claimed, reply.Facts{Code: o.Code, Time: clock(&e.View, pickupBy), Text: place(o.Site)}), err
 }
 
 func (e *errand) notYet(o *humanitarian.Offer) error {
@@ -56,7 +57,7 @@ func (e *errand) notYet(o *humanitarian.Offer) error {
 	if err != nil {
 		return err
 	}
-	return refuse(tooEarly, facts{code: o.Code, time: clock(&e.View, turn.Add(time.Minute-1))})
+	return refuse(reply.TooEarly, reply.Facts{Code: o.Code, Time: clock(&e.View, turn.Add(time.Minute-1))})
 }
 
 // gone says why an offer cannot be claimed, and where the rest of it is.
@@ -66,7 +67,7 @@ func (e *errand) gone(o *humanitarian.Offer) error {
 	case err != nil:
 		return err
 	case o.State == humanitarian.Claimed && claim.Claimant == e.org.ID:
-		return refuse(alreadyYours, facts{code: o.Code, time: clock(&e.View, instant(claim.PickupBy))})
+		return refuse(reply.AlreadyYours, reply.Facts{Code: o.Code, Time: clock(&e.View, instant(claim.PickupBy))})
 	}
 	for ids := append([]string{}, o.Remainders...); len(ids) > 0; ids = ids[1:] {
 		switch rest, err := e.Offer(ids[0]); {
@@ -74,12 +75,12 @@ func (e *errand) gone(o *humanitarian.Offer) error {
 		case err != nil:
 			return err
 		case rest.State == humanitarian.Offered:
-			return refuse(restLeft, facts{code: rest.Code, kg: totalKg(rest)})
+			return refuse(reply.RestLeft, reply.Facts{Code: rest.Code, Kg: totalKg(rest)})
 		default:
 			ids = append(ids, rest.Remainders...)
 		}
 	}
-	return refuse(stands[o.State], facts{code: o.Code})
+	return refuse(reply.Stands[o.State], reply.Facts{Code: o.Code})
 }
 
 func earlier(a, b time.Time) time.Time {

@@ -7,10 +7,11 @@ import (
 
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/sms/reply"
 )
 
 // dist names no offers: the message does not say which food was served.
-func (e *errand) dist() (*reply, error) {
+func (e *errand) dist() (*reply.Reply, error) {
 	site, err := e.site()
 	if err != nil {
 		return nil, err
@@ -28,7 +29,7 @@ func (e *errand) dist() (*reply, error) {
 		return nil, err
 	}
 	n, err := e.store.AddServing(e.Context(), added.Doc.ID, e.Now)
-	return say(served, facts{code: "D" + strconv.FormatInt(n, 10), meals: *e.m.Meals}), err
+	return reply.Say(reply.Served, reply.Facts{Code: "D" + strconv.FormatInt(n, 10), Meals: *e.m.Meals}), err
 }
 
 // servingNumber reads a code such as D12. An offer's code has a second letter.
@@ -39,7 +40,7 @@ func servingNumber(code string) (int64, bool) {
 }
 
 // menu adds to the figures that the distribution already has.
-func (e *errand) menu() (*reply, error) {
+func (e *errand) menu() (*reply.Reply, error) {
 	n, _ := servingNumber(e.m.Distribution)
 	id, err := e.store.Serving(e.Context(), n)
 	if err != nil {
@@ -58,12 +59,12 @@ func (e *errand) menu() (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := facts{code: "D" + strconv.FormatInt(n, 10)}
-	if f.finding = firstFinding(added.Findings, humanitarian.Block); f.finding != "" {
-		return say(doNotServe, f), nil
+	f := reply.Facts{Code: "D" + strconv.FormatInt(n, 10)}
+	if f.Finding = firstFinding(added.Findings, humanitarian.Block); f.Finding != "" {
+		return reply.Say(reply.DoNotServe, f), nil
 	}
-	if f.finding = firstFinding(added.Findings, humanitarian.Warn); f.finding != "" {
-		return say(menuBut, f), nil
+	if f.Finding = firstFinding(added.Findings, humanitarian.Warn); f.Finding != "" {
+		return reply.Say(reply.MenuBut, f), nil
 	}
-	return say(menuNoted, f), nil
+	return reply.Say(reply.MenuNoted, f), nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/sms"
+	"github.com/cookwala/cookwala/internal/rescue/sms/reply"
 )
 
 // An errand is one command at the desk of the organization that sent it.
@@ -20,15 +21,15 @@ type errand struct {
 }
 
 // A refusal is a reply to a command that has changed nothing.
-type refusal struct{ *reply }
+type refusal struct{ *reply.Reply }
 
-func (r refusal) Error() string { return r.in("en") }
+func (r refusal) Error() string { return r.In("en") }
 
-func refuse(p phrase, f facts) error { return refusal{say(p, f)} }
+func refuse(p reply.Phrase, f reply.Facts) error { return refusal{reply.Say(p, f)} }
 
 // run returns the reply, and whether the command was carried out.
-func (e *errand) run() (r *reply, done bool, _ error) {
-	work := map[sms.Command]func() (*reply, error){
+func (e *errand) run() (r *reply.Reply, done bool, _ error) {
+	work := map[sms.Command]func() (*reply.Reply, error){
 		sms.Offer: e.offer, sms.Claim: e.claim, sms.Hand: e.hand, sms.Dist: e.dist, sms.Menu: e.menu, sms.Cancel: e.cancel,
 	}[e.m.Command]
 	err := e.Together(func() (err error) {
@@ -36,7 +37,7 @@ func (e *errand) run() (r *reply, done bool, _ error) {
 		return err
 	})
 	if ours, ok := errors.AsType[refusal](err); ok {
-		return ours.reply, false, nil
+		return ours.Reply, false, nil
 	}
 	if cores, ok := errors.AsType[*rescue.Error](err); ok {
 		return e.explain(cores), false, nil
@@ -45,21 +46,21 @@ func (e *errand) run() (r *reply, done bool, _ error) {
 }
 
 // explain words a refusal by the core, whose own text is English and too long.
-func (e *errand) explain(refused *rescue.Error) *reply {
+func (e *errand) explain(refused *rescue.Error) *reply.Reply {
 	code, _, _ := strings.Cut(e.m.Offer+e.m.ID+e.m.Distribution, "-")
 	switch refused.Code {
 	case rescue.NotFound:
-		return say(unknownCode, facts{code: code})
+		return reply.Say(reply.UnknownCode, reply.Facts{Code: code})
 	case rescue.Forbidden:
-		return say(notYours, facts{code: code})
+		return reply.Say(reply.NotYours, reply.Facts{Code: code})
 	case rescue.IllegalMove:
-		return say(stands[refused.State], facts{code: code})
+		return reply.Say(reply.Stands[refused.State], reply.Facts{Code: code})
 	case rescue.PersonalData:
-		return say(personalData, facts{})
+		return reply.Say(reply.PersonalData, reply.Facts{})
 	case rescue.Blocked:
-		return say(notListed, facts{finding: firstFinding(refused.Findings, humanitarian.Block)})
+		return reply.Say(reply.NotListed, reply.Facts{Finding: firstFinding(refused.Findings, humanitarian.Block)})
 	}
-	return say(outOfRange, facts{example: e.m.Command.Example()})
+	return reply.Say(reply.OutOfRange, reply.Facts{Example: e.m.Command.Example()})
 }
 
 func firstFinding(findings []humanitarian.Finding, severity humanitarian.Severity) string {
@@ -72,7 +73,7 @@ func firstFinding(findings []humanitarian.Finding, severity humanitarian.Severit
 // site returns the sender's, which offers and distributions cannot do without.
 func (e *errand) site() (humanitarian.Site, error) {
 	if e.org.Site == nil {
-		return humanitarian.Site{}, refuse(noSite, facts{})
+		return humanitarian.Site{}, refuse(reply.NoSite, reply.Facts{})
 	}
 	return *e.org.Site, nil
 }
@@ -94,7 +95,7 @@ func (e *errand) find(name string) (*humanitarian.Offer, []int, error) {
 		}
 	}
 	if chosen == nil {
-		return nil, nil, refuse(whichLine, facts{code: o.Code, text: lineList(o, all)})
+		return nil, nil, refuse(reply.WhichLine, reply.Facts{Code: o.Code, Text: lineList(o, all)})
 	}
 	return o, chosen, nil
 }
@@ -116,7 +117,7 @@ func lineList(o *humanitarian.Offer, lines []int) string {
 	var names []string
 	labels := lineLabels(o)
 	for _, i := range lines {
-		names = append(names, o.Code+"-"+labels[i]+" "+clip(o.Items[i].Name, 14))
+		names = append(names, o.Code+"-"+labels[i]+" "+reply.Clip(o.Items[i].Name, 14))
 	}
 	return strings.Join(names, ", ")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/sms"
+	"github.com/cookwala/cookwala/internal/rescue/sms/reply"
 )
 
 // A source is who has a line of an offer for the sender to take, and how much.
@@ -18,7 +19,7 @@ type source struct {
 	kg   float64
 }
 
-func (e *errand) hand() (*reply, error) {
+func (e *errand) hand() (*reply.Reply, error) {
 	o, lines, err := e.find(e.m.Offer)
 	if err != nil {
 		return nil, err
@@ -35,11 +36,11 @@ func (e *errand) hand() (*reply, error) {
 	failed := e.m.Findings(o.Items[from.line].Storage)
 	switch {
 	case total.IsZero():
-		return nil, refuse(faults[sms.NoReason], facts{example: "HAND " + e.m.Offer + " 0 REJ " + kilos(from.kg) + " PACK T?", command: sms.Hand})
+		return nil, refuse(reply.Faults[sms.NoReason], reply.Facts{Example: "HAND " + e.m.Offer + " 0 REJ " + reply.Kilos(from.kg) + " PACK T?", Command: sms.Hand})
 	case total.GreaterThan(decimal.NewFromFloat(from.kg)):
-		return nil, refuse(tooMuch, facts{code: o.Code, kg: from.kg})
+		return nil, refuse(reply.TooMuch, reply.Facts{Code: o.Code, Kg: from.kg})
 	case e.m.Readings == nil: // for ambient food too: a handover is not valid without one
-		return nil, refuse(noReading, facts{example: e.withReading(), command: sms.Hand})
+		return nil, refuse(reply.NoReading, reply.Facts{Example: e.withReading(), Command: sms.Hand})
 	case failed != nil && line.KgAccepted > 0:
 		line.KgAccepted, line.KgRejected, line.Reason = 0, total.InexactFloat64(), humanitarian.TempOutOfRange
 	}
@@ -56,20 +57,20 @@ func (e *errand) hand() (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := facts{code: o.Code, kg: line.KgAccepted, rejected: line.KgRejected, finding: firstFinding(added.Findings, humanitarian.Block)}
+	f := reply.Facts{Code: o.Code, Kg: line.KgAccepted, Rejected: line.KgRejected, Finding: firstFinding(added.Findings, humanitarian.Block)}
 	switch {
 	case failed != nil:
-		f.finding = failed[0]
-		return say(turnedAway, f), nil
-	case f.finding != "" && line.KgAccepted > 0:
-		return say(doNotServe, f), nil
+		f.Finding = failed[0]
+		return reply.Say(reply.TurnedAway, f), nil
+	case f.Finding != "" && line.KgAccepted > 0:
+		return reply.Say(reply.DoNotServe, f), nil
 	case line.KgRejected > 0:
-		return say(handedInPart, f), nil
+		return reply.Say(reply.HandedInPart, f), nil
 	}
-	if f.finding = firstFinding(added.Findings, humanitarian.Warn); f.finding != "" {
-		return say(handedBut, f), nil
+	if f.Finding = firstFinding(added.Findings, humanitarian.Warn); f.Finding != "" {
+		return reply.Say(reply.HandedBut, f), nil
 	}
-	return say(handed, f), nil
+	return reply.Say(reply.Handed, f), nil
 }
 
 // source finds the one line, of those named, that the sender can still receive.
@@ -80,9 +81,9 @@ func (e *errand) source(o *humanitarian.Offer, lines []int) (source, error) {
 	case err != nil:
 		return source{}, err
 	case o.Donor == e.org.ID:
-		return source{}, refuse(ownOffer, facts{code: o.Code})
+		return source{}, refuse(reply.OwnOffer, reply.Facts{Code: o.Code})
 	case claim == nil || !o.State.Leads(humanitarian.Collected) && !slices.Contains(inCustody, o.State):
-		return source{}, refuse(stands[o.State], facts{code: o.Code})
+		return source{}, refuse(reply.Stands[o.State], reply.Facts{Code: o.Code})
 	}
 	custody, err := e.Custody(o)
 	if err != nil {
@@ -108,11 +109,11 @@ func (e *errand) source(o *humanitarian.Offer, lines []int) (source, error) {
 	}
 	switch {
 	case !fetches && (possible == nil || !e.org.Receives()):
-		return source{}, refuse(notYours, facts{code: o.Code})
+		return source{}, refuse(reply.NotYours, reply.Facts{Code: o.Code})
 	case possible == nil:
-		return source{}, refuse(nothingLeft, facts{code: o.Code})
+		return source{}, refuse(reply.NothingLeft, reply.Facts{Code: o.Code})
 	case len(possible) > 1:
-		return source{}, refuse(whichLine, facts{code: o.Code, text: lineList(o, possible)})
+		return source{}, refuse(reply.WhichLine, reply.Facts{Code: o.Code, Text: lineList(o, possible)})
 	}
 	return found, nil
 }
@@ -122,13 +123,13 @@ var inCustody = []humanitarian.State{humanitarian.Collected, humanitarian.Delive
 // withReading is the sender's message with a gap for the temperature. A figure
 // there would be sent back by someone without a thermometer.
 func (e *errand) withReading() string {
-	text := "HAND " + e.m.Offer + " " + kilos(*e.m.KgAccepted)
+	text := "HAND " + e.m.Offer + " " + reply.Kilos(*e.m.KgAccepted)
 	if e.m.KgRejected != nil {
 		code := e.m.ReasonCode
 		if e.m.Reason == humanitarian.OtherReason {
 			code = "OTHER"
 		}
-		text += " REJ " + kilos(*e.m.KgRejected) + " " + code
+		text += " REJ " + reply.Kilos(*e.m.KgRejected) + " " + code
 	}
 	return text + " T?"
 }

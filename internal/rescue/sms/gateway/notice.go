@@ -10,6 +10,7 @@ import (
 
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/rescue/sms/reply"
 )
 
 // A Notice is a message in the outbox.
@@ -98,7 +99,7 @@ func (c *crier) cry(e rescue.Event) error {
 	case rescue.OfferCreated:
 		return c.announce(o, e)
 	case rescue.OfferReopened:
-		return cmp.Or(c.tell(e.Orgs, e, Change, say(openAgain, facts{code: o.Code})), c.announce(o, e))
+		return cmp.Or(c.tell(e.Orgs, e, Change, reply.Say(reply.OpenAgain, reply.Facts{Code: o.Code})), c.announce(o, e))
 	case rescue.OfferClaimed:
 		return c.taken(o, e, donor)
 	case rescue.OfferRecalled:
@@ -107,7 +108,7 @@ func (c *crier) cry(e rescue.Event) error {
 	if len(o.Recalled) > 0 { // that has a notice of its own
 		return nil
 	}
-	return c.tell(others, e, Change, say(calledOff, facts{code: o.Code}))
+	return c.tell(others, e, Change, reply.Say(reply.CalledOff, reply.Facts{Code: o.Code}))
 }
 
 // offer also finds one that has been made void, whose claimant has to be turned back.
@@ -139,7 +140,7 @@ func (c *crier) announce(o *humanitarian.Offer, e rescue.Event) error {
 		foods = append(foods, item.Name+" ("+storageLetters[item.Storage]+")")
 	}
 	closes := instant(o.Window.To)
-	f := facts{code: o.Code, kg: totalKg(o), time: clock(&c.View, closes), text: strings.Join(append(foods, place(o.Site)), ", ")}
+	f := reply.Facts{Code: o.Code, Kg: totalKg(o), Time: clock(&c.View, closes), Text: strings.Join(append(foods, place(o.Site)), ", ")}
 	for _, n := range c.numbers {
 		if !c.listens(n, e) {
 			continue
@@ -148,9 +149,9 @@ func (c *crier) announce(o *humanitarian.Offer, e rescue.Event) error {
 		if err != nil {
 			return err
 		}
-		notice, r := Notice{Topic: Announcement, Offer: o.ID, DueAt: later(turn, c.Now), ExpiresAt: closes}, say(newOffer, f)
+		notice, r := Notice{Topic: Announcement, Offer: o.ID, DueAt: later(turn, c.Now), ExpiresAt: closes}, reply.Say(reply.NewOffer, f)
 		if c.announced[n.ID]++; c.announced[n.ID] > announcementsAnHour {
-			notice.Offer, r = "", say(manyOffers, facts{})
+			notice.Offer, r = "", reply.Say(reply.ManyOffers, reply.Facts{})
 		}
 		if err := c.queue(n, notice, r); err != nil {
 			return err
@@ -174,7 +175,7 @@ func (c *crier) taken(o *humanitarian.Offer, e rescue.Event, donor []string) err
 	if err := c.share(o, claim, e); err != nil {
 		return err
 	}
-	return c.tell(donor, e, Change, say(takenNotice, facts{code: o.Code, kg: totalKg(o), time: clock(&c.View, instant(claim.PickupBy)), text: name}))
+	return c.tell(donor, e, Change, reply.Say(reply.TakenNotice, reply.Facts{Code: o.Code, Kg: totalKg(o), Time: clock(&c.View, instant(claim.PickupBy)), Text: name}))
 }
 
 // recall names the food before the reason, which is cut first.
@@ -190,12 +191,12 @@ func (c *crier) recall(o *humanitarian.Offer, e rescue.Event) error {
 		return err
 	}
 	text := strings.Join(foods, ", ") + " (" + donor + "). " + e.Note
-	return c.tell(e.Orgs, e, Recall, say(recalled, facts{code: cmp.Or(o.Code, o.Day()), text: text}))
+	return c.tell(e.Orgs, e, Recall, reply.Say(reply.Recalled, reply.Facts{Code: cmp.Or(o.Code, o.Day()), Text: text}))
 }
 
 // tell queues a notice to every number of some organizations, unless the event
 // is too old: the gateway may have been without a provider until now.
-func (c *crier) tell(orgs []string, e rescue.Event, topic Topic, r *reply) error {
+func (c *crier) tell(orgs []string, e rescue.Event, topic Topic, r *reply.Reply) error {
 	notice := Notice{Topic: topic, Offer: e.Offer, DueAt: c.Now, ExpiresAt: e.At.Add(changeLife)}
 	if topic == Recall {
 		notice.ExpiresAt = e.At.Add(recallLife)
@@ -211,7 +212,7 @@ func (c *crier) tell(orgs []string, e rescue.Event, topic Topic, r *reply) error
 	return nil
 }
 
-func (c *crier) queue(to Number, notice Notice, r *reply) error {
-	notice.Number, notice.Text, notice.Status, notice.QueuedAt = to.ID, r.in(to.language(c.orgs[to.Org])), Waiting, c.Now
+func (c *crier) queue(to Number, notice Notice, r *reply.Reply) error {
+	notice.Number, notice.Text, notice.Status, notice.QueuedAt = to.ID, r.In(to.language(c.orgs[to.Org])), Waiting, c.Now
 	return c.store.AddNotice(c.Context(), &notice)
 }

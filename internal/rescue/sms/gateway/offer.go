@@ -9,6 +9,7 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/perishable"
 	"github.com/cookwala/cookwala/internal/rescue/sms"
+	"github.com/cookwala/cookwala/internal/rescue/sms/reply"
 )
 
 // How long an offer stays open.
@@ -18,15 +19,10 @@ const (
 	riceWindow  = time.Hour
 )
 
-func (e *errand) offer() (*reply, error) {
+func (e *errand) offer() (*reply.Reply, error) {
 	m := e.m
-	switch findings := m.Findings(""); {
-	case *m.Kg == 0:
-		return nil, refuse(noWeight, facts{})
-	case slices.Contains(findings, sms.StorageMismatch):
-		return nil, refuse(needsCold, facts{text: m.Item})
-	case findings != nil:
-		return nil, refuse(notListed, facts{finding: findings[0]})
+	if r := reply.Unlisted(m); r != nil {
+		return nil, refusal{r}
 	}
 	site, err := e.site()
 	if err != nil {
@@ -50,11 +46,11 @@ func (e *errand) offer() (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := facts{code: added.Doc.Code, time: clock(&e.View, closes), finding: firstFinding(added.Findings, humanitarian.Warn)}
-	if f.finding != "" {
-		return say(listedBut, f), nil
+	f := reply.Facts{Code: added.Doc.Code, Time: clock(&e.View, closes), Finding: firstFinding(added.Findings, humanitarian.Warn)}
+	if f.Finding != "" {
+		return reply.Say(reply.ListedBut, f), nil
 	}
-	return say(listed, f), nil
+	return reply.Say(reply.Listed, f), nil
 }
 
 // itemOf leaves the allergens unsaid: an empty list would promise that there are none.
@@ -73,7 +69,7 @@ func itemOf(m sms.Message, now time.Time) (humanitarian.Item, error) {
 		item.HarvestedAt, harvested = m.Harvested.Nearest(now)
 	}
 	if !marked || !harvested {
-		return item, refuse(faults[sms.BadDay], facts{example: sms.Offer.Example()})
+		return item, refuse(reply.Faults[sms.BadDay], reply.Facts{Example: sms.Offer.Example()})
 	}
 	return item, nil
 }
@@ -105,22 +101,22 @@ func (e *errand) readings(line string) (readings []humanitarian.Reading) {
 }
 
 // cancel withdraws the sender's offer, or gives up the sender's claim.
-func (e *errand) cancel() (*reply, error) {
+func (e *errand) cancel() (*reply.Reply, error) {
 	if _, ok := servingNumber(e.m.ID); ok {
-		return nil, refuse(askCoordinator, facts{code: e.m.ID})
+		return nil, refuse(reply.AskCoordinator, reply.Facts{Code: e.m.ID})
 	}
 	// A line alone cannot be cancelled, and its code must not take the others with it.
 	if code, _, named := strings.Cut(e.m.ID, "-"); named {
-		return nil, refuse(faults[sms.BadForm], facts{example: "CANCEL " + code, command: sms.Cancel})
+		return nil, refuse(reply.Faults[sms.BadForm], reply.Facts{Example: "CANCEL " + code, Command: sms.Cancel})
 	}
 	o, err := e.Offer(e.m.ID)
 	if err != nil {
 		return nil, err
 	}
-	to, done := humanitarian.Withdrawn, withdrawn
+	to, done := humanitarian.Withdrawn, reply.Withdrawn
 	if o.Donor != e.org.ID && o.State == humanitarian.Claimed {
-		to, done = humanitarian.Offered, released
+		to, done = humanitarian.Offered, reply.Released
 	}
 	_, err = e.Move(o.ID, to, rescue.AnyVersion, "")
-	return say(done, facts{code: o.Code}), err
+	return reply.Say(done, reply.Facts{Code: o.Code}), err
 }

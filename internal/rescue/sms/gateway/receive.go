@@ -6,16 +6,15 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/cookwala/cookwala/internal/personal"
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/sms"
+	"github.com/cookwala/cookwala/internal/rescue/sms/reply"
 )
 
 // An Incoming is a message as a provider delivers it.
@@ -28,7 +27,7 @@ type Incoming struct {
 // A Receiver answers messages. An empty reply is not to be sent. After an error
 // nothing has been stored, and the provider should deliver again.
 type Receiver interface {
-	Receive(ctx context.Context, in Incoming) (reply string, _ error)
+	Receive(ctx context.Context, in Incoming) (text string, _ error)
 }
 
 // repeatWindow is how long the same words from the same phone count as one
@@ -66,12 +65,12 @@ func (g *Gateway) Receive(ctx context.Context, in Incoming) (string, error) {
 		}
 		if org == nil || org.Disabled {
 			if g.strangers.take(phone, d.Now) {
-				answer = say(notRegistered, facts{}).in(languageOf(in.Text))
+				answer = reply.Say(reply.NotRegistered, reply.Facts{}).In(reply.LanguageOf(in.Text))
 			}
 			return nil
 		}
-		if r := offhand(m); r != nil {
-			answer = r.in(number.language(org))
+		if r := reply.Offhand(m); r != nil {
+			answer = r.In(number.language(org))
 			return nil
 		}
 		answer, err = g.once(d, number, org, in.ID, m)
@@ -81,26 +80,6 @@ func (g *Gateway) Receive(ctx context.Context, in Incoming) (string, error) {
 		return "", err
 	}
 	return answer, nil
-}
-
-// codeForm is a short code, perhaps with a line of its offer.
-var codeForm = regexp.MustCompile(`^[A-Z0-9]{1,8}(-[A-Z0-9-]{1,32})?$`)
-
-// offhand answers what depends on the text alone. Such a reply is the same each
-// time, so nothing is kept of the message: not even a hash of a stray number in it.
-func offhand(m sms.Message) *reply {
-	code := m.Offer + m.ID + m.Distribution
-	switch {
-	case m.Mistake != nil:
-		return mistake(m.Mistake)
-	case m.Command == sms.Help:
-		return say(help, facts{})
-	case personal.FindPerson(m.Item) != "":
-		return say(personalData, facts{})
-	case code != "" && (!codeForm.MatchString(code) || personal.FindPerson(code) != ""):
-		return say(notACode, facts{example: m.Command.Example()})
-	}
-	return nil
 }
 
 // once carries out a command, unless it has come before.
@@ -132,7 +111,7 @@ func (g *Gateway) once(d *rescue.Desk, number *Number, org *rescue.Organization,
 			return nil, err
 		}
 		number.UsedAt = d.Now
-		return []byte(r.in(number.language(org))), g.store.PutNumber(ctx, number)
+		return []byte(r.In(number.language(org))), g.store.PutNumber(ctx, number)
 	})
 	return string(answer), err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/rescue/sms"
+	"github.com/cookwala/cookwala/internal/rescue/sms/reply"
 )
 
 // A Part is one of the two phones in a rehearsal.
@@ -111,12 +112,12 @@ func next(v *rescue.View) (*Line, error) {
 		case humanitarian.Offered:
 			return &Line{Part: FoodBank, Text: "CLAIM " + o.Code + " ALL"}, nil
 		case humanitarian.Claimed:
-			return &Line{Part: FoodBank, Text: fmt.Sprintf("HAND %s %s T%v", o.Code, kilos(totalKg(o)), safeReadings[o.Items[0].Storage])}, nil
+			return &Line{Part: FoodBank, Text: fmt.Sprintf("HAND %s %s T%v", o.Code, reply.Kilos(totalKg(o)), safeReadings[o.Items[0].Storage])}, nil
 		}
 		if served, err := rescue.All[humanitarian.Distribution](v, rescue.Query{Limit: 1}); len(served) > 0 || err != nil {
 			return nil, err
 		}
-		return &Line{Part: FoodBank, Text: "DIST 90 MEALS 80 PEOPLE " + kilos(totalKg(o)) + "KG"}, nil
+		return &Line{Part: FoodBank, Text: "DIST 90 MEALS 80 PEOPLE " + reply.Kilos(totalKg(o)) + "KG"}, nil
 	}
 	return &Line{Part: Shop, Text: fmt.Sprintf("%s 36KG YOGURT C T4 UB%s", sms.Offer, v.Now.AddDate(0, 0, 3).Format("0201"))}, nil
 }

@@ -3,11 +3,7 @@ package gateway
 import (
 	"github.com/cookwala/cookwala/internal/rescue"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
-)
-
-var (
-	shareToFetch = words("{code} is your share: {kg}kg. Fetch it by {time} at {text}", "حصتك {kg} كجم {code}. استلمها قبل {time}: {text}")
-	shareToCome  = words("{code} is your share: {kg}kg. It will be brought by {text}", "حصتك {kg} كجم {code}. تصلك مع {text}")
+	"github.com/cookwala/cookwala/internal/rescue/sms/reply"
 )
 
 // share tells a site of a claim that an allocation has made for it.
@@ -15,12 +11,12 @@ func (c *crier) share(o *humanitarian.Offer, claim *humanitarian.Claim, e rescue
 	if !rescue.Allocated(claim) {
 		return nil
 	}
-	p, f := shareToFetch, facts{code: o.Code, kg: totalKg(o), time: clock(&c.View, instant(claim.PickupBy)), text: place(o.Site)}
+	p, f := reply.ShareToFetch, reply.Facts{Code: o.Code, Kg: totalKg(o), Time: clock(&c.View, instant(claim.PickupBy)), Text: place(o.Site)}
 	if claim.Transporter != "" {
-		p = shareToCome
-		if f.text, err = label(&c.View, claim.Transporter); err != nil {
+		p = reply.ShareToCome
+		if f.Text, err = label(&c.View, claim.Transporter); err != nil {
 			return err
 		}
 	}
-	return c.tell([]string{claim.Claimant}, e, Change, say(p, f))
+	return c.tell([]string{claim.Claimant}, e, Change, reply.Say(p, f))
 }

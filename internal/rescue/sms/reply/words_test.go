@@ -1,4 +1,4 @@
-package gateway
+package reply
 
 import (
 	"regexp"
@@ -21,11 +21,11 @@ func TestEveryPhraseIsOneSegment(t *testing.T) {
 			for _, rule := range rules {
 				for _, words := range []string{"milk", strings.Repeat("long name ", 160), strings.Repeat("€", 99), strings.Repeat("جبن 🧀 ", 99)} {
 					for _, command := range sms.Commands {
-						f := facts{code: "A7K2C4D", time: "25/11 08:00", kg: 999999.999, rejected: 999999.999, meals: 1<<31 - 1, finding: rule, text: words}
+						f := Facts{Code: "A7K2C4D", Time: "25/11 08:00", Kg: 999999.999, Rejected: 999999.999, Meals: 1<<31 - 1, Finding: rule, Text: words}
 						if strings.Contains(p.en, "{example}") {
-							f.example, f.command = command.Example()+" "+words, command
+							f.Example, f.Command = command.Example()+" "+words, command
 						}
-						if text := say(p, f).fit(language); !sms.Fits(text) || strings.Contains(text, "{") {
+						if text := Say(p, f).fit(language); !sms.Fits(text) || strings.Contains(text, "{") {
 							t.Fatalf("%q is not one segment", text)
 						}
 					}
@@ -39,31 +39,31 @@ func TestEveryPhraseIsOneSegment(t *testing.T) {
 }
 
 func TestNothingIsLongerThanASegment(t *testing.T) {
-	if text := say(tooMuch, facts{code: strings.Repeat("A7", 16), kg: 1e200}).in("ar"); !sms.Fits(text) {
+	if text := Say(TooMuch, Facts{Code: strings.Repeat("A7", 16), Kg: 1e200}).In("ar"); !sms.Fits(text) {
 		t.Errorf("%q is not one segment", text)
 	}
 }
 
 func TestPhrasesAreComplete(t *testing.T) {
 	for _, p := range phrases {
-		if p != help && (sms.NeedsUCS2(fill(p, facts{}, "en")) || languageOf(p.ar) != "ar") {
+		if p != help && (sms.NeedsUCS2(fill(p, Facts{}, "en")) || LanguageOf(p.ar) != "ar") {
 			t.Errorf("%q is not in its two languages", p.en)
 		}
 	}
 	// A phone lays out a line by its first letter.
 	startsLatin := regexp.MustCompile(`^\PL*[A-Za-z]`)
 	for _, p := range phrases {
-		if text := fill(p, facts{code: "A7K", text: "milk"}, "ar"); p != help && startsLatin.MatchString(text) {
+		if text := fill(p, Facts{Code: "A7K", Text: "milk"}, "ar"); p != help && startsLatin.MatchString(text) {
 			t.Errorf("%q would be shown from left to right", text)
 		}
 	}
 	for _, fault := range sms.Faults {
-		if !strings.HasSuffix(faults[fault].en, "{example}") || !strings.HasSuffix(faults[fault].ar, "{example}") {
+		if !strings.HasSuffix(Faults[fault].en, "{example}") || !strings.HasSuffix(Faults[fault].ar, "{example}") {
 			t.Errorf("the fault %s has no example", fault)
 		}
 	}
 	for _, state := range humanitarian.Offered.Values() {
-		if stands[state].en == "" {
+		if Stands[state].en == "" {
 			t.Errorf("the state %s has no words", state)
 		}
 	}
