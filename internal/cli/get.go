@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/cookbook/draft"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -149,7 +150,7 @@ func (p *recipePage) steps() {
 	takes := cookbook.Takes(p.Recipe)
 	for n, move := range p.Flow() {
 		node := &p.Process.Nodes[move.Node]
-		p.line("%3d. %s", n+1, cmp.Or(p.pick(cookbook.StepTexts(p.Recipe, node)), p.pick(node.Notes), p.action(node, takes[move.Node])))
+		p.line("%3d. %s", n+1, cmp.Or(p.pick(draft.StepTexts(p.Recipe, node)), p.pick(node.Notes), p.action(node, takes[move.Node])))
 		for _, point := range points[node.ID] {
 			p.line("     Control point: %s", cookbook.LimitProse(point))
 			p.line("     If not: %s", point.Corrective)

@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/alert"
 	"github.com/cookwala/cookwala/internal/guided"
+	"github.com/cookwala/cookwala/internal/views"
 )
 
 func (c *Console) guidedPages() []page {
@@ -114,7 +115,7 @@ func (c *Console) answerCheck(v *visit, cook *guided.Cook) error {
 	}
 	// The scale is the one that stood beside the field, even if it has been changed since.
 	if isTemperature(&cook.Checks[check]) {
-		answer.Value = (&locale{fahrenheit: cmp.Or(v.FormValue("unit"), v.Unit()) == "°F"}).Celsius(answer.Value)
+		answer.Value = (&views.Locale{Fahrenheit: cmp.Or(v.FormValue("unit"), v.Unit()) == "°F"}).Celsius(answer.Value)
 	}
 	return c.Hub.Guided.Measure(v.Context(), cook.ID, answer)
 }

@@ -8,10 +8,11 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/cookwala/cookwala/execution"
-	"github.com/cookwala/cookwala/internal/console/chart"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/household/house"
 	"github.com/cookwala/cookwala/internal/hub"
+	"github.com/cookwala/cookwala/internal/views"
+	"github.com/cookwala/cookwala/internal/views/chart"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -99,7 +100,7 @@ type runView struct {
 	Trace  *hub.TraceStep
 	// Wanted is what done looks like in that step.
 	Wanted  []string
-	Chart   *chartView
+	Chart   *views.Chart
 	Alerts  []hub.Alert
 	Log     *execution.Log
 	Signed  bool
@@ -232,17 +233,9 @@ func (r *runView) Temperature() string {
 	return "in"
 }
 
-// A chartView is what the template "chart" draws.
-type chartView struct {
-	*chart.Chart
-	// Summary stands in for the picture.
-	Summary   string
-	Estimated bool
-}
-
-func (l *locale) chartOf(trace *hub.Trace) *chartView {
+func (l *locale) chartOf(trace *hub.Trace) *views.Chart {
 	var (
-		view      chartView
+		view      views.Chart
 		stretches []chart.Stretch
 		hottest   []float64
 	)
@@ -264,9 +257,4 @@ func (l *locale) chartOf(trace *hub.Trace) *chartView {
 	}
 	view.Summary = l.T("Temperature over time, from %s to %s.", l.Temp(slices.Min(hottest)), l.Temp(slices.Max(hottest)))
 	return &view
-}
-
-// TimeTick labels the time axis.
-func (*chartView) TimeTick(seconds float64) string {
-	return clock(time.Duration(seconds * float64(time.Second)))
 }

@@ -1,33 +1,40 @@
 package console
 
 import (
-	"fmt"
-	"math"
+	"embed"
 	"net/http"
-	"regexp"
-	"strconv"
-	"strings"
 	"sync"
-	"time"
 
 	"golang.org/x/text/language"
+
+	"github.com/cookwala/cookwala/internal/views"
 )
 
-// A locale is a language and a scale of temperature. There are four, which all
-// visits share. Temperatures are in °C everywhere but on the page.
+// A locale gives the words of the console's own pages, beside those that it
+// shares with the static site. There are four, which all visits share.
 type locale struct {
-	lang       language.Tag
-	fahrenheit bool
-	templates  sync.Map
+	*views.Locale
+	lang      language.Tag
+	templates sync.Map
 }
 
+// The console is written in English, and these files have its Arabic.
+//
+//go:embed text/*.json
+var textFiles embed.FS
+
 var (
+	allTexts  = views.TextsWith(textFiles)
 	languages = language.NewMatcher([]language.Tag{language.English, language.Arabic})
 	locales   = [2][2]*locale{
-		{{lang: language.English}, {lang: language.English, fahrenheit: true}},
-		{{lang: language.Arabic}, {lang: language.Arabic, fahrenheit: true}},
+		{newLocale(language.English, false), newLocale(language.English, true)},
+		{newLocale(language.Arabic, false), newLocale(language.Arabic, true)},
 	}
 )
+
+func newLocale(lang language.Tag, fahrenheit bool) *locale {
+	return &locale{Locale: &views.Locale{Tag: lang, Fahrenheit: fahrenheit, Texts: allTexts}, lang: lang}
+}
 
 // localeOf goes by the person's choice, or else their browser's language.
 func localeOf(r *http.Request) *locale {
@@ -38,116 +45,14 @@ func localeOf(r *http.Request) *locale {
 	return locales[lang][0]
 }
 
-func (l *locale) isArabic() bool { return l.lang == language.Arabic }
+type (
+	option = views.Option
+	phrase = views.Phrase
+)
 
-// Number has at most one decimal from 10 up, and two below. Both languages use
-// the digits that thermometers and packets show.
-func (*locale) Number(v float64) string {
-	scale := 100.0
-	if math.Abs(v) >= 10 {
-		scale = 10
-	}
-	return strconv.FormatFloat(math.Round(v*scale)/scale+0, 'f', -1, 64)
-}
+// msg marks a text that is translated later, for the test that finds them all.
+func msg(text string) string { return text }
 
-// Degrees converts to the scale on display, and Celsius back from it.
-func (l *locale) Degrees(c float64) float64 {
-	if l.fahrenheit {
-		return c*9/5 + 32
-	}
-	return c
-}
-
-// Celsius converts a temperature that a person has typed.
-func (l *locale) Celsius(degrees float64) float64 {
-	if l.fahrenheit {
-		return (degrees - 32) * 5 / 9
-	}
-	return degrees
-}
-
-// Unit is the scale on display.
-func (l *locale) Unit() string {
-	if l.fahrenheit {
-		return "°F"
-	}
-	return "°C"
-}
-
-// isolate keeps a number with its sign and unit in order inside Arabic text.
-func (l *locale) isolate(text string) string {
-	if l.isArabic() {
-		return "\u2066" + text + "\u2069"
-	}
-	return text
-}
-
-// Temp writes a temperature to a tenth of a degree, so that no limit is rounded away.
-func (l *locale) Temp(c float64) string {
-	return l.isolate(l.Number(math.Round(10*l.Degrees(c))/10) + "\u00a0" + l.Unit())
-}
-
-var celsiusInText = regexp.MustCompile(`(?:(\d+(?:\.\d+)?)(?: to | إلى | ?[–-] ?))?((?:\B[-−])?\d+(?:\.\d+)?) ?(?:° ?C\b|℃|درجة مئوية)`)
-
-// Prose leaves a recipe's words as they are, and adds °F after each °C if that is on display.
-func (l *locale) Prose(text string) string {
-	if !l.fahrenheit || strings.Contains(text, "°F") {
-		return text
-	}
-	inF := func(number string) string {
-		c, _ := strconv.ParseFloat(strings.Replace(number, "−", "-", 1), 64)
-		if 0 < c && c < 100 { // it may be a limit, which has to read the same everywhere
-			return l.Number(l.Degrees(c))
-		}
-		return l.Number(math.Round(l.Degrees(c)))
-	}
-	return celsiusInText.ReplaceAllStringFunc(text, func(found string) string {
-		m := celsiusInText.FindStringSubmatch(found)
-		converted := inF(m[2])
-		if m[1] != "" {
-			converted = inF(m[1]) + "–" + converted
-		}
-		return found + " (" + l.isolate(converted+"\u00a0°F") + ")"
-	})
-}
-
-// Duration gives the two largest units, such as "1 h 20 min".
-func (l *locale) Duration(d time.Duration) string {
-	if d >= 10*time.Minute {
-		d = d.Round(time.Minute)
-	}
-	seconds := int(d.Round(time.Second).Seconds())
-	var parts []string
-	for _, unit := range []struct {
-		seconds int
-		text    string
-	}{{86400, msg("%d d")}, {3600, msg("%d h")}, {60, msg("%d min")}, {1, msg("%d s")}} {
-		if n := seconds / unit.seconds; n > 0 && len(parts) < 2 || unit.seconds == 1 && parts == nil {
-			parts, seconds = append(parts, l.N(unit.text, n)), seconds%unit.seconds
-		}
-	}
-	if l.isArabic() {
-		return strings.Join(parts, " و")
-	}
-	return strings.Join(parts, " ")
-}
-
-// clock is a duration as a timer shows it.
-func clock(d time.Duration) string {
-	s := int(max(d, 0).Round(time.Second).Seconds())
-	if s < 3600 {
-		return fmt.Sprintf("%d:%02d", s/60, s%60)
-	}
-	return fmt.Sprintf("%d:%02d:%02d", s/3600, s/60%60, s%60)
-}
-
-// When is a date and time in the hub's own zone, which is the kitchen's.
-func (l *locale) When(t time.Time) string { return l.isolate(t.Local().Format("2006-01-02 15:04")) }
-
-// List joins words with the language's comma.
-func (l *locale) List(words []string) string {
-	if l.isArabic() {
-		return strings.Join(words, "، ")
-	}
-	return strings.Join(words, ", ")
-}
+func (l *locale) isArabic() bool                                  { return l.IsArabic() }
+func (l *locale) isolate(text string) string                      { return l.Isolate(text) }
+func (l *locale) named(table map[string]string, id string) string { return l.Named(table, id) }

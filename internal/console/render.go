@@ -2,15 +2,16 @@ package console
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"embed"
 	"html/template"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
 
 	"github.com/cookwala/cookwala/internal/access"
+	"github.com/cookwala/cookwala/internal/views"
 )
 
 //go:embed templates
@@ -49,7 +50,7 @@ var sections = map[string]string{"": "home", "cook": "cook", "kitchen": "cook", 
 func (v *visit) show(name, title string, data any) error {
 	first, _, _ := strings.Cut(strings.TrimPrefix(v.URL.Path, "/"), "/")
 	f := frame{
-		Title: title, Section: "more", Here: "/", Lang: v.lang.String(), Theme: v.theme(), RTL: v.isArabic(), Fahrenheit: v.fahrenheit,
+		Title: title, Section: "more", Here: "/", Lang: v.lang.String(), Theme: v.theme(), RTL: v.isArabic(), Fahrenheit: v.Fahrenheit,
 		SignedIn: v.Role != "", Member: v.Member, Household: v.householdTab(), Missions: v.isAtHome(adults), Tasks: v.isAtHome(everyoneAtHome), Now: v.console.now(v), Data: data,
 	}
 	if section, ok := sections[first]; ok {
@@ -81,21 +82,23 @@ func (v *visit) show(name, title string, data any) error {
 // template parses a page once for each locale, whose methods are its functions.
 func (l *locale) template(name string) (*template.Template, error) {
 	parse, _ := l.templates.LoadOrStore(name, sync.OnceValues(func() (*template.Template, error) {
-		return template.New("layout.html").Funcs(l.funcs()).ParseFS(templateFiles, "templates/layout.html", "templates/parts/*.html", "templates/"+name+".html")
+		return l.Parse(name, templateFiles, template.FuncMap{
+			"static": staticURL,
+			"newKey": func() string { return strings.ToLower(rand.Text()) },
+			"words":  func() *locale { return l },
+		})
 	}))
 	return parse.(func() (*template.Template, error))()
 }
 
-func (l *locale) funcs() template.FuncMap {
-	return template.FuncMap{
-		"t": l.T, "n": l.N, "number": l.Number, "temp": l.Temp, "prose": l.Prose, "duration": l.Duration, "when": l.When, "list": l.List,
-		"clock":  clock,
-		"icon":   icon,
-		"static": staticURL,
-		"path":   url.PathEscape,
-		"newKey": func() string { return strings.ToLower(rand.Text()) },
-		"inc":    func(i int) int { return i + 1 },
-		// words gives a template every other method of the locale.
-		"words": func() *locale { return l },
+// showShared shows a page that the static site has too.
+func (v *visit) showShared(p views.Page, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case p.GoTo != "":
+		return v.goTo(p.GoTo)
 	}
+	v.status = cmp.Or(p.Status, http.StatusOK)
+	return v.show(p.Template, p.Title, p.Data)
 }

@@ -7,21 +7,16 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
+	"github.com/cookwala/cookwala/internal/views"
 )
 
 // terms has the words for the Humanitarian Profile's values, by what they are values of.
 var terms = map[string]map[string]string{
-	"storage": {"ambient": msg("Room temperature"), "chilled": msg("Chilled"), "frozen": msg("Frozen"), "hot_held": msg("Kept hot")},
+	"storage": views.Terms["storage"], "reason": views.Terms["reason"], "date": views.Terms["date"],
 	"state": {
 		"offered": msg("On offer"), "claimed": msg("Claimed"), "collected": msg("On its way"), "delivered": msg("Delivered"),
 		"distributed": msg("Served"), "expired": msg("Expired"), "withdrawn": msg("Withdrawn"), "rejected": msg("Turned away"),
 	},
-	"reason": {
-		"temp_out_of_range": msg("Too warm or too cold"), "past_use_by": msg("Past its use-by date"), "packaging_damaged": msg("Damaged packaging"),
-		"allergen_unlabelled": msg("No allergen label"), "quantity_mismatch": msg("Wrong quantity"), "pests_or_contamination": msg("Pests or dirt"),
-		"no_capacity": msg("No room for it"), "no_transport": msg("No transport"), "arrived_late": msg("Came too late"), "other": msg("Another reason"),
-	},
-	"date": {"use_by": msg("Use by"), "best_before": msg("Best before"), "cooked_on": msg("Cooked on"), "none": msg("No date")},
 	"kind": {"Offer": msg("Offers"), "Claim": msg("Claims"), "Handover": msg("Handovers"), "Distribution": msg("Meals served"), "Correction": msg("The trail of corrections")},
 	"method": {
 		"probe": msg("Probe thermometer"), "infrared": msg("Infrared thermometer"), "logger": msg("Data logger"),

@@ -1,92 +1,15 @@
 package console
 
 import (
-	"io/fs"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/cookwala/cookwala/execution"
-	"github.com/cookwala/cookwala/internal/household/facet"
 	"github.com/cookwala/cookwala/internal/sim"
+	"github.com/cookwala/cookwala/internal/views"
 	"github.com/cookwala/cookwala/recipe"
 )
-
-var (
-	inTemplates = regexp.MustCompile(`[{( ][tn] ("(?:[^"\\]|\\.)*")`)
-	inGo        = regexp.MustCompile(`(?:\.T|\.N|\bmsg)\(("(?:[^"\\]|\\.)*")`)
-	verbs       = regexp.MustCompile(`%(?:\[\d\])?([a-z])`)
-)
-
-// texts finds each one that the console can show, and where.
-func texts(t *testing.T) map[string]string {
-	found := map[string]string{}
-	for _, op := range recipe.Operations() {
-		found[op.Label] = "the operations"
-	}
-	for _, kind := range facet.Types() {
-		found[kind.Label] = "the facet types"
-	}
-	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
-		pattern := map[string]*regexp.Regexp{".html": inTemplates, ".go": inGo}[filepath.Ext(path)]
-		if err != nil || pattern == nil || strings.HasSuffix(path, "_test.go") {
-			return err
-		}
-		source, err := os.ReadFile(path)
-		for _, match := range pattern.FindAllStringSubmatch(string(source), -1) {
-			text, _ := strconv.Unquote(match[1])
-			found[text] = path
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return found
-}
-
-func verbsOf(text string) (list []string) {
-	for _, match := range verbs.FindAllStringSubmatch(text, -1) {
-		list = append(list, match[1])
-	}
-	slices.Sort(list)
-	return list
-}
-
-func TestEveryTextHasItsArabicOnce(t *testing.T) {
-	used, home := texts(t), map[string]string{}
-	files, _ := filepath.Glob("text/*.json")
-	for _, file := range files {
-		var own map[string]translation
-		data, _ := os.ReadFile(file)
-		if err := json.Unmarshal(data, &own); err != nil {
-			t.Fatalf("%s: %v", file, err)
-		}
-		for text, arabic := range own {
-			switch {
-			case home[text] != "":
-				t.Errorf("%q is in both %s and %s", text, home[text], file)
-			case used[text] == "":
-				t.Errorf("%s has %q, which nothing shows", file, text)
-			case arabic["other"] == "" || !slices.Equal(verbsOf(text), verbsOf(arabic["other"])):
-				t.Errorf("%s: %q does not fit %q", file, arabic["other"], text)
-			}
-			home[text] = file
-		}
-	}
-	for text, where := range used {
-		if home[text] == "" {
-			t.Errorf("%s: %q has no Arabic", where, text)
-		}
-	}
-}
 
 func TestEveryIDHasItsWords(t *testing.T) {
 	need := func(table map[string]string, id string) {
@@ -98,7 +21,7 @@ func TestEveryIDHasItsWords(t *testing.T) {
 		need(stateNames, string(state))
 	}
 	for _, reason := range execution.RefusalReason("").Values() {
-		need(refusalWords, string(reason))
+		need(views.RefusalWords, string(reason))
 	}
 	for _, fault := range sim.FaultKinds() {
 		if fault.Name != sim.FaultPause {

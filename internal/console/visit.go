@@ -2,17 +2,16 @@ package console
 
 import (
 	"errors"
-	"math"
 	"mime"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/denial"
+	"github.com/cookwala/cookwala/internal/views"
 )
 
 // A visit is one request for a page: who asks, and in what language.
@@ -64,16 +63,10 @@ func (v *visit) readForm(limit int64) error {
 	return nil
 }
 
-var plainDigits = strings.NewReplacer(
-	"٠", "0", "١", "1", "٢", "2", "٣", "3", "٤", "4", "٥", "5", "٦", "6", "٧", "7", "٨", "8", "٩", "9", "٫", ".", ",", ".", "−", "-")
+var plainDigits = views.PlainDigits
 
-// number reads a field as people type it, with Arabic digits or a decimal comma.
-// It reports false for anything else, which is never taken for 0.
-func (v *visit) number(field string) (float64, bool) {
-	text := plainDigits.Replace(strings.TrimSpace(v.FormValue(field)))
-	n, err := strconv.ParseFloat(text, 64)
-	return n, err == nil && !math.IsInf(n, 0) && strings.Trim(text, "0123456789.-+") == ""
-}
+// number reads a field as people type it, and reports false if it is no number.
+func (v *visit) number(field string) (float64, bool) { return views.ReadNumber(v.FormValue(field)) }
 
 // recipe returns the one with this name or id.
 func (v *visit) recipe(name string) (*cookbook.Entry, error) {

@@ -36,18 +36,6 @@ func Intros(r *recipe.Recipe) map[string]string {
 	return intros
 }
 
-// StepTexts gives what a recipe says of a step, by language.
-func StepTexts(r *recipe.Recipe, node *recipe.Node) map[string]string {
-	texts := map[string]string{}
-	source, _, _ := node.Params.Number("sourceStep")
-	for lang, text := range r.Text {
-		if texts[lang] = text.Steps[node.ID]; texts[lang] == "" && source >= 1 && source <= float64(len(text.LegacySteps)) {
-			texts[lang] = text.LegacySteps[int(source)-1]
-		}
-	}
-	return texts
-}
-
 // Takes gives the ingredients that each step takes in, by its index in Process.Nodes.
 func Takes(r *recipe.Recipe) [][]*recipe.Ingredient {
 	byRef := make(map[string]*recipe.Ingredient, len(r.Ingredients))

@@ -9,6 +9,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/catalog/vocab"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/cookbook/draft"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -125,7 +126,7 @@ func (s *session) explainStep(ctx context.Context, in *stepCall) (*step, error) 
 	out := &step{
 		Node: node.ID, Op: node.Op, Definition: "This program does not know the operation.", OnTimeout: string(node.OnTimeout),
 		Params: doc.At(document.Pointer("process", "nodes", i, "params")), Until: doc.At(document.Pointer("process", "nodes", i, "until")),
-		Instruction: ingredient.Pick(cookbook.StepTexts(r, node), cmp.Or(in.Lang, "en")).Text, InstructionIsData: true,
+		Instruction: ingredient.Pick(draft.StepTexts(r, node), cmp.Or(in.Lang, "en")).Text, InstructionIsData: true,
 	}
 	if op, ok := recipe.LookupOperation(node.Op); ok {
 		out.Label, out.Definition, out.Envelope = op.Label, definitionOf(op), (*vocab.Envelope)(op.Envelope)

@@ -43,7 +43,7 @@ func TestCheckerOnMadeUpFiles(t *testing.T) {
 
 		{"internal/rescue/a.go", `import "@/internal/app"`, domainRule},
 		{"internal/rescue/sms/a.go", `import "@/internal/api"`, domainRule},
-		{"internal/market/a.go", `import "@/internal/console/chart"`, domainRule},
+		{"internal/market/a.go", `import "@/internal/console/lanes"`, domainRule},
 		{"internal/market/a.go", `import "@/internal/console"`, domainRule},
 		{"internal/apiary/a.go", `import "@/internal/mcp"`, domainRule},
 		{"internal/mission/a.go", `import "@/internal/market"`, allowed},

@@ -52,6 +52,18 @@ func Of(r *recipe.Recipe, lang string) *Draft {
 // HeadingOver gives, by language, the heading of the section that an ingredient begins.
 func HeadingOver(i *recipe.Ingredient) map[string]string { return texts(i.Extensions["x-heading"]) }
 
+// StepTexts gives what a recipe says of a step, by language.
+func StepTexts(r *recipe.Recipe, node *recipe.Node) map[string]string {
+	texts := map[string]string{}
+	source, _, _ := node.Params.Number("sourceStep")
+	for lang, text := range r.Text {
+		if texts[lang] = text.Steps[node.ID]; texts[lang] == "" && source >= 1 && source <= float64(len(text.LegacySteps)) {
+			texts[lang] = text.LegacySteps[int(source)-1]
+		}
+	}
+	return texts
+}
+
 // StepHeading is the heading of the section that a step begins, if it begins one.
 func StepHeading(text recipe.Text, node string) string {
 	return texts(text.Extensions["x-headings"])[node]

@@ -1,0 +1,126 @@
+package site_test
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// A browser is real Chromium. A script's error or a breach of the policy fails the test.
+type browser struct {
+	*testing.T
+	ctx context.Context
+}
+
+func openBrowser(t *testing.T) browser {
+	if testing.Short() {
+		t.Skip("a browser takes too long for -short")
+	}
+	program, err := exec.LookPath("chromium")
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("needs chromium on PATH")
+	}
+	must(t, err)
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
+		chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(time.Minute))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox)
+	}
+	ctx, endProcess := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	ctx, endTab := chromedp.NewContext(ctx)
+	var listening sync.WaitGroup
+	t.Cleanup(func() { endTab(); endProcess(); listening.Wait() })
+	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(1200, 740)))
+	messages := chromedp.Console(ctx)
+	listening.Go(func() {
+		for message, err := range messages {
+			if err != nil {
+				return
+			} else if message.Type == "error" || message.Type == chromedp.ConsoleException {
+				t.Errorf("the browser says: %s", message.Text)
+			}
+		}
+	})
+	return browser{t, ctx}
+}
+
+func (b browser) visit(address string) {
+	b.Helper()
+	must(b.T, chromedp.Do(b.ctx, chromedp.Navigate(address)))
+}
+
+// run gives the value of a script as text. In it, $ finds an element.
+func (b browser) run(script string) string {
+	b.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`(async ($) => String(await (`+script+`)))((s) => document.querySelector(s))`, chromedp.EvalAwaitPromise))
+	must(b.T, err)
+	return value
+}
+
+// reads waits for an element to show a text. The browser's time is its own, so this polls.
+func (b browser) reads(selector, text string) {
+	b.Helper()
+	ticks, patience := time.NewTicker(50*time.Millisecond), time.After(time.Minute)
+	defer ticks.Stop()
+	for !strings.Contains(b.run(`$(`+strconv.Quote(selector)+`)?.innerText`), text) {
+		select {
+		case <-ticks.C:
+		case <-patience:
+			b.Fatalf("%s never said %q. The page says: %s", selector, text, b.run("document.body.innerText"))
+		}
+	}
+}
+
+func (b browser) fill(selector, value string) {
+	b.Helper()
+	b.run(`Object.assign($(` + strconv.Quote(selector) + `), {value: ` + strconv.Quote(value) + `}).dispatchEvent(new Event("input", {bubbles: true}))`)
+}
+
+func TestInABrowser(t *testing.T) {
+	b, dir := openBrowser(t), t.TempDir()
+	must(t, built(t).Write(filepath.Join(dir, "some", "path")))
+	server := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	defer server.Close()
+	top := server.URL + "/some/path/"
+
+	b.visit(top + "workbench.html")
+	b.reads("#trial", "Accepted.")
+	b.run(`$('[value="person"]').click()`)
+	b.reads("#trial", "Refused at step")
+	link, refusal := b.run("location.href"), b.run(`$("#trial .detail").innerText`)
+	if !strings.HasPrefix(link, top+"workbench.html?device=multicooker.") {
+		t.Errorf("the address is %s", link)
+	}
+	b.run(`$('[value="kitchen-robot"]').click()`)
+	b.reads("[aria-pressed=true]", "Kitchen robot")
+	b.run("history.back()")
+	b.reads("[aria-pressed=true]", "Multicooker")
+
+	// The link is the same device in the other language, and ticks work on a page that was drawn for it.
+	b.visit(b.run(`$("#language").href`))
+	b.reads("html[lang=ar] #trial", refusal)
+	b.run(`$('[value="person"]').click()`)
+	b.reads("#trial .notice.good", "الجهاز")
+
+	b.visit(top + "envelope.html")
+	b.reads("#finding", "The trace leaves the band.")
+	b.fill("#trace", "t,tempC\n0,20\n60,175\n120,176\n")
+	b.reads("#finding", "The trace keeps to the band.")
+
+	b.visit(top + "sms.html")
+	b.fill("#text", "OFFER 5KG MILK C T9")
+	b.reads("#reading", "NOT LISTED: chilled food is over 5C")
+
+	b.visit("file://" + filepath.ToSlash(dir) + "/some/path/workbench.html")
+	b.reads(".pinned", "This page was opened as a file")
+}
