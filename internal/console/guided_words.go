@@ -65,7 +65,7 @@ func (l *locale) checkWords(r *recipe.Recipe, c *guided.Check) checkWords {
 	if within, err := c.Within.Value(); err == nil {
 		w.Deadline = l.Duration(within)
 	}
-	figure := func(v float64) string { return l.isolate(strings.TrimSpace(l.Number(v) + " " + string(c.Unit))) }
+	figure := func(v float64) string { return l.Isolate(strings.TrimSpace(l.Number(v) + " " + string(c.Unit))) }
 	if isTemperature(c) {
 		figure, w.Scale = l.Temp, l.Unit()
 	}
@@ -183,7 +183,7 @@ func (l *locale) hazardsOf(r *recipe.Recipe, node *recipe.Node) (advice []string
 	for _, hazard := range r.Safety.Hazards {
 		kind := strings.Replace(strings.TrimPrefix(hazard.Type, "cw.hz."), "boil_over", "boilover", 1)
 		family, _, _ := strings.Cut(kind, ".")
-		text := l.T("Take care: %s", l.named(nil, kind))
+		text := l.T("Take care: %s", l.Named(nil, kind))
 		if known := cmp.Or(hazardAdvice[kind], hazardAdvice[family]); known != "" {
 			text = l.T(known)
 		}

@@ -97,7 +97,7 @@ var ruleWords = map[string]string{
 func (l *locale) objectionAbout(o house.Objection) string {
 	switch o.Kind {
 	case house.QuietHours, house.CookingHours, house.TooLong, house.PeakPower, house.PowerQuota, house.GasQuota, house.Unprotected:
-		return l.isolate(o.What)
+		return l.Isolate(o.What)
 	case house.Allergy, house.AllergyUnstated, house.AllergyInStock:
 		var names []string
 		var set recipe.AllergenSet
@@ -119,7 +119,7 @@ func (l *locale) objectionAbout(o house.Objection) string {
 	if words, ok := ruleWords[o.What]; ok {
 		return l.T(words)
 	}
-	if l.isArabic() {
+	if l.IsArabic() {
 		return "\u2068" + house.InArabic(o.What) + "\u2069"
 	}
 	return o.What

@@ -105,7 +105,7 @@ func (v *visit) factForm(f facet.Facet, action string) *factForm {
 		value,
 		hinted(v.textField(jsonform.Text, "summary", v.T("Note"), longestText), v.T("It never leaves the home. Even so, leave names out.")),
 		hinted(v.spanField("validFor", v.T("Ask us again after"), f.ValidFor), v.T("With nothing chosen, the hub never asks.")),
-		neededField(pickField(jsonform.Choice, "privacy", v.T("Privacy"), classes, func(p facet.Privacy) string { return v.named(privacyNames, string(p)) })),
+		neededField(pickField(jsonform.Choice, "privacy", v.T("Privacy"), classes, func(p facet.Privacy) string { return v.Named(privacyNames, string(p)) })),
 	)
 	return &factForm{Of: t, Form: v.sentForm("fact", root, facetJSON(f)), Action: action}
 }

@@ -56,7 +56,7 @@ func (v *visit) mayDeclare(t *facet.Type) bool {
 func (v *visit) factCard(k *household.Knowledge, f *facet.Fact, now time.Time) factCard {
 	card := factCard{Fact: f, Handle: handleOf(f.ID), Stale: f.Stale(now), Holds: f.Holds(now) && f.Says != nil, May: v.Role != access.Viewer}
 	card.MaySet, card.Editable = household.MaySet(v.Caller, f.Of), card.May && v.mayDeclare(f.Of)
-	source, fresh, sure := v.named(factSources, string(f.Source.Kind)), v.T("Until it is changed"), v.T("Not stated")
+	source, fresh, sure := v.Named(factSources, string(f.Source.Kind)), v.T("Until it is changed"), v.T("Not stated")
 	if f.Source.Actor != "" {
 		source += " (" + v.apart(v.Subject(f.Source.Actor)) + ")"
 	}
@@ -64,7 +64,7 @@ func (v *visit) factCard(k *household.Knowledge, f *facet.Fact, now time.Time) f
 		fresh = v.T("Until %s", v.homeTime(f.Expires))
 	}
 	if f.Confidence != nil {
-		sure = v.isolate(percentOf(*f.Confidence))
+		sure = v.Isolate(percentOf(*f.Confidence))
 	}
 	travel := v.Travel(f.Of)
 	if f.HeldBack && card.IsAllergy() {
@@ -74,7 +74,7 @@ func (v *visit) factCard(k *household.Knowledge, f *facet.Fact, now time.Time) f
 	}
 	card.About = []valueLine{
 		{v.T("How it is known"), source}, {v.T("Last said or seen"), v.homeTime(f.Observed)}, {v.T("Counts as fresh"), fresh},
-		{v.T("Confidence"), sure}, {v.T("Privacy"), v.named(privacyNames, string(f.Privacy))}, {v.T("What can leave"), travel},
+		{v.T("Confidence"), sure}, {v.T("Privacy"), v.Named(privacyNames, string(f.Privacy))}, {v.T("What can leave"), travel},
 	}
 	for _, g := range k.Grants {
 		if f.Of.Travel == facet.Consented && g.Role.TakesDisclosures() && g.InForce(now) && g.Scope.Covers(f.Of) {

@@ -61,7 +61,7 @@ func (l *locale) memberField(root, object *schema.Schema, member string) *jsonfo
 		f = l.choiceField(jsonform.Choice, member, "true", "false")
 		f.Parse = func(typed string) (any, string) { return typed == "true", "" }
 	}
-	f.Member, f.Label, f.Required = member, l.named(valueMembers, member), required
+	f.Member, f.Label, f.Required = member, l.Named(valueMembers, member), required
 	f.Minor = member == "days" || member == "currency" || member == "period"
 	if member == "period" {
 		f.Default = "week"

@@ -74,7 +74,7 @@ func (c *Console) showOutsider(v *visit) error {
 		view.Constraints = append(view.Constraints, shownConstraint{told, waits})
 	}
 	for _, w := range seen.Withheld {
-		why := v.named(keptWords, cmp.Or(string(w.Detail), string(w.Reason)))
+		why := v.Named(keptWords, cmp.Or(string(w.Detail), string(w.Reason)))
 		at := slices.IndexFunc(view.Kept, func(k keptTypes) bool { return k.Why == why })
 		if at < 0 {
 			at, view.Kept = len(view.Kept), append(view.Kept, keptTypes{Why: why})

@@ -42,7 +42,7 @@ func (l *locale) valueLines(value document.Raw, isOurs func(member string) bool)
 	}
 	for _, m := range membersOf(value) {
 		if isOurs(m.name) {
-			lines = append(lines, valueLine{l.named(valueMembers, m.name), l.inWords(m.name, m.value)})
+			lines = append(lines, valueLine{l.Named(valueMembers, m.name), l.inWords(m.name, m.value)})
 		} else {
 			lines = append(lines, valueLine{m.name, l.asWritten(m.value)})
 		}
@@ -113,7 +113,7 @@ func (l *locale) objectInWords(of string, object document.Raw) string {
 	switch {
 	case of == "weekday", of == "weekend", of == "counts": // these may have members of any name
 	case has["amount"] != nil:
-		return l.isolate(l.asWritten(has["amount"]) + " " + l.asWritten(has["currency"]))
+		return l.Isolate(l.asWritten(has["amount"]) + " " + l.asWritten(has["currency"]))
 	case has["days"] != nil:
 		return l.T("%s to %s", part("from"), part("to")) + " (" + part("days") + ")"
 	case has["from"] != nil:
@@ -158,13 +158,13 @@ func (l *locale) choiceWord(member, value string) string {
 		return cookbook.CuisineName(value, l.lang.String())
 	case "languages":
 		if tag, err := language.Parse(value); err == nil && display.English.Tags().Name(tag) != "" {
-			return map[bool]*display.Dictionary{false: display.English, true: display.Arabic}[l.isArabic()].Tags().Name(tag)
+			return map[bool]*display.Dictionary{false: display.English, true: display.Arabic}[l.IsArabic()].Tags().Name(tag)
 		}
 	case "from", "to":
 		if at, err := time.Parse(time.RFC3339, value); err == nil {
 			value = at.Format("2006-01-02 15:04")
 		}
-		return l.isolate(value)
+		return l.Isolate(value)
 	default:
 		tables = append(tables, valueChoices, memberNames)
 	}
@@ -187,7 +187,7 @@ func (*locale) Indented(v any) (string, error) {
 // homeTime is by the home's own clock.
 func (v *visit) homeTime(t time.Time) string {
 	if zone := v.console.Hub.Home.Known().Zone; zone != nil {
-		return v.isolate(t.In(zone).Format("2006-01-02 15:04"))
+		return v.Isolate(t.In(zone).Format("2006-01-02 15:04"))
 	}
 	return v.When(t)
 }

@@ -25,7 +25,7 @@ var factFamilies = map[string]string{
 }
 
 // FactFamily names a family of types.
-func (l *locale) FactFamily(f facet.Family) string { return l.named(factFamilies, string(f)) }
+func (l *locale) FactFamily(f facet.Family) string { return l.Named(factFamilies, string(f)) }
 
 var constraintNames = map[string]string{
 	"access_point": msg("Where to hand things over"), "allergen_block": msg("Allergens to keep out"), "avoid_ingredient": msg("What to leave out"),
@@ -40,7 +40,7 @@ var constraintNames = map[string]string{
 
 // ConstraintName says what a constraint is about.
 func (l *locale) ConstraintName(c facet.ConstraintType) string {
-	return l.named(constraintNames, string(c))
+	return l.Named(constraintNames, string(c))
 }
 
 // outsiderWords are each role's name and its question, which Arabic cannot build from the name.
@@ -122,7 +122,7 @@ var mishapNames = map[string]string{
 
 // Mishap names a category of incident.
 func (l *locale) Mishap(id string) string {
-	return l.named(mishapNames, strings.TrimPrefix(id, "cw.incident."))
+	return l.Named(mishapNames, strings.TrimPrefix(id, "cw.incident."))
 }
 
 // zoneCities are offered first. Any other time zone can be typed.

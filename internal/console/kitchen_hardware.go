@@ -50,7 +50,7 @@ var inputNames = map[string]string{
 }
 
 // NoInput says that a device lacks an input.
-func (l *locale) NoInput(input execution.Input) string { return l.named(inputNames, string(input)) }
+func (l *locale) NoInput(input execution.Input) string { return l.Named(inputNames, string(input)) }
 
 // lotName is an ingredient's name, or else the recipe's own word for what a step made.
 func (l *locale) lotName(r *recipe.Recipe, lot string) phrase {
@@ -62,7 +62,7 @@ func (l *locale) lotName(r *recipe.Recipe, lot string) phrase {
 			return l.IngredientName(&r.Ingredients[i])
 		}
 		for i, move := range r.Flow() {
-			if move.Output == lot && l.isArabic() { // the recipe's word is an English id
+			if move.Output == lot && l.IsArabic() { // the recipe's word is an English id
 				return phrase{Text: l.T("The food from step %d", i+1)}
 			}
 		}

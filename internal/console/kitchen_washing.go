@@ -31,7 +31,7 @@ func (c *Console) soilViews(v *visit, id string) (views []soilView) {
 			view.Name = c.deviceName(soil.Device)
 		}
 		for _, soiled := range soil.Soiled {
-			view.Lines = append(view.Lines, soilLine{v.named(utensilNames, soiled.Class), v.soilNames(soiled.With)})
+			view.Lines = append(view.Lines, soilLine{v.Named(utensilNames, soiled.Class), v.soilNames(soiled.With)})
 		}
 		views = append(views, view)
 	}
@@ -50,7 +50,7 @@ func (l *locale) withWashes(steps []stepView, washes []execution.Wash) []stepVie
 	for _, w := range washes {
 		var kinds []string
 		for _, tool := range w.Tools {
-			if kind := l.named(utensilNames, wash.KindOf(tool.Class)); !slices.Contains(kinds, kind) {
+			if kind := l.Named(utensilNames, wash.KindOf(tool.Class)); !slices.Contains(kinds, kind) {
 				kinds = append(kinds, kind)
 			}
 		}
@@ -69,7 +69,7 @@ func (l *locale) withWashes(steps []stepView, washes []execution.Wash) []stepVie
 func (l *locale) soilNames(ids []string) string {
 	names := make([]string, len(ids))
 	for i, id := range ids {
-		if names[i] = l.named(allergenNames, id); otherSoils[id] != "" {
+		if names[i] = l.Named(allergenNames, id); otherSoils[id] != "" {
 			names[i] = l.T(otherSoils[id])
 		}
 	}

@@ -52,7 +52,3 @@ type (
 
 // msg marks a text that is translated later, for the test that finds them all.
 func msg(text string) string { return text }
-
-func (l *locale) isArabic() bool                                  { return l.IsArabic() }
-func (l *locale) isolate(text string) string                      { return l.Isolate(text) }
-func (l *locale) named(table map[string]string, id string) string { return l.Named(table, id) }

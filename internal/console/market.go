@@ -131,7 +131,7 @@ func (l *locale) MarketScheme(scheme string) string {
 	if words, known := marketSchemes[scheme]; known {
 		return l.T(words)
 	}
-	return l.isolate(scheme)
+	return l.Isolate(scheme)
 }
 
 // MarketGaps has a sentence for each reason, with its foods.

@@ -32,7 +32,7 @@ func (c *Console) scheduleView(v *visit, s *meal.Schedule, dishes []hub.Dish) *s
 		}
 	}
 	if s.Refusal == nil {
-		view.Drawing = timetable.Draw(s, v.isArabic())
+		view.Drawing = timetable.Draw(s, v.IsArabic())
 	}
 	return view
 }

@@ -26,7 +26,7 @@ var roleNames = map[string]string{
 }
 
 // RoleName names a token's.
-func (l *locale) RoleName(role access.Role) string { return l.named(roleNames, string(role)) }
+func (l *locale) RoleName(role access.Role) string { return l.Named(roleNames, string(role)) }
 
 var memberNames = map[string]string{
 	"owner": msg("Owner"), "adult_member": msg("Adult member"), "guardian": msg("Guardian"),
@@ -34,7 +34,7 @@ var memberNames = map[string]string{
 }
 
 // MemberName names a household role.
-func (l *locale) MemberName(m access.Member) string { return l.named(memberNames, string(m)) }
+func (l *locale) MemberName(m access.Member) string { return l.Named(memberNames, string(m)) }
 
 type operatorView struct {
 	Health    hub.Health

@@ -128,7 +128,7 @@ func (f *finder) search(v *visit) error {
 	}
 	v.sortOptions(view.Cuisines)
 	for _, level := range q.Level.Values() {
-		view.Levels = append(view.Levels, option{string(level), v.isolate(string(level)) + " · " + v.Level(level), level == q.Level})
+		view.Levels = append(view.Levels, option{string(level), v.Isolate(string(level)) + " · " + v.Level(level), level == q.Level})
 	}
 	if view.Cookable {
 		q.Also = f.cookable()

@@ -29,7 +29,7 @@ func (l *locale) graphOf(r *recipe.Recipe, steps []recipeStep) *processGraph {
 			steps[row].After = append(steps[row].After, strconv.Itoa(other+1))
 		}
 	}
-	g := &processGraph{Drawing: lanes.Draw(before, l.isArabic())}
+	g := &processGraph{Drawing: lanes.Draw(before, l.IsArabic())}
 	if g.Drawing == nil {
 		return nil
 	}

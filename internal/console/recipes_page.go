@@ -181,7 +181,7 @@ var recallReasons = map[string]string{
 }
 
 // RecallReason says what a recall is about.
-func (l *locale) RecallReason(reason string) string { return l.named(recallReasons, reason) }
+func (l *locale) RecallReason(reason string) string { return l.Named(recallReasons, reason) }
 
 func (v *visit) ownRecipe() (*cookbook.Entry, error) {
 	entry, err := v.recipe(v.PathValue("recipe"))

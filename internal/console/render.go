@@ -50,7 +50,7 @@ var sections = map[string]string{"": "home", "cook": "cook", "kitchen": "cook", 
 func (v *visit) show(name, title string, data any) error {
 	first, _, _ := strings.Cut(strings.TrimPrefix(v.URL.Path, "/"), "/")
 	f := frame{
-		Title: title, Section: "more", Here: "/", Lang: v.lang.String(), Theme: v.theme(), RTL: v.isArabic(), Fahrenheit: v.Fahrenheit,
+		Title: title, Section: "more", Here: "/", Lang: v.lang.String(), Theme: v.theme(), RTL: v.IsArabic(), Fahrenheit: v.Fahrenheit,
 		SignedIn: v.Role != "", Member: v.Member, Household: v.householdTab(), Missions: v.isAtHome(adults), Tasks: v.isAtHome(everyoneAtHome), Now: v.console.now(v), Data: data,
 	}
 	if section, ok := sections[first]; ok {

@@ -35,7 +35,7 @@ var causeNames = map[string]string{
 	"too_heavy":     msg("It would take too many trips"),
 }
 
-func (p planView) Cause(c allocation.Cause) string { return p.visit.named(causeNames, string(c)) }
+func (p planView) Cause(c allocation.Cause) string { return p.visit.Named(causeNames, string(c)) }
 
 // Clock is the time of day in the program's zone.
 func (p planView) Clock(t document.Timestamp) string {
@@ -44,7 +44,7 @@ func (p planView) Clock(t document.Timestamp) string {
 
 // Dated is for paper, where "today" soon means another day.
 func (p planView) Dated(t document.Timestamp) string {
-	return p.visit.isolate(timeOf(t).In(p.visit.present.Location()).Format("2006-01-02 15:04"))
+	return p.visit.Isolate(timeOf(t).In(p.visit.present.Location()).Format("2006-01-02 15:04"))
 }
 
 func (p planView) Distance(km *float64) string {

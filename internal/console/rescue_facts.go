@@ -72,7 +72,7 @@ func (l *locale) joined(words ...string) string {
 	for i := range words {
 		words[i] = l.apart(words[i])
 	}
-	if l.isArabic() && len(words) > 0 {
+	if l.IsArabic() && len(words) > 0 {
 		words[0] = "\u200f" + words[0] // or else a list of nothing but isolates would read from the left
 	}
 	return l.List(words)
@@ -80,7 +80,7 @@ func (l *locale) joined(words ...string) string {
 
 // apart lets text of either direction keep its own inside an Arabic sentence.
 func (l *locale) apart(text string) string {
-	if l.isArabic() {
+	if l.IsArabic() {
 		return "\u2068" + text + "\u2069"
 	}
 	return text

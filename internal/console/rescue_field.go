@@ -78,7 +78,7 @@ func (f *form) optional(name, label string, value **float64, least, most float64
 	case thousands.MatchString(x.Value):
 		x.fault(f.v.T("Write thousands without a comma, and decimals with a point."))
 	case !ok || n < least || n > most:
-		x.fault(f.v.T("Give a number from %s to %s.", f.v.isolate(strconv.FormatFloat(least, 'f', -1, 64)), strconv.FormatFloat(most, 'f', -1, 64)))
+		x.fault(f.v.T("Give a number from %s to %s.", f.v.Isolate(strconv.FormatFloat(least, 'f', -1, 64)), strconv.FormatFloat(most, 'f', -1, 64)))
 	default:
 		*value = &n
 	}
@@ -148,7 +148,7 @@ func (f *form) degrees(name string, celsius **float64) *field {
 		was = new(math.Round(f.v.Degrees(**celsius)*100) / 100)
 	}
 	typed := was
-	x := f.optional(name, f.v.T("Temperature, %s", f.v.isolate(f.v.Unit())), &typed, f.v.Degrees(-60), f.v.Degrees(300))
+	x := f.optional(name, f.v.T("Temperature, %s", f.v.Isolate(f.v.Unit())), &typed, f.v.Degrees(-60), f.v.Degrees(300))
 	switch {
 	case typed == nil:
 		*celsius = nil

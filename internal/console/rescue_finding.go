@@ -89,5 +89,5 @@ func (l *locale) ruleWords(rule humanitarian.Rule) string {
 	case humanitarian.RuleRecalled:
 		return l.T("This food has been recalled. Nobody may eat it.")
 	}
-	return l.T("It breaks the rule %s.", l.isolate(rule.ID))
+	return l.T("It breaks the rule %s.", l.Isolate(rule.ID))
 }

@@ -103,7 +103,7 @@ func WriteImpact(w io.Writer, report *impact.Report, name, lang string) error {
 		RTL    bool
 		Style  template.CSS
 		Report *impactReport
-	}{l.lang.String(), l.isArabic(), template.CSS(static()["console.css"].Data), l.impactReport(report, name)})
+	}{l.lang.String(), l.IsArabic(), template.CSS(static()["console.css"].Data), l.impactReport(report, name)})
 	if err == nil {
 		_, err = html.WriteTo(w)
 	}

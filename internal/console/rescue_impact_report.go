@@ -69,7 +69,7 @@ var stepWords = map[impact.Step]struct{ kg, meals, layout string }{
 
 func (l *locale) impactReport(r *impact.Report, name string) *impactReport {
 	s := r.Summary
-	out := &impactReport{Name: name, From: l.isolate(s.Period.From), To: l.isolate(s.Period.To), Documents: s.Documents, Packs: s.RulePack}
+	out := &impactReport{Name: name, From: l.Isolate(s.Period.From), To: l.Isolate(s.Period.To), Documents: s.Documents, Packs: s.RulePack}
 	for _, f := range impact.Figures(s) {
 		shown := impactFigure{l.T(figureWords[f.Name][0]), l.figureValue(f), l.T(figureWords[f.Name][1]), *f.N, f.Method == impact.Measured}
 		switch out.All = append(out.All, shown); f.Name {
@@ -84,7 +84,7 @@ func (l *locale) impactReport(r *impact.Report, name string) *impactReport {
 		case g.Detail == "":
 			out.Gaps = append(out.Gaps, l.T(gapWords[g.Kind]))
 		default:
-			out.Gaps = append(out.Gaps, l.T(gapWords[g.Kind], l.isolate(g.Detail)))
+			out.Gaps = append(out.Gaps, l.T(gapWords[g.Kind], l.Isolate(g.Detail)))
 		}
 	}
 	var kg, meals []bar
@@ -112,13 +112,13 @@ func (l *locale) figureValue(f impact.Figure) string {
 	case !ok:
 		return l.T("Under 10 each time")
 	case f.Unit == "ratio":
-		return l.isolate(n.Shift(2).String() + "%")
+		return l.Isolate(n.Shift(2).String() + "%")
 	case f.Unit == "kg":
 		return l.T("%s kg", grouped(n.InexactFloat64()))
 	case f.Unit == "min":
 		return l.T("%s minutes", grouped(n.InexactFloat64()))
 	case f.Name == "costPerMeal":
-		return l.isolate(n.StringFixed(2) + " " + f.Unit)
+		return l.Isolate(n.StringFixed(2) + " " + f.Unit)
 	}
 	return grouped(n.InexactFloat64())
 }

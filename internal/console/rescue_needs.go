@@ -154,16 +154,16 @@ func (p planView) Period(w humanitarian.Window) string {
 	if from.Day() == from.Add(-time.Second).Day() || to.Day() == to.Add(-time.Second).Day() {
 		return p.visit.T("From %s until %s", p.visit.moment(from), p.visit.moment(to))
 	}
-	first, last := p.visit.isolate(from.Format(time.DateOnly)), p.visit.isolate(to.Add(-time.Second).Format(time.DateOnly))
+	first, last := p.visit.Isolate(from.Format(time.DateOnly)), p.visit.Isolate(to.Add(-time.Second).Format(time.DateOnly))
 	if first == last {
 		return first
 	}
 	return p.visit.T("From %s until %s", first, last)
 }
 
-func (p planView) Body(b allocation.Body) string { return p.visit.named(bodyNames, string(b)) }
+func (p planView) Body(b allocation.Body) string { return p.visit.Named(bodyNames, string(b)) }
 
-func (p planView) Day(d allocation.Day) string { return p.visit.named(dayNames, string(d)) }
+func (p planView) Day(d allocation.Day) string { return p.visit.Named(dayNames, string(d)) }
 
 func (planView) Storages() []humanitarian.Storage { return humanitarian.Ambient.Values() }
 
@@ -240,12 +240,12 @@ func (v *visit) fillChoices(f *postingFields, noun string, orgs directory) {
 	}
 	slices.SortFunc(f.Orgs, func(a, b option) int { return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Value, b.Value)) })
 	for _, d := range allocation.Day("").Values() {
-		f.Days = append(f.Days, option{string(d), v.named(dayNames, string(d)), f.Rebuff == nil || slices.Contains(f.Values["day"], string(d))})
+		f.Days = append(f.Days, option{string(d), v.Named(dayNames, string(d)), f.Rebuff == nil || slices.Contains(f.Values["day"], string(d))})
 	}
 	for _, s := range humanitarian.Ambient.Values() {
 		f.Storages = append(f.Storages, option{string(s), v.Term("storage", s), string(s) == f.Get("storage")})
 	}
 	for _, b := range allocation.Plain.Values() {
-		f.Bodies = append(f.Bodies, option{string(b), v.named(bodyNames, string(b)), string(b) == f.Get("body")})
+		f.Bodies = append(f.Bodies, option{string(b), v.Named(bodyNames, string(b)), string(b) == f.Get("body")})
 	}
 }

@@ -50,7 +50,7 @@ func organizationForm(f *form, r *rescue.View) (err error) {
 	f.Title, f.Submit, f.Back = v.T("Add an organization"), v.T("Save"), "/rescue/organizations"
 	isNew := v.PathValue("id") == ""
 	if f.group(""); isNew {
-		id := f.text("id", v.T("Id"), &o.ID, 200).required().hint(v.T("Such as %s, in small letters. It cannot be changed later.", v.isolate("org:cairo.north-bank")))
+		id := f.text("id", v.T("Id"), &o.ID, 200).required().hint(v.T("Such as %s, in small letters. It cannot be changed later.", v.Isolate("org:cairo.north-bank")))
 		if _, err := r.Organization(o.ID); err == nil {
 			id.fault(v.T("That id is already in use. Choose another."))
 		} else if !organizationID.MatchString(o.ID) {
@@ -164,7 +164,7 @@ func settingsForm(f *form, r *rescue.View) error {
 	f.text("org", v.T("Id of the organization that runs it"), &s.Org, 200).required()
 	f.text("contact", v.T("Its mailbox"), &s.Contact, 200).required().hint(v.T("Never a person's."))
 	f.text("endpoints/sms", v.T("Its number for text messages"), &s.SMS, 40)
-	f.text("zone", v.T("Time zone"), &s.Zone, 60).hint(v.T("Such as %s. With none, the server's own holds.", v.isolate("Africa/Cairo")))
+	f.text("zone", v.T("Time zone"), &s.Zone, 60).hint(v.T("Such as %s. With none, the server's own holds.", v.Isolate("Africa/Cairo")))
 	f.group(v.T("Times"))
 	f.whole("graceMinutes", v.T("Grace, minutes"), &s.GraceMinutes, 0, 1440).hint(v.T("How late a pickup may be before its claim lapses."))
 	f.whole("headStartMinutes", v.T("Head start, minutes"), &s.HeadStartMinutes, 0, 1440).hint(v.T("How long each priority has an offer before the next."))

@@ -86,7 +86,7 @@ func (v *visit) shortOf(plan *production.Plan, by time.Time) *rebuff {
 		var text string
 		switch s.Of {
 		case production.ShortOfStations:
-			text = v.T("%s: %d more.", v.named(stationKinds, s.Name), s.More)
+			text = v.T("%s: %d more.", v.Named(stationKinds, s.Name), s.More)
 		case production.ShortOfStaff:
 			text = v.T("%s: %d more.", map[bool]string{true: v.T("Cooks"), false: v.T("Volunteers")}[s.Name == string(fleet.Cook)], s.More)
 		case production.ShortOfCapacity:
@@ -136,7 +136,7 @@ func kitchenForm(f *form, r *rescue.View) error {
 	stations := f.group(v.T("Where the work is done"))
 	for _, kind := range []fleet.StationKind{fleet.Prep, fleet.Kettle, fleet.Hob, fleet.Oven, fleet.Packing} {
 		var count, perHour *int
-		name := v.named(stationKinds, string(kind))
+		name := v.Named(stationKinds, string(kind))
 		f.optionalWhole(string(kind), name, &count, 0, 30)
 		f.optionalWhole(string(kind)+"-rate", v.T("%s: portions an hour from each", name), &perHour, 1, production.MostMeals)
 		for i := range *cmp.Or(count, new(0)) {

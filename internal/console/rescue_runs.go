@@ -75,17 +75,17 @@ var (
 // runWords are those of every page on production runs.
 type runWords struct{ visit *visit }
 
-func (w runWords) State(s fleet.State) string { return w.visit.named(runStates, string(s)) }
+func (w runWords) State(s fleet.State) string { return w.visit.Named(runStates, string(s)) }
 
 func (w runWords) Who(who string) string { return cmp.Or(w.visit.T(kitchenRoles[who]), who) }
 
-func (w runWords) Point(p fleet.Point) string { return w.visit.named(pointNames, string(p)) }
+func (w runWords) Point(p fleet.Point) string { return w.visit.Named(pointNames, string(p)) }
 
 func (w runWords) Standing(c production.Check) string {
 	if c.Standing == production.NeedsRecheck && c.Recheck() != c.Kind {
 		return w.visit.T("Failed. Reheat it, and check it again.")
 	}
-	return w.visit.named(standingWords, string(c.Standing))
+	return w.visit.Named(standingWords, string(c.Standing))
 }
 
 // Clock keeps the kitchen's own offset.
@@ -97,7 +97,7 @@ func (runWords) Clock(t document.Timestamp) string {
 }
 
 func (w runWords) Serving(run *fleet.ProductionRun) string {
-	return w.visit.isolate(timeOf(run.ServeWindow.From).Format("2006-01-02 15:04") + "–" + w.Clock(run.ServeWindow.To))
+	return w.visit.Isolate(timeOf(run.ServeWindow.From).Format("2006-01-02 15:04") + "–" + w.Clock(run.ServeWindow.To))
 }
 
 func (runWords) Meals(run *fleet.ProductionRun) int { return production.Meals(run) }
@@ -107,7 +107,7 @@ func (w runWords) Figure(p fleet.Point, value float64) string {
 		return w.visit.T("%s minutes", w.visit.Number(value))
 	}
 	// A reading just short of its limit must not be rounded onto it.
-	return w.visit.isolate(fmt.Sprintf("%.5g %s", w.visit.Degrees(value), w.visit.Unit()))
+	return w.visit.Isolate(fmt.Sprintf("%.5g %s", w.visit.Degrees(value), w.visit.Unit()))
 }
 
 func (w runWords) Limit(p fleet.Point, limit float64) string {

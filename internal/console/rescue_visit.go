@@ -80,7 +80,7 @@ func (v *visit) moment(t time.Time) string {
 			return v.T(day, t.Format("15:04"))
 		}
 	}
-	return v.isolate(t.Format("2006-01-02 15:04"))
+	return v.Isolate(t.Format("2006-01-02 15:04"))
 }
 
 // timeOf reads a timestamp that has been vetted.

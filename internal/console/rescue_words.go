@@ -53,11 +53,11 @@ func (l *locale) Term(of string, value any) string {
 	id := fmt.Sprint(value)
 	switch {
 	case of != "allergen":
-		return l.named(terms[of], id)
+		return l.Named(terms[of], id)
 	case id == "tree_nuts":
 		id = "nuts"
 	}
-	return l.named(allergenNames, id)
+	return l.Named(allergenNames, id)
 }
 
 // Kg writes a weight with every decimal that was recorded.

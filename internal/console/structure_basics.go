@@ -61,7 +61,7 @@ func (p *reviewPage) showBasics(b *structure.Basics, typed typedForm) error {
 			Amount: typed.figure("amount-"+i.Ref, p.T("Amount"), text(given.Value), ""), Unit: picker{Name: "unit-" + i.Ref, Label: p.T("Unit")},
 		}
 		for _, unit := range structure.AmountUnits() {
-			f.Unit.Options = append(f.Unit.Options, option{string(unit), p.named(amountUnitNames, string(unit)), unit == given.Unit})
+			f.Unit.Options = append(f.Unit.Options, option{string(unit), p.Named(amountUnitNames, string(unit)), unit == given.Unit})
 		}
 		data.Amounts = append(data.Amounts, f)
 	}

@@ -139,8 +139,8 @@ func (p *reviewPage) actionForm(a *structure.Action, typed typedForm) actionForm
 		rule = p.T("If empty: %s", p.Duration(timeout))
 	}
 	f.Figures = []figure{
-		typed.figure(a.ID+"-temp", p.T("Temperature, %s", p.isolate(p.Unit())), p.degreesText(a.TempC), band),
-		typed.figure(a.ID+"-core", p.T("Core temperature, %s", p.isolate(p.Unit())), p.degreesText(a.CoreC), p.T("A safety limit cannot be lowered.")),
+		typed.figure(a.ID+"-temp", p.T("Temperature, %s", p.Isolate(p.Unit())), p.degreesText(a.TempC), band),
+		typed.figure(a.ID+"-core", p.T("Core temperature, %s", p.Isolate(p.Unit())), p.degreesText(a.CoreC), p.T("A safety limit cannot be lowered.")),
 		typed.figure(a.ID+"-time", p.T("Minutes, at least"), p.minutesText(a.Time), ""),
 		typed.figure(a.ID+"-upto", p.T("Minutes, up to"), p.minutesText(a.UpTo), ""),
 		typed.figure(a.ID+"-timeout", p.T("Call me after, minutes"), p.minutesText(a.Timeout), rule),
@@ -153,7 +153,7 @@ func (p *reviewPage) actionForm(a *structure.Action, typed typedForm) actionForm
 		return picker{a.ID + "-" + field, label, options}
 	}
 	from := func(table map[string]string) func(string) string {
-		return func(id string) string { return p.named(table, id) }
+		return func(id string) string { return p.Named(table, id) }
 	}
 	by := map[bool]string{true: "person"}[a.ByPerson]
 	f.Pickers = []picker{

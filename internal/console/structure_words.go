@@ -69,7 +69,7 @@ func (p *reviewPage) point(point structure.Point) pointView {
 
 // apart keeps the recipe's words in their own direction, within a sentence in the other.
 func (p *reviewPage) apart(text string) string {
-	if strings.HasPrefix(p.Review.Lang, "ar") == p.isArabic() {
+	if strings.HasPrefix(p.Review.Lang, "ar") == p.IsArabic() {
 		return text
 	}
 	return "\u2068" + text + "\u2069"
@@ -108,12 +108,12 @@ func (p *reviewPage) controls(assessment structure.Assessment, action string) (s
 // facts sum up an action's settings.
 func (p *reviewPage) facts(a *structure.Action) (facts []string) {
 	if a.Where != "" {
-		facts = append(facts, p.named(placeNames, string(a.Where)))
+		facts = append(facts, p.Named(placeNames, string(a.Where)))
 	}
 	if a.TempC != nil {
 		facts = append(facts, p.Temp(*a.TempC))
 	} else if a.Heat != "" {
-		facts = append(facts, p.named(heatLevelNames, a.Heat))
+		facts = append(facts, p.Named(heatLevelNames, a.Heat))
 	}
 	if a.Covered {
 		facts = append(facts, p.T("Lid on"))

@@ -59,11 +59,11 @@ func (l *locale) FoodList(foods []document.LangMap) string {
 // PlanDay is a day of the week and its date.
 func (l *locale) PlanDay(day pantry.Date) string {
 	t, _ := time.Parse(time.DateOnly, string(day)) // the planner has written it
-	return l.T(weekdayNames[t.Weekday()]) + " " + l.isolate(string(day))
+	return l.T(weekdayNames[t.Weekday()]) + " " + l.Isolate(string(day))
 }
 
 // Sum is an amount of money.
-func (l *locale) Sum(m document.Money) string { return l.isolate(m.Amount + " " + m.Currency) }
+func (l *locale) Sum(m document.Money) string { return l.Isolate(m.Amount + " " + m.Currency) }
 
 // FoodCost never shows a sum without what it leaves out.
 func (l *locale) FoodCost(c week.Cost) string {

@@ -13,7 +13,7 @@ func (l *locale) Particulars(message string) string {
 	if message == "" {
 		return ""
 	}
-	message = vocabularyID.ReplaceAllStringFunc(message, func(id string) string { return l.named(nil, id) })
+	message = vocabularyID.ReplaceAllStringFunc(message, func(id string) string { return l.Named(nil, id) })
 	first, size := utf8.DecodeRuneInString(message)
 	return string(unicode.ToUpper(first)) + message[size:]
 }

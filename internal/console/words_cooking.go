@@ -43,7 +43,7 @@ var allergenNames = map[string]string{
 func (l *locale) AllergenOptions(chosen recipe.AllergenSet) (options []option) {
 	for id := range strings.SplitSeq((^recipe.AllergenSet(0)).String(), ", ") {
 		group, _ := recipe.ParseAllergen(id)
-		options = append(options, option{id, l.named(allergenNames, id), chosen&group != 0})
+		options = append(options, option{id, l.Named(allergenNames, id), chosen&group != 0})
 	}
 	return options
 }
@@ -70,7 +70,7 @@ func (l *locale) Allergens(r *recipe.Recipe) allergens {
 var levelNames = map[string]string{"V0": msg("Written steps"), "V1": msg("Structured"), "V2": msg("Simulated and reviewed"), "V3": msg("Proven in kitchens")}
 
 // Level names a level of verification.
-func (l *locale) Level(level recipe.Level) string { return l.named(levelNames, string(level)) }
+func (l *locale) Level(level recipe.Level) string { return l.Named(levelNames, string(level)) }
 
 var outcomeNames = map[string]string{
 	"served": msg("Served"), "partial": msg("Partly done"), "aborted_safe": msg("Stopped"), "refused": msg("Refused"), "failed": msg("Failed"),
@@ -78,5 +78,5 @@ var outcomeNames = map[string]string{
 
 // Outcome names how a cook ended.
 func (l *locale) Outcome(outcome execution.Outcome) string {
-	return l.named(outcomeNames, string(outcome))
+	return l.Named(outcomeNames, string(outcome))
 }

@@ -15,7 +15,7 @@ var stateNames = map[string]string{
 }
 
 // State names a run's.
-func (l *locale) State(state execution.State) string { return l.named(stateNames, string(state)) }
+func (l *locale) State(state execution.State) string { return l.Named(stateNames, string(state)) }
 
 var limitWords = map[string]string{
 	"oil.max_temp":     msg("The oil got too hot."),
@@ -80,4 +80,4 @@ var faultNames = map[string]string{
 }
 
 // Fault names one that the simulator can inject.
-func (l *locale) Fault(name string) string { return l.named(faultNames, name) }
+func (l *locale) Fault(name string) string { return l.Named(faultNames, name) }
