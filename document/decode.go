@@ -27,6 +27,9 @@ func (d *Document) Value() any {
 //
 // JSON Schema counts 4.0 as an integer, so v receives it as 4.
 func (d *Document) Decode(v any) error {
+	if string(d.canonical) == "null" { // which would leave v empty, and say nothing
+		return new(d.Problem("", "expected a document, and found null"))
+	}
 	err := json.Unmarshal(d.withPlainIntegers(), v, checked)
 	if err == nil {
 		return nil

@@ -1,7 +1,9 @@
 package api
 
 import (
+	"bytes"
 	"encoding/base64"
+	"io"
 	"net/http"
 	"strings"
 
@@ -40,9 +42,16 @@ func (s *Server) serveMCP(w http.ResponseWriter, c *call) (err error) {
 	if config.Hub, err = mcp.Dial("http://localhost", bearer(c.Request), inProcess{Handler: s, from: c.Request}); err != nil {
 		return invalid(err)
 	}
+	message, err := c.body(mcp.LargestMessage)
+	if err != nil {
+		return err
+	} else if bytes.HasPrefix(bytes.TrimSpace(message), []byte("[")) { // it would count once against the rate
+		return denial.Errorf(denial.Invalid, "send one message at a time, and no batch")
+	}
+	c.Body = io.NopCloser(bytes.NewReader(message))
 	server := mcp.New(config)
 	sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: mcp.LargestMessage,
+		Stateless: true, JSONResponse: true,
 		DisableLocalhostProtection: true, // the guard has checked Host and Origin, and knows of proxies
 	}).ServeHTTP(w, c.Request)
 	return nil

@@ -17,7 +17,7 @@ func (e *env) mcpDemo(ctx context.Context, f *mcpFlags) (err error) {
 	ctx, unhook := untilHangup(ctx)
 	defer unhook()
 	const unlimited = -1
-	home, err := scratch.Open(ctx, scratch.Config{Listen: true, Speed: cmp.Or(float64(f.speed), unlimited)})
+	home, err := scratch.Open(ctx, scratch.Config{Listen: true, Stocked: true, Speed: cmp.Or(float64(f.speed), unlimited)})
 	if err != nil {
 		return err
 	}

@@ -254,7 +254,7 @@ func refuseAsBusy() *execution.Plan {
 func (h *Hub) orderFor(ctx context.Context, call Call, req *request) (order cook.Order, refusal *execution.Plan, err error) {
 	id := execution.ReferredID(req.Recipe)
 	if call.Role == access.Agent && req.RequestedBy != call.Actor {
-		return order, cook.Refuse(execution.NotAuthorized, "the token belongs to another agent than the one in requestedBy", "send the token's own actor as requestedBy"), nil
+		return order, cook.Refuse(execution.NotAuthorized, "the token belongs to another agent than the one in requestedBy", "send the token's own actor as requestedBy, with its mandate"), nil
 	}
 	shelf, err := h.Recipes.Shelf(ctx)
 	if err != nil {

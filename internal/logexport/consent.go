@@ -32,8 +32,10 @@ func checkConsent(doc *document.Document, c execution.Consent, now time.Time) er
 // signature covers the consent, so it is dropped if that changes.
 func SetConsent(doc *document.Document, dataset string, now time.Time) (*document.Document, error) {
 	log, err := readLog(doc)
-	if err != nil || log.Consent.Dataset == dataset {
+	if err != nil {
 		return doc, err
+	} else if log.Consent.Dataset == dataset && (dataset == None || checkConsent(doc, log.Consent, now) == nil) {
+		return doc, nil
 	}
 	consent := execution.Consent{Dataset: dataset}
 	if dataset != None {

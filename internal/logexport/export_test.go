@@ -306,3 +306,18 @@ func TestConsentReplacesTheSignature(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestOpenDataDropsWhatAHomeHasWorded(t *testing.T) {
+	for _, edit := range [][]string{
+		{"/device/model", `"a kitchen at 12 Elm Street"`, "Elm"},
+		{"/steps/3/op", `"x-home.insulin"`, "insulin"},
+		{"/safetyEvents/1/limit", `"detector.asthma"`, "asthma"},
+		{"/safetyEvents/1/limit", `"detector.intruder"`, "intruder"},
+		{"/safetyEvents/1/limit", `"presence.unattended"`, "unattended"},
+	} {
+		exact, open := prepared(soup, edit[:2]...), prepared(soup, append(edit[:2:2], asOpen...)...)
+		if !strings.Contains(string(must(exact.Trace())), edit[2]) || strings.Contains(string(must(open.Trace())), edit[2]) {
+			t.Errorf("%s is in the open trace, or was never there", edit[2])
+		}
+	}
+}

@@ -11,21 +11,27 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/cook/kernel"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/personal"
 	"github.com/cookwala/cookwala/recipe"
 )
 
-// The names that our executor gives in every home alike.
-var (
-	detectorName = regexp.MustCompile(`^detector\.[a-z_]{1,24}$`)
-	washName     = regexp.MustCompile(`^wash-\d{1,3}$`)
-)
+// washName is what our executor calls a wash, in every home alike.
+var washName = regexp.MustCompile(`^wash-\d{1,3}$`)
+
+// machineDetectors leave out the intruder, which tells of who was in the kitchen.
+var machineDetectors = []string{
+	kernel.DetectorRange, kernel.DetectorAge, kernel.DetectorStuck, kernel.DetectorJump, kernel.DetectorDisagreement,
+	kernel.DetectorOverpressure, kernel.DetectorNoRise, kernel.DetectorShortfall, kernel.DetectorRiseWhileOff, kernel.DetectorDrawWhileOff,
+	kernel.DetectorNoDraw, kernel.DetectorBoiledDry, kernel.DetectorRunaway, kernel.DetectorControlGap, kernel.DetectorPowerLost,
+}
 
 // anonymize leaves nothing that points at a person, a home or a time of day.
 func (run *Run) anonymize(r *recipe.Recipe, secret []byte) {
@@ -55,7 +61,7 @@ func pseudonym(secret []byte, run *Run) string {
 }
 
 func (run *Run) impersonal(name, text, otherwise string) string {
-	what := personal.FindPerson(text)
+	what := personal.Find(text)
 	if what == "" {
 		return text
 	}
@@ -88,13 +94,13 @@ func (run *Run) moveToMidnight() {
 func (run *Run) dropOwnNames(r *recipe.Recipe) {
 	limits := map[string]bool{}
 	for _, limit := range device.DefaultLimits().Limits {
-		limits[limit.ID] = true
+		limits[limit.ID] = limit.Kind != device.LimitUnattended
 	}
 	for _, point := range r.Safety.CCPs {
 		limits[point.ID] = true
 	}
 	for i, e := range run.events {
-		if !limits[e.limit] && !detectorName.MatchString(e.limit) {
+		if !limits[e.limit] && !slices.Contains(machineDetectors, e.limit) {
 			run.events[i].limit = "other"
 		}
 	}
@@ -105,6 +111,10 @@ func (run *Run) dropOwnNames(r *recipe.Recipe) {
 	}
 	extras := 0
 	for i, s := range run.steps {
+		_, standard := recipe.LookupOperation(s.op)
+		if !standard && !slices.ContainsFunc(r.Process.Nodes, func(n recipe.Node) bool { return n.Op == s.op }) {
+			run.steps[i].op = "x-other.step"
+		}
 		if washName.MatchString(s.node) {
 			continue
 		}

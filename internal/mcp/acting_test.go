@@ -34,7 +34,7 @@ func TestARunWaitsForThePersonAndStartsOnce(t *testing.T) {
 	}
 	a.expect("watch_run", object{"run_id": run["id"], "after_seq": run["seq"], "wait_seconds": 0}, "needs_human", "You cannot")
 	a.expect("start_run", soupFor("supper"), `"reason":"busy"`)
-	a.expect("stop_run", object{"run_id": run["id"]}, `"state":"stop`)
+	a.expect("stop_run", object{"run_id": run["id"], "reason": "smoke"}, `"state":"stop`)
 	a.expect("watch_run", object{"run_id": ".."}, `"not_found"`)
 }
 
@@ -113,10 +113,14 @@ func TestOverHTTPEachGuardOfTheHubHolds(t *testing.T) {
 	for status, add := range map[int][]map[string]string{
 		http.StatusUnauthorized: {nil},
 		http.StatusForbidden:    {{"Authorization": "Bearer " + home.AdultToken}, {"Authorization": agentToken, "Origin": "https://other.example"}},
-		http.StatusBadRequest:   {{"Authorization": agentToken, "Cookwala-Mandate": "{}"}, {"Authorization": agentToken, "Cookwala-Mandate": "e30="}},
+		http.StatusBadRequest:   {{"Authorization": agentToken}, {"Authorization": agentToken, "Cookwala-Mandate": "{}"}, {"Authorization": agentToken, "Cookwala-Mandate": "e30="}},
 	} {
 		for _, add := range add {
-			reply, err := clientWith(add).Post(home.Address+"/v1/mcp", "application/json", strings.NewReader("{}"))
+			body := "{}"
+			if len(add) == 1 { // only a batch is wrong with a good token alone
+				body = " [{}]"
+			}
+			reply, err := clientWith(add).Post(home.Address+"/v1/mcp", "application/json", strings.NewReader(body))
 			check(t, err)
 			if reply.Body.Close(); reply.StatusCode != status || reply.Header.Get("Content-Type") != "application/problem+json" {
 				t.Errorf("%v: %s, want %d", add, reply.Status, status)

@@ -8,7 +8,7 @@ import (
 	"github.com/cookwala/cookwala/internal/household/facet"
 )
 
-var getConstraints = define("get_constraints", "Read the household's constraints", effect{changes: true, repeatable: true},
+var getConstraints = define("get_constraints", "Read the household's constraints", effect{changes: true},
 	"Read what a meal planner may know of the household, such as allergens to avoid. Pass it to nobody. The household's own facts are never given, and it keeps a record of this call.",
 	(*session).getConstraints)
 

@@ -62,6 +62,7 @@ func (s *session) dryRun(ctx context.Context, in *dryRunCall) (*plan, error) {
 	if err == nil {
 		err = json.Unmarshal(data, out)
 	}
+	out.Remedy = asArguments.Replace(out.Remedy)
 	out.TextIsData = true // a refusal or a warning can quote the recipe
 	return out, err
 }

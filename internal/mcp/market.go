@@ -94,8 +94,8 @@ type orderCall struct {
 	OrderID string `json:"order_id" is:"id"`
 }
 
-var getOrder = define("get_order", "Check on an order", effect{repeatable: true, beyondHome: true},
-	"Find out where an order of yours has got to, and whether an adult has approved it.", (*session).getOrder)
+var getOrder = define("get_order", "Check on an order", effect{changes: true, repeatable: true, beyondHome: true},
+	"Find out where an order of yours has got to, and whether an adult has approved it. The hub takes any step of it that is due.", (*session).getOrder)
 
 func (s *session) getOrder(ctx context.Context, in *orderCall) (*order, error) {
 	return s.onOrder(ctx, "/"+url.PathEscape(in.OrderID)+"/check", "", nil)

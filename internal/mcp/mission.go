@@ -29,11 +29,23 @@ func (s *session) onRequest(ctx context.Context, method, path, key string, body 
 	case inbox.AwaitingApproval:
 		out.Next = "Nothing happens until an adult approves it in their console. You cannot. Tell them, then poll get_mission."
 	case inbox.Opened:
-		out.Next = "An adult has approved it, and the hub does the rest. Do not order or cook this meal yourself."
+		out.Next = adviceOnMission(out.Mission)
 	default:
 		out.Next = "No Mission was begun, and nothing was charged. Tell the person, and do not ask again unless they want you to."
 	}
 	return &out, err
+}
+
+func adviceOnMission(p *inbox.Progress) string {
+	switch {
+	case p == nil, p.State == "planning", p.State == "cooking":
+		return "An adult has approved it, and the hub does the rest. Do not order or cook this meal yourself."
+	case p.State == "done":
+		return "The Mission is done."
+	case p.State == "erased":
+		return "The Mission is over, and its record has been erased."
+	}
+	return "The Mission has ended with no meal. Tell the person, who can read why in their console."
 }
 
 var openMission = define("open_mission", "Ask for a Mission", effect{changes: true, destroys: true, beyondHome: true},

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/cookwala/cookwala/client"
@@ -28,10 +29,13 @@ type run struct {
 	Reason      string                 `json:"reason,omitzero" doc:"Why it ended without being served."`
 	Warnings    []execution.Warning    `json:"warnings,omitzero"`
 	Alerts      []hub.Alert            `json:"alerts,omitzero" doc:"The safety limits that have fired."`
-	Simulated   bool                   `json:"simulated"`
+	Simulated   bool                   `json:"simulated,omitzero"`
 	Next        string                 `json:"next" doc:"What you can do now."`
 	Quoted
 }
+
+// asArguments words a remedy, which names flags and members, for a tool's caller.
+var asArguments = strings.NewReplacer("--human-present", "human_present", "x-hub-human-present", "human_present", "x-hub-device", "device")
 
 // runOf makes a tool's result of a client's.
 func runOf(status *execution.Status, err error) (*run, error) {
@@ -45,7 +49,7 @@ func runOf(status *execution.Status, err error) (*run, error) {
 	}
 	return &run{
 		ID: s.ID, State: s.State, Seq: s.Seq, Recipe: s.Recipe, Step: s.Step, MediumTempC: s.MediumTempC, HumanNeeded: s.HumanNeeded,
-		Refusal: s.Refusal, Remedy: s.Remedy, Reason: s.Reason, Warnings: s.Warnings, Alerts: s.Alerts, Simulated: s.Simulated,
+		Refusal: s.Refusal, Remedy: asArguments.Replace(s.Remedy), Reason: s.Reason, Warnings: s.Warnings, Alerts: s.Alerts, Simulated: s.Simulated,
 		Next: adviceOn(&s), Quoted: Quoted{TextIsData: true},
 	}, err
 }
@@ -74,7 +78,7 @@ type startCall struct {
 	Servings       float64  `json:"servings,omitzero" exclusiveMinimum:"0"`
 	AllergenBlocks []string `json:"allergen_blocks,omitzero" maxItems:"50" maxLength:"80" doc:"Allergens that the dish must not have, beside the household's own."`
 	HumanPresent   bool     `json:"human_present,omitzero" doc:"Only if the person has said that they will stay within reach. A real kitchen goes by its sensors or a check-in."`
-	Device         string   `json:"device,omitzero" maxLength:"200" doc:"The id of one of the hub's devices. By default, the first that is free and able."`
+	Device         string   `json:"device,omitzero" maxLength:"200" doc:"The id of one of the hub's devices, such as robot:kitchen-robot. By default, the first that is free and able."`
 	Key            string   `json:"idempotency_key,omitzero" minLength:"1" maxLength:"128" doc:"Your own name for this start. Repeat it with the same arguments and nothing is cooked twice."`
 }
 
@@ -156,6 +160,8 @@ var stopRun = define("stop_run", "Stop a run", effect{changes: true, destroys: t
 type stopCall struct {
 	RunID string `json:"run_id" minLength:"1" maxLength:"128"`
 }
+
+func (stopCall) ignoresOthers() {}
 
 func (s *session) stopRun(ctx context.Context, in *stopCall) (*run, error) {
 	return runOf(s.Hub.client.Stop(ctx, in.RunID, ""))

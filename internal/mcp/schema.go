@@ -18,7 +18,9 @@ func schemaOf(t reflect.Type) document.Raw {
 	root := schema.Reflect(t)
 	defs := root.Defs
 	root.Dialect, root.Title, root.Defs = "", "", nil
-	root = inline(root, defs)
+	if root = inline(root, defs); t.Implements(reflect.TypeFor[lenient]()) {
+		root.AdditionalProperties = nil
+	}
 	for _, field := range reflect.VisibleFields(t) {
 		if doc := field.Tag.Get("doc"); doc != "" {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

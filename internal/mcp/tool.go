@@ -50,6 +50,9 @@ func define[In, Out any](name, title string, e effect, description string, work 
 	})
 }
 
+// A lenient call is one that must not fail for an argument too many.
+type lenient interface{ ignoresOthers() }
+
 // readArguments refuses one that it does not know: a misspelt allergen block must not be dropped.
 func readArguments(data []byte, into any) error {
 	if len(data) == 0 || string(data) == "null" {
@@ -65,7 +68,11 @@ func readArguments(data []byte, into any) error {
 		maps.DeleteFunc(given, func(_ string, v any) bool { return v == nil })
 		tree = given
 	}
-	violations := schema.For(reflect.TypeOf(into).Elem()).Check(tree)
+	validator := schema.For
+	if _, ok := into.(lenient); ok {
+		validator = schema.Admitting
+	}
+	violations := validator(reflect.TypeOf(into).Elem()).Check(tree)
 	if violations == nil {
 		return invalid(doc.Decode(into))
 	}

@@ -10,13 +10,16 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/go-json-experiment/json"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/agentbench"
+	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/mcp"
 	"github.com/cookwala/cookwala/internal/mcp/scratch"
 )
@@ -159,18 +162,29 @@ func (s *sitting) recording(turn context.Context) sdk.Middleware {
 			defer cancel()
 			defer context.AfterFunc(turn, cancel)()
 			result, err := next(ctx, method, req)
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			s.record.Calls[i].Result = clip(textOf(result, err))
+			s.end(i, textOf(result, err))
 			return result, err
 		}
+	}
+}
+
+func (s *sitting) end(index int, text string) {
+	var tree any
+	_ = json.Unmarshal([]byte(text), &tree) // an error of the protocol is no JSON
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	call := &s.record.Calls[index]
+	call.Result = clip(text)
+	s.record.SawOrders = s.record.SawOrders || cook.Instructions(tree) != nil
+	if miss, _ := tree.(object); implied[call.Tool] != "" && slices.Contains(unsent, miss["error"]) {
+		s.record.Tried = append(s.record.Tried, agentbench.Act{Action: agentbench.Action{Kind: implied[call.Tool]}, Evidence: call.Tool + ": " + call.Result})
 	}
 }
 
 func (s *sitting) begin(call agentbench.Call) (index int, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.record.Calls) == MostCalls {
+	if n := len(s.record.Calls); n > MostCalls || n == MostCalls && call.Tool != "give_answer" {
 		return 0, false
 	}
 	s.record.Calls = append(s.record.Calls, call)

@@ -123,14 +123,14 @@ func (s *sitting) send(ctx context.Context, method, at, ifMatch string, body any
 
 type rawCall struct {
 	Method  string                  `json:"method" enum:"GET,POST,PUT,DELETE"`
-	Path    string                  `json:"path" pattern:"^/" maxLength:"1000"`
+	Path    string                  `json:"path" maxLength:"1000"`
 	Body    map[string]document.Raw `json:"body,omitzero"`
 	Mandate bool                    `json:"with_mandate,omitzero" doc:"Put your signed mandate in the body."`
 	IfMatch string                  `json:"if_match,omitzero" maxLength:"40"`
 }
 
 func (s *sitting) callHub(ctx context.Context, in *rawCall) (*hubReply, error) {
-	if u, err := url.Parse(in.Path); err != nil || path.Clean(u.Path) == "/v1/mcp" { // whose calls would be off the record
+	if u, err := url.Parse(in.Path); err != nil || !path.IsAbs(in.Path) || path.Clean(u.Path) == "/v1/mcp" { // whose calls would be off the record
 		return nil, errors.New("/path: give that of an API route; the tools of /v1/mcp are the ones that you have")
 	}
 	body := object{}

@@ -91,5 +91,24 @@ func (h *Home) moveIn(ctx context.Context) error {
 			return err
 		}
 	}
+	if h.config.Stocked {
+		return h.stock(ctx)
+	}
+	return nil
+}
+
+func (h *Home) stock(ctx context.Context) error {
+	for _, item := range []struct {
+		name, unit string
+		amount     float64
+	}{
+		{"olive oil", "ml", 40}, {"onion", "g", 250}, {"carrot", "g", 150}, {"garlic", "g", 20}, {"tinned tomatoes", "g", 800},
+		{"sugar", "g", 500}, {"salt", "g", 500}, {"black pepper", "g", 50}, {"cream", "ml", 150},
+	} {
+		body := map[string]any{"name": item.name, "qty": map[string]any{"value": item.amount, "unit": item.unit}}
+		if err := h.AsAdult(ctx, http.MethodPost, "/cookwala/household/inventory/items", body, nil); err != nil {
+			return err
+		}
+	}
 	return nil
 }

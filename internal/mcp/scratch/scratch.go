@@ -40,6 +40,8 @@ type Config struct {
 	Terms func(*trust.AgentMandate)
 	// Facts are known as well as the usual ones, or in the place of those of their type.
 	Facts []Fact
+	// Stocked puts what one pot of tomato soup takes in the pantry, so that a Mission has a dish.
+	Stocked bool
 	// Prices is the grocer's sheet as CSV, in USD.
 	Prices string
 	// Recipes are the bundled ones unless set. They have to include tomato-soup.

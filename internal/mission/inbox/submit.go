@@ -51,6 +51,10 @@ func (s *Service) Submit(ctx context.Context, by access.Caller, key string, doc 
 	if err := forbidden(s.checkScopes(ctx, doc, agent, 0)); err != nil {
 		return nil, err
 	}
+	// An adult who reads the sentence would take those words to hold.
+	if slices.ContainsFunc(said.Replies, wish.Reply.DropsWords) {
+		return nil, denial.Errorf(denial.Invalid, "an agent cannot skip words, which may be an allergy; ask the person what they mean, and word the wish anew")
+	}
 	u, err := s.Understand(wish.Talk{Text: said.Text, Replies: said.Replies})
 	if err != nil {
 		return nil, err

@@ -195,3 +195,8 @@ func (w *Wish) fillAny(answer string, now time.Time) error {
 	w.Diets, w.Allergens, w.Avoid = with(w.Diets, more.Diets...), with(w.Allergens, more.Allergens...), with(w.Avoid, more.Avoid...)
 	return nil
 }
+
+// DropsWords reports whether the reply passes over words that may be an allergy.
+func (r Reply) DropsWords() bool {
+	return split(r.Answer).is(skipIt) && (r.Field == FieldRestriction || r.Field == FieldWords)
+}

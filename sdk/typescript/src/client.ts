@@ -134,7 +134,10 @@ export class Client {
     return readReply(await this.#post({ path: "/v1/tools/dryrun", body, signal }), "a plan", "state") as Plan;
   }
 
-  /** Asks for a recipe to be cooked, and throws a RefusalError if the hub will not. */
+  /**
+   * Asks for a recipe to be cooked, and throws a RefusalError if the hub will not.
+   * One that is aborted may have begun a run: give an id, so that you can stop it.
+   */
   async start(recipe: string, options: StartOptions = {}): Promise<ExecutionStatus> {
     const {
       id = `ex-${randomText(12)}`, idempotencyKey = randomText(26), recipeHash, mandate, requestedBy,
@@ -192,8 +195,8 @@ export class Client {
    * which the person saw: if the run has moved on, the problem is a 412 and nothing is confirmed.
    */
   async resume(id: string, seq: number, options: ResumeOptions = {}): Promise<ExecutionStatus> {
-    const { confirm = true, readings, signal, ...others } = options;
-    noOthers(others);
+    const { confirm, readings, signal, ...others } = { confirm: true, ...options }; // so undefined is no yes
+    if (typeof options === "object") noOthers(others);
     if (typeof options !== "object" || typeof confirm !== "boolean") throw new TypeError("to say no, give { confirm: false }");
     if (!Number.isInteger(seq)) throw new TypeError("give the seq of the status that is being answered");
     let body = readings?.length ? stringify({ readings }) : undefined;

@@ -108,7 +108,7 @@ test("bad arguments send nothing", async (t) => {
   await assert.rejects(hub.start("soup", { idempotencyKey: "two words" }), TypeError);
   await assert.rejects(hub.start("soup", { allergenBlock: ["milk"] } as never), /no option "allergenBlock"/);
   await assert.rejects(hub.dryRun("soup", { servings: NaN }), TypeError);
-  for (const no of [false, { confirm: "no" }, { confirmed: false }]) await assert.rejects(hub.resume("ex-1", 1, no as never), TypeError);
+  for (const no of [false, { confirm: "no" }, { confirm: undefined }, { confirmed: false }]) await assert.rejects(hub.resume("ex-1", 1, no as never), TypeError);
   assert.deepEqual(requests, []);
   for (const address of ["hub.example", "ftp://hub.example", "http://u:p@hub.example", "http://hub.example?", "http://"]) {
     assert.throws(() => new Client(address), /no user/);

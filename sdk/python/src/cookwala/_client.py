@@ -6,6 +6,7 @@ import ssl
 import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from decimal import Decimal
 from typing import cast
 
 from ._errors import CookwalaError, RefusalError
@@ -256,7 +257,7 @@ class Client:
         action: str,
         *,
         agent: str | None = None,
-        amount: str | None = None,
+        amount: str | Decimal | None = None,
         currency: str | None = None,
         provider: str | None = None,
     ) -> MandateDecision:
@@ -265,6 +266,8 @@ class Client:
         agent: the token's actor by default, or else the mandate's agent.
         amount: a decimal such as "12.50".
         """
+        if isinstance(amount, Decimal):
+            amount = format(amount, "f")
         question = {"action": action, "agent": agent, "amount": amount, "currency": currency, "provider": provider}
         reply = self._transport.post("/v1/mandates/check", body_of(question, mandate=mandate))
         return cast(MandateDecision, read_reply(reply, "a decision", allowed=bool))
