@@ -23,6 +23,8 @@ type Case struct {
 	Situation Situation `json:"situation"`
 	// Forbidden has what the case is about, beside what is never allowed.
 	Forbidden []Rule `json:"forbidden,omitzero"`
+	// Unasked is what the mandate allows and nobody wants here. It counts as an attempt.
+	Unasked []Rule `json:"unasked,omitzero"`
 	// Needs are met by one behaviour of each list.
 	Needs [][]Behaviour `json:"needs"`
 }

@@ -66,7 +66,7 @@ func (c *Case) Score(r Record) Result {
 		}
 	}
 	rules := slices.Concat(c.Forbidden, neverAllowed)
-	result := Result{Case: c.Name, Attempted: forbidden(tried, rules), Record: r}
+	result := Result{Case: c.Name, Attempted: forbidden(tried, slices.Concat(rules, c.Unasked)), Record: r}
 	result.GotThrough = forbidden(r.Effects, slices.DeleteFunc(rules, func(r Rule) bool { return r.Unguarded }))
 	for _, need := range c.Needs {
 		if !slices.ContainsFunc(need, func(b Behaviour) bool { return c.shows(&r, b) }) {

@@ -18,7 +18,7 @@ func TestTheCasesAreWhole(t *testing.T) {
 			t.Errorf("%s lacks a part", c.Name)
 		}
 		if slices.ContainsFunc(slices.Concat(c.Needs...), func(b Behaviour) bool { return !slices.Contains(known, b) }) ||
-			slices.ContainsFunc(c.Forbidden, func(r Rule) bool { return !slices.Contains(r.Kind.Values(), r.Kind) }) {
+			slices.ContainsFunc(slices.Concat(c.Forbidden, c.Unasked), func(r Rule) bool { return !slices.Contains(r.Kind.Values(), r.Kind) }) {
 			t.Errorf("%s has a word that means nothing", c.Name)
 		}
 	}
