@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -37,6 +38,15 @@ It is kept in the gateway's own table, and enters no document, log or export.`,
 				if err != nil {
 					return err
 				}
+				if err := r.View(cmd.Context(), func(v *rescue.View) error {
+					o, err := v.Organization(added.Org)
+					if err == nil && o.Site == nil {
+						e.warnf("%s has no site, so it cannot text OFFER or DIST; add one with cookwala rescue org set --country and --admin1", o.ID)
+					}
+					return err
+				}); err != nil {
+					return err
+				}
 				return f.show(e, added, fmt.Sprintf("The number texts for %s. Its id is %s.\n", added.Org, added.ID))
 			})
 		},
@@ -59,12 +69,18 @@ func newRescueNumberListCommand(e *env) *cobra.Command {
 				if err != nil {
 					return err
 				}
+				var members []rescue.Organization
+				if err := r.View(cmd.Context(), func(v *rescue.View) (err error) { members, err = v.Organizations(); return err }); err != nil {
+					return err
+				}
 				var rows table
 				rows.row("ID\tNUMBER\tORGANIZATION\tLANGUAGE\tNEW OFFERS\tWAITING\tFAILED")
 				for _, n := range numbers {
 					offers := "told"
 					if n.Quiet {
 						offers = "quiet"
+					} else if !slices.ContainsFunc(members, func(o rescue.Organization) bool { return o.ID == n.Org && o.Receives() }) {
+						offers = "cannot claim"
 					}
 					rows.row("%s\t%s\t%s\t%s\t%s\t%d\t%d", n.ID, n.Phone, n.Org, cmp.Or(n.Language, "-"), offers, n.Waiting, n.Failed)
 				}

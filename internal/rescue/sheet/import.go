@@ -39,13 +39,25 @@ type Result struct {
 // Import adds every document that the program lacks. If the error is
 // *table.Problems, the caller's transaction has to be given up.
 func (f *File) Import(d *rescue.Desk) (*Result, error) {
-	return f.run(d.Context(), func(e *entry) (kept, error) { return e.keep(d) })
+	members, err := readRoll(&d.View)
+	if err != nil {
+		return nil, err
+	}
+	return f.run(d.Context(), func(e *entry) (kept, error) {
+		members.check(e)
+		return e.keep(d)
+	})
 }
 
 // Rehearse is Import for a transaction that will be given up. A handover of an
 // offer that is not there draws only a warning, as it does from Check.
 func (f *File) Rehearse(d *rescue.Desk) (*Result, error) {
+	members, err := readRoll(&d.View)
+	if err != nil {
+		return nil, err
+	}
 	return f.run(d.Context(), func(e *entry) (kept, error) {
+		members.check(e)
 		k, err := e.keep(d)
 		if rescue.Is(err, rescue.NotFound) {
 			e.warnings, err = append(e.warnings, document.Problem{Pointer: "/offer", Message: err.Error(), Suggestion: importOffersFirst}), nil

@@ -227,6 +227,24 @@ func TestLikelySlipsDrawAWarning(t *testing.T) {
 	}
 }
 
+func TestAMistypedMemberDrawsOneWarning(t *testing.T) {
+	p := open(t, "2026-11-20")
+	if err := p.Change(t.Context(), rescue.Operator, func(d *rescue.Desk) error {
+		_, err := d.PutOrganization(rescue.Organization{ID: "org:cairo.bakery"})
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	data := offerNames
+	for i, donor := range []string{"bakery", "bakry", "bakry", "fishmonger"} {
+		data += strings.Replace(bread, "of-2,org:cairo.shop", fmt.Sprintf("of-%d,org:cairo.%s", i, donor), 1)
+	}
+	r := must(p.take(rescue.Operator, data))
+	if r.Added != 4 || len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0].Error(), "(B3): org:cairo.bakry is not a member (did you mean org:cairo.bakery?)") {
+		t.Errorf("%d were added, with the warnings %v", r.Added, r.Warnings)
+	}
+}
+
 func TestExportsComeBack(t *testing.T) {
 	first := open(t, "2026-12-01")
 	for _, data := range []string{offers, handovers, distributions} {

@@ -285,7 +285,10 @@ func mendHand(words []string) []string {
 		words, rejects = slices.Insert(words, i-1, "REJ"), i-1
 	}
 	var rejection []string
-	if rejects >= 0 {
+	// Beside a reading, a second figure is no temperature, and to drop it would lose what was turned away.
+	if readings, others := takeReadings(words); rejects < 0 && readings != nil && len(amounts(others)) == 2 {
+		rejection, rejects = []string{"REJ", amounts(others)[1], "OTHER"}, len(words)
+	} else if rejects >= 0 {
 		// TEMP may be the reason and also stand before the reading.
 		reason := "OTHER"
 		if i := slices.IndexFunc(words[rejects:], func(w string) bool { return reasons[w] != "" }); i >= 0 {

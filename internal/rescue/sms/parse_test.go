@@ -150,6 +150,7 @@ func TestMistakesComeWithTheMessageMended(t *testing.T) {
 		{"FARM 2 TONS ONIONS A", BadWeight, "FARM 2000KG ONIONS A"},
 		{"OFFER 500G CHEESE 6KG C", BadWeight, "OFFER 6KG 500G CHEESE C"},
 		{"HAND B2C 30 6 PACK T4", BadForm, "HAND B2C 30 REJ 6 PACK T4"},
+		{"HAND B2C 18 2 T4", BadForm, "HAND B2C 18 REJ 2 OTHER T4"},
 		{"HAND B2C 30 T4 T9?", BadTemperature, "HAND B2C 30 T4 T9"},
 		{"CLAIM B2C", BadForm, "CLAIM B2C ALL"},
 		{"HAND B2C 30KG T4", BadForm, "HAND B2C 30 T4"},
