@@ -7,9 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
+	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook"
+	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/house"
@@ -58,21 +63,41 @@ func readHouse(ctx context.Context, dir, keyFile string, now time.Time) (*house.
 
 // ReadRecalls returns the rule that a data folder's recalls make. A folder with no hub has none.
 func ReadRecalls(ctx context.Context, dir string) (cook.Rule, error) {
-	if _, err := os.Stat(filepath.Join(dir, datadir.Database)); errors.Is(err, fs.ErrNotExist) {
-		return hub.RecallRule(nil, nil)
-	}
-	view, err := upkeep.Inspect(ctx, dir)
-	if err != nil {
-		return nil, err
-	}
-	defer view.Close()
-	stored, err := view.Recalls(ctx)
-	if err != nil {
-		return nil, err
-	}
-	listed, err := view.ListedIDs(ctx)
+	stored, listed, err := storedRecalls(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
 	return hub.RecallRule(stored, listed)
+}
+
+// RecallNaming returns a recall in a data folder that blocks any revision of the recipe with a reference, or nil.
+func RecallNaming(ctx context.Context, dir, ref string) (*execution.Recall, error) {
+	stored, _, err := storedRecalls(ctx, dir)
+	names := func(t execution.RecallTarget) bool { return execution.ReferredID(t.Ref) == execution.ReferredID(ref) }
+	for _, text := range stored {
+		var r execution.Recall
+		if err := json.Unmarshal(text, &r); err != nil {
+			return nil, err
+		}
+		if r.Action != execution.RecallWarn && slices.ContainsFunc(r.Targets, names) {
+			return &r, nil
+		}
+	}
+	return nil, err
+}
+
+func storedRecalls(ctx context.Context, dir string) (stored [][]byte, listed cookbook.ListedIDs, err error) {
+	if _, err := os.Stat(filepath.Join(dir, datadir.Database)); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, nil
+	}
+	view, err := upkeep.Inspect(ctx, dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer view.Close()
+	if stored, err = view.Recalls(ctx); err != nil {
+		return nil, nil, err
+	}
+	listed, err = view.ListedIDs(ctx)
+	return stored, listed, err
 }

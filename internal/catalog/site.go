@@ -105,8 +105,8 @@ func (s site) past() (*past, error) {
 	} else if !slices.ContainsFunc(names, func(name string) bool { return name != ".git" }) {
 		return p, nil
 	}
-	var d layout.Discovery
-	if doc, err := readDocument(s.file(layout.DiscoveryPath)); err != nil || doc.Decode(&d) != nil || !slices.Contains(d.Roles, "catalog") || len(d.Keys) == 0 {
+	d, isSite := ReadDiscovery(string(s))
+	if !isSite {
 		return nil, fileProblem(string(s), "this folder holds something other than a catalog's site, and is left as it is", "name a new or empty folder")
 	}
 	p.keys = d.Keys
@@ -121,6 +121,12 @@ func (s site) past() (*past, error) {
 	}
 	p.feed, err = s.feed(p.manifest)
 	return p, err
+}
+
+// ReadDiscovery returns what the site in a folder says of itself, if there is one.
+func ReadDiscovery(dir string) (d layout.Discovery, isSite bool) {
+	doc, err := readDocument(site(dir).file(layout.DiscoveryPath))
+	return d, err == nil && doc.Decode(&d) == nil && slices.Contains(d.Roles, "catalog") && len(d.Keys) > 0
 }
 
 func (s site) damaged(path string) error {

@@ -40,6 +40,20 @@ func (e *env) readPublisher(f *publisherFlags) (err error) {
 	return err
 }
 
+// keepUnlessGiven lets a build in haste, as for a recall, leave a site its name and terms.
+func (f *publisherFlags) keepUnlessGiven(given func(flag string) bool, site string) {
+	was, isSite := catalog.ReadDiscovery(site)
+	keep := func(flag string, value *string, earlier string) {
+		if isSite && !given(flag) {
+			*value = earlier
+		}
+	}
+	keep("name", &f.Name, was.Name)
+	keep("terms", &f.Terms, was.Terms)
+	keep("contact", &f.Contact, was.Contact)
+	keep("url", &f.URL, strings.TrimSuffix(was.Endpoints.Manifest, layout.ManifestPath))
+}
+
 func newCatalogBuildCommand(e *env) *cobra.Command {
 	var (
 		f              publisherFlags
@@ -57,8 +71,9 @@ Recalls and certifications have to be signed by this key or by one on the trust
 list. Nothing is written unless every file passes.
 
 Build over the same SITE each time: it keeps old revisions and every recall, and
-tells followers what has changed. The same inputs, key and time give the same
-bytes; the time is --now, or else SOURCE_DATE_EPOCH, or else the clock.`,
+tells followers what has changed. Its name, terms, contact and URL stay until you
+give others. The same inputs, key and time give the same bytes; the time is --now,
+or else SOURCE_DATE_EPOCH, or else the clock.`,
 		Example: "  cookwala catalog build recipes --out site --key catalog.key --url https://recipes.example",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -66,6 +81,7 @@ bytes; the time is --now, or else SOURCE_DATE_EPOCH, or else the clock.`,
 			if err != nil {
 				return err
 			}
+			f.keepUnlessGiven(cmd.Flags().Changed, out)
 			f.URL = strings.TrimRight(f.URL, "/")
 			if u, ok := webURL(f.URL); f.URL != "" && (!ok || u.User != nil || strings.ContainsAny(f.URL, "?# ")) {
 				return usageErrorf("--url takes an address such as https://recipes.example")
@@ -82,10 +98,16 @@ bytes; the time is --now, or else SOURCE_DATE_EPOCH, or else the clock.`,
 			built, err := catalog.Build(cmd.Context(), &f.Publisher, args[0], out, newKey)
 			if err != nil {
 				return e.reportEach(err)
-			} else if asJSON {
-				return e.printJSON(built)
 			}
-			return e.printBuilt(out, built)
+			about, _ := catalog.ReadDiscovery(out)
+			fingerprint := fingerprintOf(about.Keys)
+			if asJSON {
+				return e.printJSON(struct {
+					*catalog.Built
+					Fingerprint string `json:"fingerprint"`
+				}{built, fingerprint})
+			}
+			return e.printBuilt(out, built, fingerprint)
 		},
 	}
 	f.register(cmd)
@@ -96,7 +118,7 @@ bytes; the time is --now, or else SOURCE_DATE_EPOCH, or else the clock.`,
 	flags.BoolVar(&newKey, "new-key", false, "let that key take the place of the site's")
 	flags.StringVar(&f.URL, "url", "", "the `URL` that the site will be served at")
 	flags.Var(&now, "now", nowUsage)
-	flags.BoolVar(&asJSON, "json", false, "print {version, unchanged, recipes, recalls, certifications, blocked, withdrawn}")
+	flags.BoolVar(&asJSON, "json", false, "print {version, unchanged, recipes, recalls, certifications, blocked, withdrawn, fingerprint}")
 	requireFlags(cmd, "out", "key")
 	return cmd
 }
@@ -126,7 +148,7 @@ func (e *env) reportEach(err error) error {
 	return errRefused
 }
 
-func (e *env) printBuilt(out string, b *catalog.Built) error {
+func (e *env) printBuilt(out string, b *catalog.Built, fingerprint string) error {
 	state := "is at"
 	if b.Unchanged {
 		state = "stays at"
@@ -138,6 +160,7 @@ func (e *env) printBuilt(out string, b *catalog.Built) error {
 	if b.Withdrawn > 0 {
 		text += fmt.Sprintf("Withdrawn, as they are no longer in the folder: %d.\n", b.Withdrawn)
 	}
+	text += fmt.Sprintf("The fingerprint of its keys, for kitchens to check: %s\n", fingerprint)
 	_, err := fmt.Fprint(e.stdout, printableLines(text))
 	return err
 }

@@ -56,6 +56,8 @@ func TestRecallsReachLocalCommands(t *testing.T) {
 	r, c := following(t)
 	c.Remove("listed").Recall(c.Key, "cw:a.example:listed", followtest.Epoch).Recall(c.Key, "cw:b.example:flatbread", followtest.Epoch).Publish()
 	r.run(0, "catalog sync", "0 of 0")
+	r.run(1, "dryrun cw:a.example:listed", "has recalled this recipe")
+	r.run(1, "get unheard-of", "no such file or recipe")
 	// The second is not the catalog's own, and the recall counts all the same.
 	for _, line := range []string{"dryrun first.json", "cook first.json", "plan first.json", "dryrun flatbread"} {
 		r.run(1, line+" --human-present", "has issued recall")

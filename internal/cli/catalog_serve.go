@@ -1,10 +1,16 @@
 package cli
 
 import (
+	"context"
+	"log/slog"
+
+	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
+	"github.com/cookwala/cookwala/internal/catalog"
+	"github.com/cookwala/cookwala/internal/catalog/layout"
 )
 
 func newCatalogServeCommand(e *env) *cobra.Command {
@@ -28,7 +34,10 @@ and the catalog lacks is published first. Publishing needs --token.`,
 			}
 			return e.serveNode(cmd.Context(), &node, func(n *app.Node, _ *api.Config) error {
 				f.URL = node.address
-				if err := n.OpenCatalog(cmd.Context(), f.Publisher); err != nil || len(args) == 0 {
+				if err := n.OpenCatalog(cmd.Context(), f.Publisher); err != nil {
+					return err
+				}
+				if err := logFingerprint(cmd.Context(), node.Log, n.Catalog); err != nil || len(args) == 0 {
 					return err
 				}
 				if err := n.Catalog.Seed(cmd.Context(), args[0]); err != nil {
@@ -41,4 +50,18 @@ and the catalog lacks is published first. Publishing needs --token.`,
 	node.register(cmd, "catalog", 7880)
 	f.register(cmd)
 	return cmd
+}
+
+// logFingerprint gives the operator what a kitchen with no key file asks them to confirm.
+func logFingerprint(ctx context.Context, log *slog.Logger, served *catalog.Service) error {
+	text, err := served.Discovery(ctx)
+	if err != nil {
+		return err
+	}
+	var about layout.Discovery
+	if err := json.Unmarshal(text, &about); err != nil {
+		return err
+	}
+	log.Info("the catalog's keys, for kitchens to check", "fingerprint", fingerprintOf(about.Keys))
+	return nil
 }

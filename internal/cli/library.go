@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/app"
 	"github.com/cookwala/cookwala/internal/conformance"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/datadir"
@@ -92,7 +93,15 @@ func (e *env) openRecipeAmong(ctx context.Context, arg, recipesDir, dataDir stri
 		return e.open(arg) // which says what is wrong with it
 	}
 	missing := &document.Problem{File: arg, Severity: document.SeverityError, Message: "no such file or recipe", Suggestion: "cookwala search lists the recipes"}
-	if near, ok := document.Nearest(arg, shelf.Names()); ok {
+	// A catalog drops what it recalls, and whoever has cooked it before should learn why it has gone.
+	if r, err := app.RecallNaming(ctx, dataDir, arg); err != nil {
+		return nil, err
+	} else if r != nil {
+		missing.Message = fmt.Sprintf("%.200s has recalled this recipe (%s, %s)", r.Issuer, r.Reason, r.ID)
+		if r.Detail != "" {
+			missing.Message += fmt.Sprintf(": %q", r.Detail)
+		}
+	} else if near, ok := document.Nearest(arg, shelf.Names()); ok {
 		missing.Suggestion = fmt.Sprintf("did you mean %q?", near)
 	}
 	return nil, missing

@@ -64,7 +64,7 @@ the name of one of your own, a bundled or a followed recipe. The issuer is the k
 	flags.StringVar((*string)(&recall.Action), "action", "", "block, block_and_stop_running or warn")
 	flags.StringVar(&recall.Reason, "reason", "", "food_safety, allergen, device_safety, security, legal or quality")
 	flags.StringVar((*string)(&recall.Severity), "severity", string(document.HarmHigh), "info, low, medium, high or critical")
-	flags.StringVar(&recall.Detail, "detail", "", "`text` for the people who are refused")
+	flags.StringVar(&recall.Detail, "detail", "", "`text` on what is wrong, published with the recall")
 	flags.BoolVar(&target.AllRevisions, "all-revisions", false, "recall every revision with this id")
 	sign.register(cmd)
 	dataFlag(cmd, &dataDir)

@@ -101,6 +101,8 @@ func (e *env) install(ctx context.Context, c *remote.Client, entry *remote.Entry
 	switch {
 	case f.output == "-":
 		return usageErrorf("-o takes the name of a file")
+	case entry.Kind == "catalog" && f.output == "":
+		return errors.New("a catalog is followed, not installed; give its url to cookwala catalog follow")
 	case !isUsable && entry.Kind != listing.RecipeCollection && f.output == "":
 		return fmt.Errorf("nothing here uses the kind %.40q; name a file for it with -o", entry.Kind)
 	case !f.download && f.from == "":

@@ -248,7 +248,7 @@ func TestRegistryInstallsFromAStaticFile(t *testing.T) {
 		{"soups", "recipe_collection", packed.String(), `,"tags":7,"replacedBy":"x","description":"` + strings.Repeat("long ", 40) + `"`},
 		{"later", "recipe_collection", fmt.Sprintf(`{"recipes":[%s,%s]}`, r.recipe("third-soup", 1).Bytes(), r.recipe("first-soup", 2).Bytes()), `,"status":"deprecated"`},
 		{"signed", "recipe_collection", string(signed.Bytes())}, {"forged", "recipe_collection", strings.Replace(string(signed.Bytes()), "signed-soup", "forged-soup", 1)},
-		{"hob", "device", string(hob.Bytes())}, {"limits", "safety_limits", "{}"}, {"flow", "flow", "not JSON"},
+		{"hob", "device", string(hob.Bytes())}, {"limits", "safety_limits", "{}"}, {"flow", "flow", "not JSON"}, {"index", "catalog", ""},
 		{"gone", "flow", "", `,"deletedAt":"2026-01-01"`}, {"odd", "flow", "", `,"status":"yanked"`}, {"odder", "flow", "", `,"status":["recalled"]`},
 	} {
 		files.Store("/"+e[0], e[2])
@@ -294,6 +294,7 @@ func TestRegistryInstallsFromAStaticFile(t *testing.T) {
 	install(1, "the artifact", "limits")
 	install(0, "To use it", "hob")
 	r.run(0, "valid capabilities", "validate", r.path("home/installed/example.k/hob@1.0.0.json"))
+	install(1, "catalog follow", "index")
 	install(0, "Saved", "flow", "-o", r.path("flow"))
 	if data, _ := os.ReadFile(r.path("flow")); string(data) != "not JSON" {
 		t.Errorf("saved %q", data)
