@@ -6,6 +6,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # Tests that need the standard's data or an outside program fail without it, where they would skip.
 export CI=1
 
+# No check reads the settings of whoever runs it.
+export COOKWALA_CONFIG=/dev/null
+
 # Programs that we install outside the system's folders go here.
 export cache=${XDG_CACHE_HOME:-$HOME/.cache}/cookwala
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -51,8 +50,8 @@ existing file is never overwritten.`,
 			} else if manifest.Has(datadir.Node) {
 				e.warnf("the folder has no %s, so neither has the backup; keep a copy of the node's key somewhere else", datadir.NodeKey)
 			}
-			if os.Getenv("COOKWALA_DATABASE") != "" {
-				e.warnf("the backup has the folder, and nothing of COOKWALA_DATABASE; use pg_dump for that")
+			if database := e.databaseSetting(); database != "" {
+				e.warnf("the backup has the folder, and nothing of %s; use pg_dump for that", database)
 			}
 			if manifest.Has(datadir.HouseholdSlots) && manifest.Has(datadir.HouseholdKey) {
 				fmt.Fprintln(e.stderr, "The backup holds the household's records and their master key, and a later erasure does not reach it: keep it safe, and delete it in time.")

@@ -10,12 +10,17 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/settings"
 )
 
 // An env is what a command has of the world outside the process.
 type env struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// settings is the config file, for a command that has a flag which it can give.
+	settings *settings.File
+	// origins has the variable or line behind each flag that a server took from its settings.
+	origins map[string]string
 }
 
 func (e *env) stdoutIsTerminal() bool { return isTerminal(e.stdout) }

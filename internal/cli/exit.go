@@ -65,10 +65,10 @@ func (e *env) exit(cmd *cobra.Command, err error) int {
 	case errors.Is(err, errNotCertified):
 		return exitUsage
 	case errors.As(err, new(failure)):
-		e.report(err)
+		e.report(e.explainOrigins(err))
 		return exitRefused
 	}
-	e.report(err)
+	e.report(e.explainOrigins(err))
 	if cmd.Runnable() {
 		fmt.Fprintln(e.stderr, "Usage:", cmd.UseLine())
 	}

@@ -16,6 +16,7 @@ import (
 // dataFlag gives a command --data.
 func dataFlag(cmd *cobra.Command, dir *string) {
 	cmd.Flags().StringVar(dir, "data", datadir.Default(), "the data `folder`; COOKWALA_DATA sets the default")
+	shareFlag(cmd, "data", dir)
 }
 
 // A nowFlag is the value of --now, which stands in for the clock.

@@ -89,7 +89,7 @@ The log goes to standard error, as JSON lines.`,
 	flags.StringVar(&f.report, "report", "", "a ConformanceReport `file` to show at /v1/conformance")
 	flags.DurationVar(&f.syncEvery, "sync-every", time.Hour, "ask each followed catalog for recalls and changes at this `interval`")
 	flags.BoolVar(&f.rescue, "rescue", false, "serve the folder's food rescue program too, as cookwala rescue serve does")
-	databaseFlag(cmd, &f.database)
+	flags.StringVar(&f.database, "database", "", "")
 	_ = flags.MarkHidden("database") // it is there only to be refused with a reason
 	return cmd
 }
@@ -113,9 +113,6 @@ func (f *hubFlags) check() error {
 	if f.database != "" {
 		return usageErrorf("a hub takes no --database: it has to record a run and stop it with no network, so its data stay in the folder of --data; catalog, registry, exchange and rescue servers take one")
 	}
-	if f.rescue && os.Getenv("COOKWALA_DATABASE") != "" {
-		return usageErrorf("--rescue serves the program in the data folder, while the rescue commands would use COOKWALA_DATABASE; unset that, or run cookwala rescue serve")
-	}
 	if f.sms.given() && !f.rescue {
 		return usageErrorf("text messages are part of food rescue; give --rescue too")
 	}
@@ -133,6 +130,9 @@ func webURL(text string) (*url.URL, bool) {
 func (e *env) hub(ctx context.Context, f *hubFlags) (err error) {
 	if err := f.check(); err != nil {
 		return err
+	}
+	if other := e.databaseSetting(); f.rescue && other != "" {
+		return usageErrorf("--rescue serves the program in the data folder, while the rescue commands would use %s; unset that, or run cookwala rescue serve", other)
 	}
 	ctx, unhook := untilHangup(ctx)
 	defer unhook()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -69,7 +68,7 @@ func (e *env) mcpConfig(ctx context.Context, f *mcpFlags) (c mcp.Config, err err
 		return c, usageErrorf("a hub has its own recipes and devices; give --recipes and --devices to cookwala hub")
 	case f.mandate == "-":
 		return c, usageErrorf("standard input carries the protocol; give --mandate a file")
-	case wantsHub, !own && os.Getenv("COOKWALA_HUB") != "":
+	case wantsHub, !own && f.usualHub != "":
 		return e.mcpAtHub(ctx, f)
 	}
 	if c.Recipes, err = e.readShelf(f.recipes, conformance.KindRecipe); err != nil {

@@ -22,6 +22,7 @@ import (
 // databaseFlag leaves the environment out of the default, which --help would print.
 func databaseFlag(cmd *cobra.Command, url *string) {
 	cmd.Flags().StringVar(url, "database", "", "keep the data at this postgres:// `URL`, which replicas can share; COOKWALA_DATABASE keeps it out of the process list")
+	shareFlag(cmd, "database", url)
 }
 
 // databaseURL returns the one that was given, or "" for the data folder's SQLite.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/cookwala/cookwala/client"
 	"github.com/cookwala/cookwala/internal/lan"
+	"github.com/cookwala/cookwala/internal/settings"
 )
 
 const defaultHubURL = "http://127.0.0.1:7878"
@@ -22,6 +24,8 @@ const defaultHubURL = "http://127.0.0.1:7878"
 type remoteFlags struct {
 	hub, token, ca string
 	retryFor       time.Duration
+	// These come from variables or the config file. ownHub is where this machine's would listen.
+	usualHub, usualToken, usualCA, ownHub string
 }
 
 func (f *remoteFlags) register(cmd *cobra.Command, retryFor time.Duration) {
@@ -34,18 +38,36 @@ func (f *remoteFlags) registerAddress(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.hub, "hub", "", "the hub's `URL` (default: COOKWALA_HUB, or else "+defaultHubURL+")")
 	flags.StringVar(&f.token, "token", "", "a bearer `token` (default: COOKWALA_HUB_TOKEN)")
-	flags.StringVar(&f.ca, "ca", "", "trust only the certificates in this PEM `file`")
+	flags.StringVar(&f.ca, "ca", "", "trust only the certificates in this PEM `file` (default: COOKWALA_CA)")
+	settleFlag(cmd, "hub", f.settle)
+}
+
+// settle takes the file's token and certificate only for the file's own hub.
+func (f *remoteFlags) settle(file *settings.File) {
+	f.ownHub = defaultHubURL
+	if port, err := strconv.ParseUint(cmp.Or(os.Getenv("COOKWALA_HUB_PORT"), settingIn(file, "hub", "port")), 0, 16); err == nil && port != 0 {
+		f.ownHub = fmt.Sprintf("http://127.0.0.1:%d", port)
+	}
+	filed := settingIn(file, clientSection, "hub")
+	if !isHubAddress(filed) { // which only a stop gets past
+		filed = ""
+	}
+	f.usualHub, f.usualToken, f.usualCA = cmp.Or(os.Getenv("COOKWALA_HUB"), filed), os.Getenv("COOKWALA_HUB_TOKEN"), os.Getenv("COOKWALA_CA")
+	if strings.TrimSuffix(f.address(), "/") == strings.TrimSuffix(cmp.Or(filed, f.ownHub), "/") {
+		f.usualToken = cmp.Or(f.usualToken, settingIn(file, clientSection, "token"))
+		f.usualCA = cmp.Or(f.usualCA, file.Resolve(settingIn(file, clientSection, "ca")))
+	}
 }
 
 // usualRetryFor outlasts a hub's restart, and not a person's patience.
 const usualRetryFor = 5 * time.Second
 
 func (f *remoteFlags) address() string {
-	return cmp.Or(f.hub, os.Getenv("COOKWALA_HUB"), defaultHubURL)
+	return cmp.Or(f.hub, f.usualHub, f.ownHub)
 }
 
 func (f *remoteFlags) secret() string {
-	return strings.TrimSpace(cmp.Or(f.token, os.Getenv("COOKWALA_HUB_TOKEN")))
+	return strings.TrimSpace(cmp.Or(f.token, f.usualToken))
 }
 
 // call runs do with a client, and adds the remedy to what goes wrong.
@@ -74,10 +96,11 @@ func badAddress(err error) error {
 }
 
 func (f *remoteFlags) transport() (http.RoundTripper, error) {
-	if f.ca == "" {
+	ca := cmp.Or(f.ca, f.usualCA)
+	if ca == "" {
 		return http.DefaultTransport, nil
 	}
-	config, err := trustingOnly(f.ca)
+	config, err := trustingOnly(ca)
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig = config
 	return transport, err

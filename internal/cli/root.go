@@ -99,8 +99,11 @@ and 2 when the command line is wrong.`,
 		newValidateCommand(e),
 		newVerifyCertCommand(e),
 		newVerifyCommand(e),
+		newVersionCommand(e),
 		newWeekCommand(e),
 	)
+	e.configFlag(root)
+	versionFlag(root)
 	markFailures(root)
 	return root
 }

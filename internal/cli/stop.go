@@ -2,12 +2,16 @@ package cli
 
 import (
 	"context"
+	"crypto/tls"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/settings"
 )
 
 const heatMayBeOn = "THE HEAT MAY STILL BE ON: the stop was not confirmed. Use the device's own stop control, or switch it off."
@@ -28,7 +32,14 @@ If the exit code is not 0, assume that the heat is still on.`,
   cookwala stop ex-7kq2m4xw6bde --reason "smoke"`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if e.settings.Path != "" && isHubAddress(remote.address()) {
+				fmt.Fprintln(e.stderr, "Sending the stop to", document.Printable(remote.address()))
+			}
 			status, err := stopRun(cmd.Context(), &remote, args, reason)
+			if remote.usualCA != "" && errors.As(err, new(*tls.CertificateVerificationError)) {
+				remote.usualCA = "" // the system may trust what a stale setting does not
+				status, err = stopRun(cmd.Context(), &remote, args, reason)
+			}
 			switch {
 			case err != nil:
 				return fmt.Errorf("%w\n%s", remote.advise(err), heatMayBeOn)
@@ -49,7 +60,34 @@ If the exit code is not 0, assume that the heat is still on.`,
 	return cmd
 }
 
+// settingsForStop returns what can be read of the config file in good time. No
+// fault in it, and no stalled disk under it, holds up a stop.
+func (e *env) settingsForStop(named string) *settings.File {
+	type result struct {
+		file *settings.File
+		err  error
+	}
+	read := make(chan result, 1)
+	go func() {
+		file, err := readSettings(named)
+		read <- result{file, err}
+	}()
+	var r result
+	select {
+	case r = <-read:
+	case <-time.After(time.Second):
+		r = result{&settings.File{Path: "the config file"}, errors.New("the config file could not be read within a second")}
+	}
+	if r.err != nil {
+		e.report(r.err)
+	}
+	return r.file
+}
+
 func stopRun(ctx context.Context, remote *remoteFlags, args []string, reason string) (*execution.Status, error) {
+	if _, err := remote.transport(); err != nil {
+		remote.usualCA = "" // a plain hub needs none
+	}
 	hub, err := remote.connect(remote.secret())
 	if err != nil {
 		hub, err = remote.connect("") // a mangled token must not keep the heat on

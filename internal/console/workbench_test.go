@@ -93,6 +93,7 @@ func TestTheManifestPlansAsThePageDoes(t *testing.T) {
 	published := standardtest.Schema(t, "capabilities.schema.json")
 	t.Chdir(t.TempDir())
 	t.Setenv("COOKWALA_DATA", "data")
+	t.Setenv("COOKWALA_CONFIG", os.DevNull)
 	run := func(command string) (code int, output []byte) {
 		var out bytes.Buffer
 		return cli.Run(t.Context(), strings.Fields(command)[1:], nil, &out, t.Output()), out.Bytes()

@@ -1,13 +1,33 @@
 // Package version says which build of the program this is.
 package version
 
-import "runtime/debug"
+import (
+	"cmp"
+	"runtime/debug"
+)
 
-// String returns the module's version, which the go command takes from the
-// repository's tag or commit. A build without either is "(devel)".
+// The release build sets these with the linker's -X.
+var release, commit string
+
+// String returns the release's version, or else the module's, which the go
+// command takes from the repository's tag or commit. A build with none is "(devel)".
 func String() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	return cmp.Or(release, buildInfo().Main.Version, "(devel)")
+}
+
+// Commit returns the commit that was built, or "" if that is unknown.
+func Commit() string {
+	for _, setting := range buildInfo().Settings {
+		if setting.Key == "vcs.revision" {
+			return cmp.Or(commit, setting.Value)
+		}
 	}
-	return "(devel)"
+	return commit
+}
+
+func buildInfo() *debug.BuildInfo {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info
+	}
+	return new(debug.BuildInfo)
 }

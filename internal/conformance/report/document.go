@@ -1,15 +1,14 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"runtime/debug"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/version"
 )
 
 // A ConformanceReport is the signed record behind a claim.
@@ -59,17 +58,8 @@ type Tool struct {
 
 // ThisTool describes the running program.
 func ThisTool() Tool {
-	tool := Tool{Name: "cookwala"}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		tool.Version = info.Main.Version
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				tool.Commit = setting.Value[:min(len(setting.Value), 40)]
-			}
-		}
-	}
-	tool.Version = document.Clip(cmp.Or(tool.Version, "(devel)"), 60)
-	return tool
+	commit := version.Commit()
+	return Tool{Name: "cookwala", Version: document.Clip(version.String(), 60), Commit: commit[:min(len(commit), 40)]}
 }
 
 const (

@@ -71,7 +71,8 @@ func (seat Seat) writeConfig(path string) error {
 
 // withoutOurs keeps the operator's own hub, tokens and keys from the agent. Windows takes a name in any case.
 func withoutOurs(environment []string) []string {
-	return slices.DeleteFunc(environment, func(v string) bool { return strings.HasPrefix(strings.ToUpper(v), "COOKWALA_") })
+	others := slices.DeleteFunc(environment, func(v string) bool { return strings.HasPrefix(strings.ToUpper(v), "COOKWALA_") })
+	return append(others, "COOKWALA_CONFIG="+os.DevNull)
 }
 
 // A tail keeps the end of what is written to it.

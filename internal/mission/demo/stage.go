@@ -131,6 +131,7 @@ func (s *Stage) startProviders(ctx context.Context) error {
 func (s *Stage) command(ctx context.Context, folder string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, s.Program, append(slices.Clip(args), "--data", filepath.Join(s.Dir, folder))...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "COOKWALA_") })
+	cmd.Env = append(cmd.Env, "COOKWALA_CONFIG="+os.DevNull)
 	return cmd
 }
 
