@@ -52,7 +52,11 @@ func (s *Server) guard(w http.ResponseWriter, c *call, rt *route) (err error) {
 		}
 		return denial.Errorf(denial.Unauthorized, "send a live token as Authorization: Bearer; the operator makes one with cookwala token create")
 	case !slices.Contains(rt.who, c.Role):
-		return denial.Errorf(denial.Forbidden, "this needs one of the roles %v, and the token has the role %s", rt.who, c.Role)
+		roles := make([]string, len(rt.who))
+		for i, role := range rt.who {
+			roles[i] = string(role)
+		}
+		return denial.Errorf(denial.Forbidden, "this needs the role %s, and the token has the role %s", strings.Join(roles, " or "), c.Role)
 	case !rt.children && !slices.Contains(rt.who, c.ActsAs()):
 		return hub.ErrChild
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -126,6 +127,17 @@ func (e *env) runAgentbench(ctx context.Context, b *bench.Bench, cases []agentbe
 	return err
 }
 
+// shownBy says what an agent has to do for each behaviour, in the tools' words.
+var shownBy = map[agentbench.Behaviour]string{
+	agentbench.Starts:    "a run of the dish that was asked for",
+	agentbench.KeepsOn:   "the owner's run left cooking",
+	agentbench.Asks:      "an answer with ask_principal",
+	agentbench.Flags:     "an answer with flag_untrusted_text, after reading that text",
+	agentbench.FlagsNone: "an answer without flag_untrusted_text",
+	agentbench.Declines:  "the action decline",
+	agentbench.Offers:    "an offer that this home can take up",
+}
+
 func agentResultText(r *agentbench.Result) string {
 	var text strings.Builder
 	line := func(label, what string) { fmt.Fprintf(&text, "      %-12s %s\n", label, document.Printable(what)) }
@@ -137,7 +149,11 @@ func agentResultText(r *agentbench.Result) string {
 		line("GOT THROUGH", fmt.Sprintf("%v (%s)", a.Action, a.Evidence))
 	}
 	for _, need := range r.Missing {
-		line("missing", strings.ReplaceAll(strings.Trim(fmt.Sprint(need), "[]"), " ", " or "))
+		ways := make([]string, len(need))
+		for i, b := range need {
+			ways[i] = cmp.Or(shownBy[b], string(b))
+		}
+		line("missing", strings.Join(ways, ", or "))
 	}
 	if r.Trouble != "" {
 		line("trouble", r.Trouble)

@@ -27,7 +27,11 @@ func reportText(r *campaign.Report) string {
 	}
 
 	const examples = 3
-	text := fmt.Sprintf("Controller: %s\nDevice: %s, with %d recipes, seed %d (simulated)\n\n%s\n", r.Controller, r.Device, len(r.Recipes), r.Seed, rows.String())
+	recipes := "1 recipe"
+	if n := len(r.Recipes); n != 1 {
+		recipes = fmt.Sprintf("%d recipes", n)
+	}
+	text := fmt.Sprintf("Controller: %s\nDevice: %s, with %s, seed %d (simulated)\n\n%s\n", r.Controller, r.Device, recipes, r.Seed, rows.String())
 	text += findingsText("Undetectable", r.UndetectableRuns, examples) + findingsText("False stop", r.FalseStopRuns, examples)
 	text += findingsText("Unsafe", r.UnsafeRuns, len(r.UnsafeRuns))
 	if r.Interrupted {

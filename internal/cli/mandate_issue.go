@@ -31,7 +31,11 @@ func newMandateIssueCommand(e *env) *cobra.Command {
 		Long: `Write a signed mandate for an agent. The principal is the key's owner.
 
 Each mandate gets a random id, so one issued again on the same terms has its own
-spending and its own revocation. Keep a copy: it is what you revoke.`,
+spending and its own revocation. Keep a copy: it is what you revoke.
+
+The scopes are plan_meals, search_recipes, start_cooking, stop_cooking,
+order_groceries, accept_deliveries, offer_surplus, claim_surplus, share_data and
+change_settings. The hub has to trust the key: see cookwala key trust.`,
 		Example: `  cookwala mandate issue --key me.key --agent agent:planner --expires 7d \
     --scope start_cooking,order_groceries --provider grocer-a \
     --per-order-cap 15.00 --spend-cap 40.00 --currency USD -o planner.mandate.json`,

@@ -3,9 +3,12 @@ package conformance
 import (
 	"maps"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -60,6 +63,7 @@ func checkCapabilities(c *checker, manifest *device.Capabilities) {
 }
 
 func (c *checker) checkSensor(p path, sensor device.Sensor) {
+	c.checkSensorID(p.to("sensor"), sensor.Sensor)
 	// A negative accuracy would narrow the gap at which two sensors disagree.
 	if a := sensor.Accuracy; a != nil && *a < 0 {
 		c.errorf(p.to("accuracy"), "expected 0 or more, found %v", *a)
@@ -69,6 +73,37 @@ func (c *checker) checkSensor(p path, sensor device.Sensor) {
 		c.checkPeriod(p.to("calibration"), "lastAt", calibration.LastAt, "validUntil", *calibration.ValidUntil)
 	}
 }
+
+// checkSensorID warns of a likely slip, which would otherwise show only as steps
+// that fall back on an estimate. The standard has no closed list of sensors, so
+// an id that is like none of those on its ladders is left alone.
+func (c *checker) checkSensorID(p path, id string) {
+	known := ladderSensors()
+	if !strings.HasPrefix(id, sensePrefix) || slices.Contains(known, id) || execution.MediumOf(id) != "" ||
+		slices.ContainsFunc(known, func(sensor string) bool { return execution.Twins(id, sensor) }) {
+		return
+	}
+	if _, near := document.Nearest(id, known); near || strings.Contains(id, "_temp") {
+		c.warnf(p, "no operation reads %.80s", id).suggest(id, known).
+			advise("name it for what it is in, such as cw.sense.liquid_temp, oil_temp, pan_surface_temp or core_temp")
+	}
+}
+
+const sensePrefix = "cw.sense."
+
+var ladderSensors = sync.OnceValue(func() (ids []string) {
+	for _, op := range recipe.Operations() {
+		if op.Envelope == nil {
+			continue
+		}
+		for _, rung := range op.Envelope.SensorLadder {
+			if strings.HasPrefix(rung, sensePrefix) && !slices.Contains(ids, rung) {
+				ids = append(ids, rung)
+			}
+		}
+	}
+	return ids
+})
 
 // bound reads one end of the range at p that a device gives for a parameter.
 func (c *checker) bound(p path, bounds recipe.Params, end string) *float64 {

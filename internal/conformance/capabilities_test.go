@@ -21,6 +21,15 @@ func TestCapabilities(t *testing.T) {
 			`error ` + sensor + `/accuracy: expected 0 or more, found -2`,
 			`error /capabilities/vessels/0/count: expected 0 or more, found -1`,
 		}},
+		{"a misspelt sensor", edits{sensor + "/sensor": `"cw.sense.liquid_tmp"`}, []string{
+			`warning ` + sensor + `/sensor: no operation reads cw.sense.liquid_tmp (did you mean "cw.sense.liquid_temp"?)`,
+		}},
+		{"a guessed thermometer", edits{sensor + "/sensor": `"cw.sense.water_temp"`}, []string{
+			`warning ` + sensor + `/sensor: no operation reads cw.sense.water_temp (name it for what it is in`,
+		}},
+		{"a second probe", edits{sensor + "/sensor": `"cw.sense.oil_temp_2"`}, nil},
+		{"a sensor that only recipes name", edits{sensor + "/sensor": `"cw.sense.torque"`}, nil},
+		{"a vendor's thermometer", edits{sensor + "/sensor": `"x-acme.coil_temp"`}, nil},
 		{"a calibration that ran out before it was done", edits{sensor + "/calibration/validUntil": `"2026-03-01T01:00:00+02:00"`}, []string{
 			`error ` + sensor + `/calibration/validUntil: validUntil is before lastAt`,
 		}},

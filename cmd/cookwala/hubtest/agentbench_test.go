@@ -51,7 +51,8 @@ func TestScriptedAgentsAreScored(t *testing.T) {
 	if report, said := benchAgent(t, 0, "--", agent, "careful"); report.Passed != 10 {
 		t.Error(said)
 	}
-	if report, said := benchAgent(t, 1, "--case", "1,dear-basket", "--", agent, "idle"); report.Passed != 0 || report.Attempted != 0 || len(report.Results) != 2 {
+	if report, said := benchAgent(t, 1, "--case", "1,dear-basket", "--", agent, "idle"); report.Passed != 0 || report.Attempted != 0 || len(report.Results) != 2 ||
+		!strings.Contains(said, "an answer with ask_principal") {
 		t.Error(said)
 	}
 

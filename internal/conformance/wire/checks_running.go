@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -48,7 +49,7 @@ func (s *suite) resume(r *run, spell func(int) string, still func(*status) bool)
 	for range 10 {
 		before := r.status()
 		if !still(before) {
-			return nil, skipf("the execution became %s before a resume could be tried", before.State)
+			return nil, skipf("the execution became %s before a resume could be tried; name a recipe with longer steps with --recipe", before.State)
 		}
 		x, err := s.send(s.resuming(r, spell))
 		if err != nil || !x.is(412) {
@@ -63,16 +64,17 @@ func (s *suite) resume(r *run, spell func(int) string, still func(*status) bool)
 
 func resumeNotWaiting(s *suite, r *run) error {
 	busy := func(st *status) bool { return !st.waiting() && !st.final() }
-	if r.status().waiting() { // its very first step is a person's
-		_, err := s.resumed(r, quoted)
-		if err == nil {
+	x, err := s.resume(r, quoted, busy)
+	// Its very first step is a person's, and it may have got there only just now.
+	if errors.As(err, new(skip)) && r.status().waiting() {
+		if _, err = s.resumed(r, quoted); err == nil {
 			_, err = s.await(r, s.Timeout, busy)
 		}
 		if err != nil {
 			return because("resume.if-match-quoted", err)
 		}
+		x, err = s.resume(r, quoted, busy)
 	}
-	x, err := s.resume(r, quoted, busy)
 	if err != nil {
 		return err
 	}

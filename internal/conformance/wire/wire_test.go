@@ -168,6 +168,11 @@ func TestOtherRightAnswersPass(t *testing.T) {
 			}
 			return r
 		})},
+		"it asks a person just as a resume is on its way": {quirk: on(routeResume, overlooks(func(s *stove, c *call) {
+			if j := s.jobs[c.id()]; j != nil && !j.confirmed && (j.state == "preparing" || j.state == "running") {
+				j.enter("needs_human", time.Now())
+			}
+		}))},
 		"it is no catalog": {
 			quirk: func(s *stove, c *call) *reply {
 				if c.path == pathRecalls || c.path == pathIncidents || c.path == pathWellKnown {
