@@ -3,6 +3,8 @@ package ingredient
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/recipe"
@@ -31,8 +33,42 @@ func StockKey(name string) string {
 	return keyOf(name)
 }
 
+// varieties has, for a food of the table, other names under which a shop sells
+// something that will do for it. They are not in the table, whose names replace
+// one another: whoever is allergic to sunflower has to see that word.
+var varieties = sync.OnceValue(func() map[string]string {
+	byKey := map[string]string{}
+	for food, names := range map[string]string{
+		"breadcrumbs":     "dry breadcrumbs, dried breadcrumbs, فتات خبز جاف",
+		"butter":          "soft butter, زبدة طرية",
+		"chilli flakes":   "pul biber, aleppo pepper, فلفل حلبي, رقائق فلفل حلبي",
+		"cream":           "single cream, whipping cream, cooking cream, كريمة طبخ, كريمة خفق",
+		"dried yeast":     "خميرة فورية",
+		"flour":           "دقيق خبز",
+		"sirloin steak":   "rump steak",
+		"steel-cut oats":  "pinhead oats",
+		"thyme":           "thyme leaves, أوراق زعتر أخضر",
+		"tinned tomatoes": "tins of tomatoes, cans of tomatoes",
+		"vegetable oil":   "canola oil, زيت دوار الشمس, زيت عباد الشمس, زيت كانولا",
+	} {
+		for name := range strings.SplitSeq(names, ", ") {
+			byKey[keyOf(name)] = food
+		}
+	}
+	return byKey
+})
+
+// StandsFor gives our table's English for a food, or for the one that it is a variety of.
+func StandsFor(name string) (string, bool) {
+	return English(cmp.Or(varieties()[keyOf(name)], name))
+}
+
 func stockNamed(name string) (Stock, bool) {
-	f := foods()[keyOf(name)]
+	key := keyOf(name)
+	f := foods()[key]
+	if food, isVariety := varieties()[key]; isVariety {
+		f = foods()[keyOf(food)]
+	}
 	if f == nil {
 		return Stock{}, false
 	}

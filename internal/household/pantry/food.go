@@ -14,7 +14,8 @@ const unlisted = "x-hub.unlisted"
 
 // qualifiers are the words of a label that leave a food what it is to a recipe.
 var qualifiers = regexp.MustCompile(`(?i)\b(?:organic|fresh|frozen|large|medium|small|ripe|baby|free.range|(?:semi.)?skim(?:med)?|(?:low|full|reduced).fat|` +
-	`uht|long.life|greek|plain|natural|salted|lean|boneless|skinless|mature)\b|طازجة?|مجمدة?|بلدي|(?:كامل|خالي|قليل) الدسم`)
+	`uht|long.life|greek|plain|natural|salted|lean|boneless|skinless|mature|light|mild|thick|toasted|distilled|pasteuri[sz]ed)\b|` +
+	`(?:مقشر|ناضج|كبير|صغير|مبستر|محمص|خفيف|كثيف|معتدل)ة?|طازجة?|مجمدة?|بلدي|(?:كامل|خالي|قليل) الدسم`)
 
 // NewItem returns an amount of the food that a person means by a name, in English or Arabic.
 func NewItem(name string, qty recipe.Quantity) Item {
@@ -22,7 +23,7 @@ func NewItem(name string, qty recipe.Quantity) Item {
 	item := Item{IngredientID: unlisted, Label: name, Qty: qty}
 	if english, known := ingredient.English(name); known {
 		name, item.Label = english, ""
-	} else if english, known := ingredient.English(qualifiers.ReplaceAllString(name, "")); known {
+	} else if english, known := ingredient.StandsFor(qualifiers.ReplaceAllString(name, "")); known {
 		name = english
 	}
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 0x80 && (r < 'a' || r > 'z') && (r < '0' || r > '9') })
