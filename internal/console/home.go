@@ -75,12 +75,17 @@ func (c *Console) cook(v *visit) error {
 			entries = append(entries, e)
 		}
 	}
+	ruledOut := 0
+	if len(entries) < most { // or else the rest have not been judged
+		ruledOut = len(all) - len(entries)
+	}
 	return v.show("cook", v.T("Cook"), struct {
-		Recipes []*cookbook.Entry
-		More    bool
-		Guided  []*guided.Cook
-		Kitchen kitchenView
-	}{entries, len(entries) < len(all), c.Hub.Guided.UnderWay(), c.kitchenView(v)})
+		Recipes  []*cookbook.Entry
+		RuledOut int
+		More     bool
+		Guided   []*guided.Cook
+		Kitchen  kitchenView
+	}{entries, ruledOut, len(entries) < len(all), c.Hub.Guided.UnderWay(), c.kitchenView(v)})
 }
 
 func (*Console) more(v *visit) error {

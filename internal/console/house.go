@@ -53,7 +53,7 @@ func (v *visit) houseView(h *house.Hearing) (view houseView) {
 
 var objectionWords = map[house.Kind]string{
 	house.Allergy:         msg("Someone here is allergic to %s."),
-	house.AllergyUnstated: msg("Someone here is allergic to %s, and the recipe does not rule it out. Review the recipe to confirm its allergens."),
+	house.AllergyUnstated: msg("Someone here is allergic to %s, and the recipe does not rule it out. To confirm its allergens, choose “Structure it for a device” on its page. You need no device for that."),
 	house.AllergyInStock:  msg("Someone here is allergic to %s, and it is on the label of all that you have."),
 	house.Intolerance:     msg("Someone here cannot tolerate %s."),
 	house.Diet:            msg("It breaks a diet that you keep: %s."),

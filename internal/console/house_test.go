@@ -47,7 +47,7 @@ func TestASearchLeavesOutWhatTheHouseholdMayNotEat(t *testing.T) {
 	s := siteWithRules(t, `household.health.diets {"diets": ["vegetarian"]}`)
 	s.get("/recipes").says("5 more are left out").hasLink("/recipes/roast-chicken", false).hasLink("/recipes/flatbread", true)
 	s.get("/recipes?all=on").says("Not for this household").lacks("left out").hasLink("/recipes/roast-chicken", true)
-	s.get("/cook").says("Search all recipes").hasLink("/recipes/roast-chicken", false).hasLink("/recipes/flatbread", true)
+	s.get("/cook").says("5 more are left out", "Search all recipes").hasLink("/recipes?all=on", true).hasLink("/recipes/roast-chicken", false).hasLink("/recipes/flatbread", true)
 	s.get("/kitchen/meal").says("5 more are left out").lacks("Roast chicken")
 }
 

@@ -82,7 +82,7 @@ func Refused(r *execution.Refusal) bool {
 
 var sentences = map[Kind]string{
 	Allergy:         "someone is allergic to %s",
-	AllergyUnstated: "someone is allergic to %s, and the recipe does not rule it out; a review with cookwala structure can confirm its allergens",
+	AllergyUnstated: "someone is allergic to %s, and the recipe does not rule it out; to confirm its allergens, choose 'Structure it for a device' on its page in the console",
 	AllergyInStock:  "someone is allergic to %s, which all that is in stock lists",
 	Intolerance:     "someone cannot tolerate %s",
 	Diet:            "it is not %s",
