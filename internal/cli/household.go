@@ -171,9 +171,11 @@ func newHouseholdImportCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Add the facts of a context, an export or a list of facets",
-		Long: `Add the facts of a context, an export or a list of facets, replacing those with the
-same ids. If any is wrong, none is added. A context brings its consents and its
-retention too, and needs the owner's token.`,
+		Long: `Add one facet, or the facts of a list, a context or an export, replacing those with
+the same ids. If any is wrong, none is added. A context brings its consents and its
+retention too, and needs the owner's token.
+
+The console asks for the same in plain words, under Household.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			doc, err := e.open(args[0])
@@ -183,8 +185,9 @@ retention too, and needs the owner's token.`,
 			path := "/context"
 			if inner := doc.At("/context"); inner != nil {
 				doc, err = document.Parse(doc.Name()+" (its context)", inner)
-			} else if _, isList := doc.Value().([]any); isList {
+			} else if _, isList := doc.Value().([]any); isList || doc.At("/facet") != nil {
 				path = "/facets"
+				doc, err = facetList(doc)
 			}
 			if err == nil && path == "/context" { // here, where a problem can be given its line
 				err = conformance.ValidateAs(conformance.KindHousehold, doc).Err()
@@ -200,6 +203,24 @@ retention too, and needs the owner's token.`,
 	}
 	remote.register(cmd, usualRetryFor)
 	return cmd
+}
+
+// facetList gives one facet, or a list of them, as a list. It checks their shape
+// here, where a problem can be given its line.
+func facetList(doc *document.Document) (*document.Document, error) {
+	list, isList := doc.Value().([]any)
+	if !isList {
+		if flaw := facet.Misshapen(doc.Value()); flaw != nil {
+			return nil, flaw.In(doc)
+		}
+		return document.Of(doc.Name(), []document.Raw{doc.Canonical()})
+	}
+	for n, tree := range list {
+		if flaw := facet.Misshapen(tree); flaw != nil {
+			return nil, flaw.Under(n).In(doc)
+		}
+	}
+	return doc, nil
 }
 
 func (e *env) warnOfDoubts(ctx context.Context, remote *remoteFlags) error {

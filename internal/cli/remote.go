@@ -123,6 +123,9 @@ func (f *remoteFlags) advise(err error) error {
 		remedy = "Give the certificate of " + f.address() + " with --ca, and use a name that it was issued for."
 	case errors.Is(err, client.ErrUnreachable):
 		remedy = "Is a hub running at " + f.address() + "? Start one with 'cookwala hub', or give its address with --hub or COOKWALA_HUB."
+	case answered && problem.Status == http.StatusBadRequest && problem.Type == "" && strings.HasPrefix(f.address(), "http://"):
+		// That is how a TLS listener answers plain HTTP. A hub's own refusals have a type.
+		remedy = "If the hub was started with --lan or --tls-cert, give its https:// address with --hub or COOKWALA_HUB, and its certificate with --ca; that of --lan is lan.crt in its data folder."
 	case answered && problem.Status == http.StatusUnauthorized:
 		remedy = "Give a current token with --token or COOKWALA_HUB_TOKEN."
 	default:

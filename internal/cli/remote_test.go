@@ -224,5 +224,6 @@ func TestRemoteTrustsOnlyTheGivenCertificate(t *testing.T) {
 	at := " --hub " + secured.URL
 	r.run(1, "status --retry-for 1h"+at, "with --ca")
 	r.run(0, "status --ca ca.pem"+at, "^No runs yet")
+	r.run(1, "status"+strings.Replace(at, "https:", "http:", 1), "started with --lan")
 	r.run(1, "stop --ca data/hub.key"+at, "holds no certificate", "HEAT MAY STILL BE ON")
 }

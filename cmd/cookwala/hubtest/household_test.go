@@ -46,4 +46,14 @@ func TestAHouseholdFromTheCommandLine(t *testing.T) {
 	prints("show", "!f-nuts", "repairs no")
 	h.run("household", "import", file)
 	prints("show", "f-nuts", "repairs no")
+
+	const oneFact = `{"id": "f-soy", "facet": "cw.facet.household.health.allergies", "subject": "owner", "value": {"allergens": ["soy"]},
+		"source": {"kind": "declared"}, "observedAt": "2020-01-01T00:00:00Z"`
+	must(t, os.WriteFile(file, []byte("[\n"+oneFact+"}]"), 0o600))
+	if out, err := h.command("household", "import", file).CombinedOutput(); err == nil || !strings.Contains(string(out), "home.json:2:") || !strings.Contains(string(out), `"privacy" is missing`) {
+		t.Errorf("a fact with no privacy class: %v: %s", err, out)
+	}
+	must(t, os.WriteFile(file, []byte(oneFact+`, "privacy": "sensitive"}`), 0o600))
+	h.run("household", "import", file)
+	prints("show", "f-nuts", "f-soy")
 }

@@ -29,7 +29,7 @@ var (
 	ErrEmpty      = errors.New("the input is empty, so there is no recipe in it")
 	ErrNotText    = errors.New("the input is not text, so no recipe can be read from it; if it is an archive, unpack it first")
 	ErrBrokenJSON = errors.New("no recipe can be read, because the JSON is broken")
-	ErrNoRecipe   = errors.New("no recipe found; the formats are schema.org Recipe (JSON-LD or a web page), Cooklang, Mealie, Tandoor and Cookwala")
+	ErrNoRecipe   = errors.New("no recipe found; the formats are schema.org Recipe (JSON-LD or a web page), Cooklang, Mealie, Tandoor and Cookwala; in plain text, mark each ingredient in the steps, as @rice{200%g}")
 	ErrInvalid    = errors.New("the recipe is not valid")
 )
 

@@ -16,6 +16,9 @@ func Conform[T any](v T) *Flaw {
 	return conform(doc.Value(), schema.For(reflect.TypeFor[T]()))
 }
 
+// Misshapen holds parsed JSON to the schema of a facet. Unlike a struct, it shows which members are missing.
+func Misshapen(tree any) *Flaw { return conform(tree, schema.For(reflect.TypeFor[Facet]())) }
+
 func conform(tree any, to *schema.Validator) *Flaw {
 	violations := to.Check(tree)
 	if len(violations) == 0 {
