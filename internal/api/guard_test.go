@@ -30,20 +30,26 @@ var mayCall = map[string]string{
 	"operator":            "listIncidents clearIncidents erasePayloads removeDevice",
 }
 
+// audiences turns such a table round: who may call, by the route's name.
+func audiences(table map[string]string) map[string][]string {
+	audience := map[string][]string{}
+	for who, routes := range table {
+		for name := range strings.FieldsSeq(routes) {
+			audience[name] = strings.Fields(who)
+		}
+	}
+	return audience
+}
+
 func TestWhoMayCallEachRoute(t *testing.T) {
 	inKitchen(t, func(k *kitchen) {
 		tokens := map[string]string{"stranger": "Authorization: Bearer cw_guess"}
 		for _, role := range access.Roles() {
 			tokens[string(role)] = k.token(role, map[access.Role]string{access.Agent: "agent:a", access.Device: "robot:a"}[role])
 		}
-		audience := map[string][]string{}
-		for who, routes := range mayCall {
-			for name := range strings.FieldsSeq(routes) {
-				audience[name] = strings.Fields(who)
-			}
-		}
+		audience := audiences(mayCall)
 		for path, methods := range described.Paths {
-			if strings.HasPrefix(path, "/cookwala/") { // household roles decide there
+			if strings.HasPrefix(path, "/cookwala/") { // mayCallAtHome has those
 				continue
 			}
 			for method, op := range methods {

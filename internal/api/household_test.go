@@ -365,17 +365,15 @@ func TestWhoMayCallEachHouseholdRoute(t *testing.T) {
 		for _, member := range access.Members()[1:] {
 			tokens[string(member)] = f.relative(member)
 		}
-		audience := map[string][]string{}
-		for who, routes := range mayCallAtHome {
-			for name := range strings.FieldsSeq(routes) {
-				audience[name] = strings.Fields(who)
-			}
-		}
+		audience := audiences(mayCallAtHome)
 		for path, methods := range described.Paths {
 			if !strings.HasPrefix(path, "/cookwala/") {
 				continue
 			}
 			for method, op := range methods {
+				if audience[op.ID] == nil {
+					f.Errorf("nothing says who may call %s", op.ID)
+				}
 				for who, token := range tokens {
 					r := f.do(strings.ToUpper(method)+" "+strings.NewReplacer("{", "", "}", "").Replace(path), nil, token)
 					if allowed := r.code != 401 && r.code != 403; allowed != slices.Contains(audience[op.ID], who) {

@@ -23,11 +23,23 @@ func (p *pantry) accessToken(name, scope string) string {
 	return bodyOf[object](p.as("", "POST /oauth/token", form.Encode()).is(200))["access_token"].(string)
 }
 
-func TestWhoMayCallEachRescueRoute(t *testing.T) {
-	open := strings.Fields(`getRoot getIndex getOpenAPI getHealth getManifest getAccessToken getOAuthMetadata
-		getKannelMessage postKannelMessage postTwilioMessage`)
-	coordinated := strings.Fields(`getMetrics traceFood recallFood listFoodRecalls voidRecord correctRecord listCorrections getAllocation applyAllocation`)
+// mayCallInRescue is written out apart from the routes, so that a change to either
+// is noticed. After who may call comes the scope that an access token needs, if any.
+var mayCallInRescue = map[string]string{
+	"anyone": "getRoot getIndex getOpenAPI getHealth getManifest getAccessToken getOAuthMetadata getKannelMessage postKannelMessage postTwilioMessage",
+	"member records": `countersignAudit recordDistribution recordHandover putKitchen planRun addLease releaseLease abortRun recordCheck
+		finishRun startRun`,
+	"member offers": "createOffer postPledge withdrawPledge",
+	"member claims": "postNeed withdrawNeed claimOffer postVehicle withdrawVehicle",
+	"member": `listAuditEntries getAuditLedger listClaims getClaim listDistributions getDistribution listHandovers getHandover
+		listKitchens listLeases listRuns listNeeds listOffers getOffer transitionOffer listPickups listPledges getReport getRun
+		listVehicles`,
+	"coordinator coordinate": "applyAllocation correctRecord recallFood voidRecord",
+	"coordinator":            "getAllocation listCorrections getMetrics listFoodRecalls traceFood",
+}
 
+func TestWhoMayCallEachRescueRoute(t *testing.T) {
+	audience := audiences(mayCallInRescue)
 	p := openPantry(t)
 	p.join("gone", rescue.Organization{ID: orgID("gone"), Coordinator: true, Disabled: true})
 	ended := p.accessToken("chief", "")
@@ -39,6 +51,11 @@ func TestWhoMayCallEachRescueRoute(t *testing.T) {
 	for path, methods := range p.paths {
 		for method, op := range methods {
 			line := strings.ToUpper(method) + " " + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "absent")
+			if audience[op.ID] == nil {
+				t.Errorf("nothing says who may call %s", op.ID)
+				continue
+			}
+			standing, needs := audience[op.ID][0], audience[op.ID][1:]
 			want := func(who string, refusal int) {
 				t.Helper()
 				got := p.as(who, line, "{}", "If-Match: 1")
@@ -49,7 +66,7 @@ func TestWhoMayCallEachRescueRoute(t *testing.T) {
 					t.Errorf("%s does not say how to authenticate", line)
 				}
 			}
-			if isOpen := slices.Contains(open, op.ID); isOpen != (len(op.Security) == 0) {
+			if isOpen := standing == "anyone"; isOpen != (len(op.Security) == 0) {
 				t.Errorf("%s is described as needing %v", op.ID, op.Security)
 			} else if isOpen {
 				if !strings.HasPrefix(path, "/sms/") { // those check their providers' credentials
@@ -61,12 +78,14 @@ func TestWhoMayCallEachRescueRoute(t *testing.T) {
 				want(stranger, 401)
 			}
 			want("chief", 0)
-			if slices.Contains(coordinated, op.ID) || op.Description != "" {
+			if standing == "coordinator" {
 				want("bank", 403)
 			} else {
 				want("bank", 0)
 			}
-			needs := op.Security[0]["oauth"]
+			if !slices.Equal(needs, op.Security[0]["oauth"]) || (standing == "coordinator") != (op.Description != "") {
+				t.Errorf("%s is described as needing %v: %s", op.ID, op.Security, op.Description)
+			}
 			if len(needs) == 0 && method != "get" && op.ID != "transitionOffer" {
 				t.Errorf("%s changes something, and needs no scope", op.ID)
 			}
