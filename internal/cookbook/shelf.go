@@ -58,10 +58,12 @@ func newEntry(name string, doc *document.Document) *Entry {
 }
 
 // Recipes returns the bundled recipes.
-func Recipes() *Shelf { return recipes.all() }
+func Recipes() *Shelf { return recipeShelf() }
 
 // Devices returns the bundled manifests.
-func Devices() *Shelf { return devices.all() }
+func Devices() *Shelf { return deviceShelf() }
+
+var recipeShelf, deviceShelf = sync.OnceValue(recipes.all), sync.OnceValue(devices.all)
 
 func newShelf() *Shelf {
 	s := &Shelf{byName: map[string]*Entry{}, byID: map[string][]*Entry{}, byRef: map[string]*Entry{}}
