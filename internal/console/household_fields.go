@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/language"
@@ -33,7 +34,7 @@ func (l *locale) valueField(t *facet.Type, stored document.Raw) *jsonform.Field 
 		value.Hint = l.T("The hub keeps this for you, and does not act on it.")
 	default:
 		for _, m := range membersOf(stored) {
-			if m.value.Kind() == '"' && plainName.MatchString(m.name) {
+			if m.value.Kind() == '"' && plainName().MatchString(m.name) {
 				value.Parts = append(value.Parts, l.textField(jsonform.Text, m.name, m.name, longestText))
 			}
 		}
@@ -42,7 +43,9 @@ func (l *locale) valueField(t *facet.Type, stored document.Raw) *jsonform.Field 
 }
 
 // plainName comes back from a browser as it went out.
-var plainName = regexp.MustCompile(`^[\pL\d_ .-]{1,60}$`)
+var plainName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL\d_ .-]{1,60}$`)
+})
 
 const longestText = 4000
 

@@ -52,7 +52,16 @@ func (s *database) migrate(ctx context.Context, path string, f format) error {
 	if err != nil {
 		return err
 	}
-	return upgrade(ctx, provider)
+	// These commits need not each wait for the disk. One that a power cut takes back
+	// is made again at the next start, and the first write that follows syncs them all.
+	if _, err := s.writer.ExecContext(ctx, `PRAGMA synchronous = NORMAL`); err != nil {
+		return err
+	}
+	if err := upgrade(ctx, provider); err != nil {
+		return err
+	}
+	_, err = s.writer.ExecContext(ctx, `PRAGMA synchronous = FULL`)
+	return err
 }
 
 func upgrade(ctx context.Context, provider *goose.Provider) error {

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cookwala/cookwala/document"
@@ -53,7 +54,9 @@ type Wish struct {
 // ErrNeedsKey is for a wish with no key for a catalog that has none.
 var ErrNeedsKey = errors.New("the catalog has no key yet")
 
-var nameForm = regexp.MustCompile(`^[a-z0-9.-]{1,253}$`)
+var nameForm = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[a-z0-9.-]{1,253}$`)
+})
 
 // Follow records a wish, fetches nothing, and returns the catalog's name.
 func (s *Service) Follow(ctx context.Context, w Wish) (string, error) {
@@ -78,7 +81,7 @@ func (s *Service) Follow(ctx context.Context, w Wish) (string, error) {
 		return "", ErrNeedsKey
 	case len(others) >= MostCatalogs:
 		return "", fmt.Errorf("a kitchen follows at most %d catalogs; unfollow one first", MostCatalogs)
-	case !nameForm.MatchString(c.Name):
+	case !nameForm().MatchString(c.Name):
 		return "", fmt.Errorf("%.80q cannot name a catalog in a reference; give --name with small letters, digits, dots and hyphens", c.Name)
 	case slices.ContainsFunc(others, func(other Catalog) bool { return other.Name == c.Name }):
 		return "", fmt.Errorf("another catalog goes by the name %s; give this one its own with --name", c.Name)

@@ -11,6 +11,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"regexp"
+	"sync"
 	"time"
 
 	"github.com/cookwala/cookwala/internal/market/signal"
@@ -44,7 +45,9 @@ func Usual(publisher string) Settings {
 	return Settings{Publisher: publisher, Policy: signal.Standard(), Epsilon: 1, BoundG: signal.UsualBoundG}
 }
 
-var organization = regexp.MustCompile(`^(did:web:[a-z0-9.-]{1,200}|gln:[0-9]{13}|org:[a-z0-9-]{1,100}\.[a-z0-9.-]{1,100})$`)
+var organization = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(did:web:[a-z0-9.-]{1,200}|gln:[0-9]{13}|org:[a-z0-9-]{1,100}\.[a-z0-9.-]{1,100})$`)
+})
 
 const anOrganization = "an organization such as did:web:coop.example, org:cairo.north-coop, or gln: and 13 digits"
 
@@ -52,7 +55,7 @@ const anOrganization = "an organization such as did:web:coop.example, org:cairo.
 func (s Settings) Check() error {
 	floor := signal.Standard()
 	switch p := s.Policy; {
-	case !organization.MatchString(s.Publisher):
+	case !organization().MatchString(s.Publisher):
 		return errors.New("the publisher has to be " + anOrganization)
 	case p.LeastSources < floor.LeastSources || p.LeastFineSources < floor.LeastFineSources || p.LeastDelayDays < floor.LeastDelayDays || p.LeastDelayDays > 365:
 		return fmt.Errorf("the standard asks for at least %d sources, %d for a district, and a delay of at least %d days; the delay may be up to 365", floor.LeastSources, floor.LeastFineSources, floor.LeastDelayDays)

@@ -72,7 +72,7 @@ const mostSupplierKeys = 10
 // EnrolSupplier takes the operator's word that the keys are the organization's.
 // They take the place of any that it had.
 func (x *Exchange) EnrolSupplier(ctx context.Context, s Supplier) error {
-	if !organization.MatchString(s.ID) {
+	if !organization().MatchString(s.ID) {
 		return denial.Errorf(denial.Invalid, "id: give %s", anOrganization)
 	}
 	if len(s.Keys) == 0 || len(s.Keys) > mostSupplierKeys {
@@ -97,7 +97,7 @@ func (x *Exchange) Revoke(ctx context.Context, name string) error {
 		found := false
 		if sourceName.MatchString(name) {
 			found, err = x.Store.DropSource(ctx, name)
-		} else if organization.MatchString(name) {
+		} else if organization().MatchString(name) {
 			found, err = x.Store.DropSupplier(ctx, name)
 		}
 		if err == nil && !found {

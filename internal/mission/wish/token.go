@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/cookwala/cookwala/internal/cookbook/spelling"
@@ -19,13 +20,15 @@ type token struct {
 const pause = ","
 
 var (
-	lexeme = regexp.MustCompile(`(?i)[ap]\.m\b\.?|ج\.م\.?|w/o\b|\d{4}-\d\d-\d\d|\p{Nd}+(?:[.,:٫٬]\p{Nd}+)*|\pL[\pL\pM\p{Cf}]*(?:['’]\pL+)?|\n|[^\s\pZ\p{Cf}]`)
+	lexeme = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)[ap]\.m\b\.?|ج\.م\.?|w/o\b|\d{4}-\d\d-\d\d|\p{Nd}+(?:[.,:٫٬]\p{Nd}+)*|\pL[\pL\pM\p{Cf}]*(?:['’]\pL+)?|\n|[^\s\pZ\p{Cf}]`)
+	})
 	// figures are those that spelling leaves alone.
 	figures = strings.NewReplacer("٫", ".", "٬", ",", "۰", "0", "۱", "1", "۲", "2", "۳", "3", "۴", "4", "۵", "5", "۶", "6", "۷", "7", "۸", "8", "۹", "9")
 )
 
 func tokenize(text string) (tokens []token) {
-	places := lexeme.FindAllStringIndex(text, -1)
+	places := lexeme().FindAllStringIndex(text, -1)
 	for i, at := range places {
 		word := text[at[0]:at[1]]
 		key := keyOf(word)
