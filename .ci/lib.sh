@@ -5,6 +5,14 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Tests that need the standard's data or an outside program fail without it, where they would skip.
 export CI=1
+# Nothing is left out, and samples have their full size.
+export COOKWALA_TESTS=all
+
+# A release is built so, and every step that does the same compiles into one cache.
+export CGO_ENABLED=0
+GOFLAGS=$(go env GOFLAGS)
+[[ $GOFLAGS == *-trimpath* ]] || GOFLAGS+=' -trimpath'
+export GOFLAGS
 
 # No check reads the settings of whoever runs it.
 export COOKWALA_CONFIG=/dev/null
@@ -22,10 +30,23 @@ step() {
 	"$@"
 }
 
+# Runs two commands at once, for when one of them leaves a processor idle. The
+# second keeps its output until the first has ended, and cannot set a variable.
+together() {
+	local log other
+	log=$(mktemp)
+	("$2") >"$log" 2>&1 &
+	other=$!
+	"$1"
+	wait "$other" || fail "$(cat "$log" && rm "$log")"$'\n'"$2 failed."
+	cat "$log" && rm "$log"
+}
+
 debian_install() {
 	local as_root=()
 	((EUID == 0)) || as_root=(sudo)
-	"${as_root[@]}" apt-get update -qq
+	[[ -v COOKWALA_APT_UPDATED ]] || "${as_root[@]}" apt-get update -qq
+	export COOKWALA_APT_UPDATED=1
 	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
