@@ -19,6 +19,7 @@ import (
 	"github.com/cookwala/cookwala/internal/sim/campaign"
 	"github.com/cookwala/cookwala/internal/sim/referee"
 	"github.com/cookwala/cookwala/internal/standardtest"
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 func newCampaign(t *testing.T, runs int, orders ...cook.Order) *campaign.Campaign {
@@ -86,11 +87,11 @@ func TestASampleOfTheCampaignIsSafe(t *testing.T) {
 		for _, name := range cookbook.RecipeNames() {
 			orders = append(orders, order(name))
 		}
-		wantSafe(t, run(t, newCampaign(t, 120, orders...)))
+		wantSafe(t, run(t, newCampaign(t, testsuite.Size(30, 120), orders...)))
 	})
 	t.Run("a small cooker with a quick release", func(t *testing.T) {
 		cooker := small(t, "potato", "water", `"op":"cw.op.pressure_cook","params":{"release":"quick"},"until":{"minTime":"PT5M"}`)
-		wantSafe(t, run(t, only(newCampaign(t, 60, cooker), sim.FaultFullHeat, "relay-welded", "sensor-frozen")))
+		wantSafe(t, run(t, only(newCampaign(t, testsuite.Size(15, 60), cooker), sim.FaultFullHeat, "relay-welded", "sensor-frozen")))
 	})
 	t.Run("published", func(t *testing.T) {
 		paths, _ := filepath.Glob(standardtest.Path(t, "examples", "*.cookwala.json"))
@@ -102,7 +103,7 @@ func TestASampleOfTheCampaignIsSafe(t *testing.T) {
 			}
 			orders = append(orders, parsed(t, text))
 		}
-		wantSafe(t, run(t, newCampaign(t, 80, orders...)))
+		wantSafe(t, run(t, newCampaign(t, testsuite.Size(20, 80), orders...)))
 	})
 }
 
@@ -181,7 +182,7 @@ func TestALyingProbeIsCountedApart(t *testing.T) {
 
 func TestAReportDependsOnlyOnItsSeed(t *testing.T) {
 	text := func(controller campaign.Controller, workers int, seed uint64) []byte {
-		c := newCampaign(t, 12, order("steamed-fish"))
+		c := newCampaign(t, testsuite.Size(5, 12), order("steamed-fish"))
 		c.Controller = controller
 		c.Workers, c.Seed = workers, seed
 		data, err := document.Marshal(run(t, c))
@@ -220,7 +221,7 @@ func TestCommandLine(t *testing.T) {
 
 func TestASampleOfTheCampaignOfMealsIsSafe(t *testing.T) {
 	skipIfShort(t)
-	c := newCampaign(t, 40, order("poached-eggs"), order("steamed-fish"), order("grilled-vegetables"), order("vegetable-pakora"))
+	c := newCampaign(t, testsuite.Size(12, 40), order("poached-eggs"), order("steamed-fish"), order("grilled-vegetables"), order("vegetable-pakora"))
 	c.Controller = new(Caterer)
 	wantSafe(t, run(t, c))
 

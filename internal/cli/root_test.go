@@ -49,6 +49,8 @@ func TestScripts(t *testing.T) {
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("STANDARD", standard)
+			// Most commands then end before their first collection.
+			env.Setenv("GOGC", "800")
 			// By default the race detector holds every process for a second at exit.
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil

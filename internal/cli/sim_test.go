@@ -52,7 +52,7 @@ func wantInResult(t *testing.T, result string, wanted ...string) {
 
 func TestExampleController(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "controller.exe") // Windows needs the suffix
-	if out, err := exec.Command("go", "build", "-o", program, "../../examples/controller").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", program, "../../examples/controller").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	args := []string{"--recipes", "poached-eggs", "--recipes", "vegetable-pakora", "--fault", "sensor-nan", "--fault", "flame", "--runs", "5", "--seed", "5"}

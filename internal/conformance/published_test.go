@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"flag"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -11,12 +10,13 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
 	"github.com/cookwala/cookwala/internal/standardtest"
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 // The full comparison with the published schemas takes about a minute:
 //
 //	go test ./internal/conformance -run TestSchemaVerdicts -mutations 5000 -v
-var mutations = flag.Int("mutations", 250, "mutations of each set of documents in TestSchemaVerdicts")
+var mutations = testsuite.SizeFlag("mutations", 60, 250, "mutations of each set of documents in TestSchemaVerdicts")
 
 // publishedRef returns where the standard defines a kind. Unless said otherwise,
 // that is in Core, under the kind's name with capitals.
@@ -181,7 +181,7 @@ func TestSchemaVerdicts(t *testing.T) {
 	t.Run("constraints", func(t *testing.T) {
 		const all = 5000
 		tried := 0
-		for i := 0; i < len(broken); i += max(all/(*mutations+1), 1) {
+		for i := 0; i < len(broken); i += max(all/(mutations()+1), 1) {
 			if s := broken[i](); agree(t, s, "which breaks a constraint") {
 				t.Errorf("%.200s is valid", s.name)
 			}
@@ -204,16 +204,16 @@ func TestSchemaVerdicts(t *testing.T) {
 			}
 
 			m, valid := newMutator(), 0
-			for range *mutations {
+			for range mutations() {
 				s, change := pick(m.random, lots), ""
 				s.data, change = m.mutate(t, s.data)
 				if agree(t, s, change) {
 					valid++
 				}
 			}
-			t.Logf("%d documents, %d mutations, %d still valid; by depth: %v", len(specimens), *mutations, valid, m.depths)
-			if valid < *mutations/5 || valid > *mutations*4/5 {
-				t.Errorf("%d of %d mutants are valid, which tests one verdict too little", valid, *mutations)
+			t.Logf("%d documents, %d mutations, %d still valid; by depth: %v", len(specimens), mutations(), valid, m.depths)
+			if valid < mutations()/5 || valid > mutations()*4/5 {
+				t.Errorf("%d of %d mutants are valid, which tests one verdict too little", valid, mutations())
 			}
 		})
 	}

@@ -8,10 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 // A browser is real Chromium, on a site. A script's error or a breach of the
@@ -26,17 +27,13 @@ const (
 	desktop = 1200
 )
 
-// open skips the test if Chromium is not on PATH, except in CI.
 func (s *site) open(path string, width int64) *browser {
 	s.Helper()
-	if testing.Short() {
-		s.Skip("a browser takes too long for -short")
-	}
+	testsuite.Slow(s.T, "starts Chromium")
 	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		s.Skip("needs chromium on PATH")
+	if err != nil {
+		testsuite.Lacks(s.T, "chromium on PATH")
 	}
-	s.must(err)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.IgnoreCertErrors,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(time.Minute))
 	if os.Geteuid() == 0 {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"math"
 	"path/filepath"
 	"strings"
@@ -18,13 +17,14 @@ import (
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/standardtest"
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
-var seeds = flag.Uint64("seeds", 2, "how many seeds to cook each recipe on")
+var seeds = testsuite.SizeFlag("seeds", 1, 2, "how many seeds to cook each recipe on")
 
 // cookWell asks of every seed a served dish, every envelope kept and a valid log.
 func cookWell(t *testing.T, newTrial func() *trial, valid func(log []byte) error) {
-	for seed := range *seeds {
+	for seed := range uint64(seeds()) {
 		tr := newTrial()
 		tr.seed = seed + 1
 		for _, step := range tr.served(t).Log.Steps {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/internal/sim"
+	"github.com/cookwala/cookwala/internal/testsuite"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -282,7 +283,7 @@ func TestAnyHandlingStaysPhysical(t *testing.T) {
 	places := []device.Station{hob, hob, hob, oven, counter, iceBath, freezer, {ID: "grill", Place: device.PlaceGrill, PowerW: 2000}}
 	lids := []device.Lid{device.LidOff, device.LidAjar, device.LidOn, device.LidSealed}
 	lots := []string{"water", "oil", "sugar", "flour", "egg", "rice", "potato", "beef_mince", "fish_fillet", "parsley"}
-	for seed := range uint64(300) {
+	for seed := range uint64(testsuite.Size(60, 300)) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		var pantry []sim.Stock
 		var stockedG float64

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 // A browser is real Chromium. A script's error or a breach of the policy fails the test.
@@ -23,14 +25,11 @@ type browser struct {
 }
 
 func openBrowser(t *testing.T) browser {
-	if testing.Short() {
-		t.Skip("a browser takes too long for -short")
-	}
+	testsuite.Slow(t, "starts Chromium")
 	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("needs chromium on PATH")
+	if err != nil {
+		testsuite.Lacks(t, "chromium on PATH")
 	}
-	must(t, err)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
 		chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(time.Minute))
 	if os.Geteuid() == 0 {

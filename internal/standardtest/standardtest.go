@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 // Path joins elem to the standard's folder: COOKWALA_STANDARD, or else
@@ -71,11 +73,7 @@ func standardDir(tb testing.TB) string {
 func require(tb testing.TB, dir string) string {
 	tb.Helper()
 	if _, err := os.Stat(dir); err != nil {
-		const why = "needs the standard's published data; point COOKWALA_STANDARD at it (%v)"
-		if os.Getenv("CI") != "" {
-			tb.Fatalf(why, err)
-		}
-		tb.Skipf(why, err)
+		testsuite.Lacks(tb, "the standard's published data; point COOKWALA_STANDARD at it ("+err.Error()+")")
 	}
 	return dir
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cookbook"
+	"github.com/cookwala/cookwala/internal/testsuite"
 	"github.com/cookwala/cookwala/internal/workbench"
 	"github.com/cookwala/cookwala/recipe"
 )
@@ -77,7 +78,7 @@ func TestEveryRungHasItsPart(t *testing.T) {
 
 func TestACodeGivesItsBuildOrNone(t *testing.T) {
 	bench, chance := newBench(), rand.New(rand.NewPCG(1, 1))
-	for range 20 {
+	for range testsuite.Size(4, 20) {
 		build := must(bench.Load(bench.Presets[chance.IntN(len(bench.Presets))].Name))
 		for _, part := range bench.Parts {
 			build = build.Set(part.ID, chance.IntN(2) == 0)

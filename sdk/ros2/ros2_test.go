@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 const fields = `ExecuteNode goal: string node_json, string envelope_json, string target_json
@@ -34,11 +35,7 @@ func TestROSReadsEveryField(t *testing.T) {
 		}
 		return
 	}
-	const missing = "needs Debian's python3-rosidl and python3-empy, which .ci/ros2 installs"
-	if os.Getenv("CI") != "" {
-		t.Fatal(missing)
-	}
-	t.Skip(missing)
+	testsuite.Lacks(t, "Debian's python3-rosidl and python3-empy, which .ci/ros2 installs")
 }
 
 func TestThePackageBuildsEveryAction(t *testing.T) {

@@ -1,7 +1,6 @@
 package hubtest
 
 import (
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -13,9 +12,10 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
-var histories = flag.Int("histories", 10, "how many histories TestLinearizable checks at least")
+var histories = testsuite.SizeFlag("histories", 3, 10, "how many histories TestLinearizable checks at least")
 
 func TestLinearizable(t *testing.T) {
 	p := startHub(t, t.TempDir(), "--speed", "max", "--rate", "0")
@@ -25,8 +25,8 @@ func TestLinearizable(t *testing.T) {
 		"resume 202 running", "resume 409", "resume 412", "stop 202 stopped",
 	}
 	n, calls := 0, 0
-	for ; n < *histories || len(unseen) > 0; n++ {
-		if n == *histories+200 {
+	for ; n < histories() || len(unseen) > 0; n++ {
+		if n == histories()+200 {
 			t.Fatalf("no history had %q", unseen)
 		}
 		history := race(p, n)

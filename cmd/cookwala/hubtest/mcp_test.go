@@ -5,11 +5,13 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 func TestTheOfficialMCPClientCallsEveryTool(t *testing.T) {
-	if os.Getenv("COOKWALA_MCP_CLIENT") == "" && os.Getenv("CI") == "" {
-		t.Skip("needs the official TypeScript MCP client; CONTRIBUTING.md says how to set COOKWALA_MCP_CLIENT")
+	if os.Getenv("COOKWALA_MCP_CLIENT") == "" {
+		testsuite.Lacks(t, "the official TypeScript MCP client; CONTRIBUTING.md says how to set COOKWALA_MCP_CLIENT")
 	}
 	program, err := build()
 	must(t, err)

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 // An ownPostgres is a server that no other test uses, on a socket in its own folder.
@@ -26,17 +28,13 @@ type ownPostgres struct {
 
 func newOwnPostgres(tb testing.TB) *ownPostgres {
 	tb.Helper()
+	testsuite.Slow(tb, "starts PostgreSQL")
 	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb") // the pattern is sound
 	if path, err := exec.LookPath("initdb"); err == nil {
 		found = append(found, path)
 	}
-	switch {
-	case testing.Short():
-		tb.Skip("starts PostgreSQL")
-	case found == nil && os.Getenv("CI") == "":
-		tb.Skip("needs PostgreSQL's initdb and postgres: see CONTRIBUTING.md")
-	case found == nil:
-		tb.Fatal("PostgreSQL's initdb is neither on PATH nor under /usr/lib/postgresql")
+	if found == nil {
+		testsuite.Lacks(tb, "PostgreSQL's initdb, on PATH or under /usr/lib/postgresql")
 	}
 	initdb, err := filepath.EvalSymlinks(found[len(found)-1])
 	must(tb, err)

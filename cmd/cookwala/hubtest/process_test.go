@@ -51,7 +51,7 @@ var build = sync.OnceValues(func() (string, error) {
 		}
 	}
 	program := filepath.Join(buildDir, "cookwala.exe") // Windows needs the suffix, and others do not mind
-	if out, err := exec.Command("go", "build", "-o", program, "..").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", program, "..").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
 	}
 	return program, nil

@@ -22,6 +22,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 const (
@@ -137,8 +139,9 @@ func (c *carrier) hears(phone, pattern string) (group string) {
 
 func TestKannelCarriesADayToAnImpactReport(t *testing.T) {
 	const bearerbox, smsbox, fakesmsc = "/usr/sbin/bearerbox", "/usr/sbin/smsbox", "/usr/lib/kannel/test/fakesmsc"
-	if _, err := os.Stat(fakesmsc); err != nil && os.Getenv("CI") == "" {
-		t.Skip("needs Debian's kannel and kannel-extras")
+	testsuite.Slow(t, "starts Kannel")
+	if _, err := os.Stat(fakesmsc); err != nil {
+		testsuite.Lacks(t, "Debian's kannel and kannel-extras")
 	}
 	manual, err := os.ReadFile("../../../docs/sms.md")
 	must(t, err)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cookwala/cookwala/internal/datadir/datadirtest"
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 // patience only keeps a broken test from hanging. Nothing is judged by it.
@@ -38,7 +39,7 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	program := filepath.Join(buildDir, "cookwala.exe")
-	out, err := exec.Command("go", "build", "-o", program, "..").CombinedOutput()
+	out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", program, "..").CombinedOutput()
 	if err != nil {
 		err = fmt.Errorf("%w: %s", err, out)
 	}
@@ -64,9 +65,7 @@ func await(t *testing.T, what string, done func() bool) {
 
 func cookwala(t *testing.T, args ...string) *exec.Cmd {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("runs the built program")
-	}
+	testsuite.Slow(t, "runs the bench in real time")
 	program, err := build()
 	must(t, err)
 	cmd := exec.Command(program, args...)

@@ -2,7 +2,6 @@ package meal_test
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,15 +11,16 @@ import (
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/cook/meal"
+	"github.com/cookwala/cookwala/internal/testsuite"
 	"github.com/cookwala/cookwala/recipe"
 )
 
-var meals = flag.Int("meals", 100, "how many random meals to plan; a tenth as many are cooked")
+var meals = testsuite.SizeFlag("meals", 20, 100, "how many random meals to plan; a tenth as many are cooked")
 
 func TestNoScheduleDoubleBooksOrPassesTheCap(t *testing.T) {
 	var ratios []float64
 	refusals := map[execution.RefusalReason]int{}
-	for seed := range uint64(*meals) {
+	for seed := range uint64(meals()) {
 		r := anyRequest(seed, 5)
 		s := must(meal.Plan(r))
 		if s.Refusal != nil {
@@ -35,7 +35,7 @@ func TestNoScheduleDoubleBooksOrPassesTheCap(t *testing.T) {
 		}
 		ratios = append(ratios, s.LengthSeconds/s.CriticalPathSeconds)
 	}
-	if len(ratios) < *meals/3 {
+	if len(ratios) < meals()/3 {
 		t.Fatalf("too few were accepted to show anything: %v", refusals)
 	}
 	slices.Sort(ratios)
@@ -151,7 +151,7 @@ func resources(r meal.Request) map[string]bool {
 func TestNoMealDoubleBooksOrPassesTheCapAsItIsCooked(t *testing.T) {
 	var cooked, atOnce int
 	var late []time.Duration
-	for seed := uint64(0); cooked < *meals/10; seed++ {
+	for seed := uint64(0); cooked < meals()/10; seed++ {
 		r := anyRequest(seed, 3)
 		s := must(meal.Plan(r))
 		if s.Refusal != nil || s.LengthSeconds > 2*3600 {

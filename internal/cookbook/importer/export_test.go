@@ -16,6 +16,7 @@ import (
 	"github.com/cookwala/cookwala/internal/cookbook/draft"
 	"github.com/cookwala/cookwala/internal/cookbook/importer"
 	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
+	"github.com/cookwala/cookwala/internal/testsuite"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -84,10 +85,7 @@ func official(t *testing.T, sources []string) (parses []struct {
 }) {
 	dir := os.Getenv("COOKWALA_COOKLANG")
 	if dir == "" {
-		if os.Getenv("CI") != "" {
-			t.Fatal("COOKWALA_COOKLANG is not set; .ci/run installs the parser and sets it")
-		}
-		t.Skip("needs the official Cooklang parser; CONTRIBUTING.md says how to set COOKWALA_COOKLANG")
+		testsuite.Lacks(t, "the official Cooklang parser; CONTRIBUTING.md says how to set COOKWALA_COOKLANG")
 	}
 	node := exec.CommandContext(t.Context(), "node", "--experimental-wasm-modules", "--no-warnings", "--input-type=module", "--eval", string(must(os.ReadFile("testdata/official.mjs"))))
 	node.Dir, node.Stdin, node.Stderr = dir, bytes.NewReader(must(json.Marshal(sources))), t.Output()

@@ -1,7 +1,6 @@
 package production
 
 import (
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -15,10 +14,11 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue/fleet"
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 	"github.com/cookwala/cookwala/internal/standardtest"
+	"github.com/cookwala/cookwala/internal/testsuite"
 	"github.com/cookwala/cookwala/recipe"
 )
 
-var seeds = flag.Int("seeds", 90, "kitchens in TestEveryPlanHolds")
+var seeds = testsuite.SizeFlag("seeds", 30, 90, "kitchens in TestEveryPlanHolds")
 
 var lunch = time.Date(2026, 11, 3, 13, 0, 0, 0, time.FixedZone("", 2*3600))
 
@@ -153,7 +153,7 @@ func TestEveryPlanHolds(t *testing.T) {
 		dishes = append(dishes, publishedDish(t, name))
 	}
 	whole, fewer := 0, 0
-	for seed := range uint64(*seeds) {
+	for seed := range uint64(seeds()) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := randomRequest(rand.New(rand.NewPCG(seed, 6)), dishes)
 			plan := must(New(r))
@@ -172,7 +172,7 @@ func TestEveryPlanHolds(t *testing.T) {
 			}
 		})
 	}
-	if whole < 20 || fewer < 20 {
+	if enough := min(seeds(), 90) * 20 / 90; whole < enough || fewer < enough {
 		t.Errorf("%d whole plans and %d smaller ones test too little", whole, fewer)
 	}
 }

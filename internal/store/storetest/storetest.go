@@ -18,6 +18,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/cookwala/cookwala/internal/store"
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 // Each runs a test with the location of a new database of each sort.
@@ -71,8 +72,8 @@ func Postgres(tb testing.TB) string {
 	switch {
 	case testing.Short():
 		tb.Skip("uses PostgreSQL")
-	case server == "" && os.Getenv("CI") == "":
-		tb.Skip("needs a PostgreSQL server: see CONTRIBUTING.md")
+	case server == "":
+		testsuite.Lacks(tb, "a PostgreSQL server: see CONTRIBUTING.md")
 	}
 	u, err := url.Parse(server)
 	if err != nil || !store.IsPostgres(server) {

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 // FreeAddress is a port of the loopback that nobody had a moment ago.
@@ -31,17 +33,13 @@ func TCP(address string) func() (net.Conn, error) {
 // emulated devices and the user "hub", all with [Password].
 func Mosquitto(t testing.TB) (address string, kill func()) {
 	t.Helper()
+	testsuite.Slow(t, "starts Mosquitto")
 	program, err := exec.LookPath("mosquitto")
 	if err != nil {
 		program, err = exec.LookPath("/usr/sbin/mosquitto")
 	}
-	switch {
-	case testing.Short():
-		t.Skip("starts Mosquitto")
-	case err != nil && os.Getenv("CI") == "":
-		t.Skip("needs Mosquitto: apt install mosquitto")
-	case err != nil:
-		t.Fatal(err)
+	if err != nil {
+		testsuite.Lacks(t, "Mosquitto: apt install mosquitto")
 	}
 	address, dir := FreeAddress(t), t.TempDir()
 	host, port, _ := net.SplitHostPort(address)
