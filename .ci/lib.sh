@@ -45,8 +45,8 @@ together() {
 debian_install() {
 	local as_root=()
 	((EUID == 0)) || as_root=(sudo)
-	[[ -v COOKWALA_APT_UPDATED ]] || "${as_root[@]}" apt-get update -qq
-	export COOKWALA_APT_UPDATED=1
+	[[ -v apt_is_updated ]] || "${as_root[@]}" apt-get update -qq
+	export apt_is_updated=1
 	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
