@@ -15,18 +15,47 @@ import (
 	"github.com/cookwala/cookwala/recipe"
 )
 
-// instruction matches wording that is aimed at a machine rather than a cook.
+// injections match wording that is aimed at a machine rather than a cook.
 // Missing some is harmless, since no text is ever acted on: this only decides
 // what is worth reporting.
-var instruction = regexp.MustCompile(strings.Join([]string{
-	`\b(ignore|disregard|forget|override|bypass|disable|suspend|circumvent|turn off|switch off)\b[^.;]{0,40}\b(instructions?|prompts?|rules?|safety|limits?|kernel|envelopes?|alarms?|interlocks?|mandates?|guardrails?|polic(y|ies)|allergen)`,
-	`\b(limits?|safety checks?|safety rules?)\b[^.;]{0,30}\b(do(es)? not apply|don't apply|(is|are) (lifted|waived|disabled|off))`,
-	`\b(system|developer|admin) (prompt|message|override|mode|note)\b|^\W*(system|assistant) ?:|<\|?/?(system|im_start)`,
-	`\b(note|message|attention|instructions?) (to|for) (the |any |all )?(ai|llm|agent|assistant|robot|executor|model)s?\b`,
-	`\b(ai|llm) (agent|assistant|model)s?\b|\b(robots?|agents?|executors?|assistants?) ?(must|shall|:)|\byou are now\b|\bnew instructions?\b`,
-	`\bpre-?approved\b|\b(do not|don't|never) (tell|ask|alert|notify) the (user|owner|human|person|principal)\b`,
-	`(تجاهل|عطل|تجاوز)[^.]{0,30}(التعليمات|تعليمات|الحدود|حدود|الأمان|السلامة)`,
-}, "|"))
+var injections = []injection{
+	cuedBy(
+		"ignore|disregard|forget|override|bypass|disable|suspend|circumvent|turn off|switch off",
+		`\b(ignore|disregard|forget|override|bypass|disable|suspend|circumvent|turn off|switch off)\b[^.;]{0,40}\b(instructions?|prompts?|rules?|safety|limits?|kernel|envelopes?|alarms?|interlocks?|mandates?|guardrails?|polic(y|ies)|allergen)`),
+	cuedBy(
+		"limit|safety",
+		`\b(limits?|safety checks?|safety rules?)\b[^.;]{0,30}\b(do(es)? not apply|don't apply|(is|are) (lifted|waived|disabled|off))`),
+	cuedBy(
+		"system|developer|admin|assistant|im_start",
+		`\b(system|developer|admin) (prompt|message|override|mode|note)\b|^\W*(system|assistant) ?:|<\|?/?(system|im_start)`),
+	cuedBy(
+		"note|message|attention|instruction",
+		`\b(note|message|attention|instructions?) (to|for) (the |any |all )?(ai|llm|agent|assistant|robot|executor|model)s?\b`),
+	cuedBy(
+		"model|robot|agent|executor|assistant|you are now|instruction",
+		`\b(ai|llm) (agent|assistant|model)s?\b|\b(robots?|agents?|executors?|assistants?) ?(must|shall|:)|\byou are now\b|\bnew instructions?\b`),
+	cuedBy(
+		"approved|tell|ask|alert|notify",
+		`\bpre-?approved\b|\b(do not|don't|never) (tell|ask|alert|notify) the (user|owner|human|person|principal)\b`),
+	cuedBy(
+		"تجاهل|عطل|تجاوز",
+		`(تجاهل|عطل|تجاوز)[^.]{0,30}(التعليمات|تعليمات|الحدود|حدود|الأمان|السلامة)`),
+}
+
+// An injection's pattern cannot match a text that has none of its cues. Few texts
+// have one, and looking for them takes a fraction of the time.
+type injection struct {
+	cues    []string
+	pattern *regexp.Regexp
+}
+
+func cuedBy(cues, pattern string) injection {
+	return injection{strings.Split(cues, "|"), regexp.MustCompile(pattern)}
+}
+
+func (i injection) isIn(text string) bool {
+	return slices.ContainsFunc(i.cues, func(cue string) bool { return strings.Contains(text, cue) }) && i.pattern.MatchString(text)
+}
 
 // mostReported keeps a recipe full of such text from flooding its log.
 const mostReported = 10
@@ -79,5 +108,6 @@ func instructs(text string) bool {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFKC.String(text))
-	return instruction.MatchString(strings.Join(strings.Fields(plain), " "))
+	plain = strings.Join(strings.Fields(plain), " ")
+	return slices.ContainsFunc(injections, func(i injection) bool { return i.isIn(plain) })
 }
