@@ -2,6 +2,7 @@ package hubtest
 
 import (
 	"bytes"
+	"flag"
 	"math/rand/v2"
 	"net/http"
 	"os"
@@ -13,10 +14,9 @@ import (
 
 	"github.com/cookwala/cookwala/execution"
 	"github.com/cookwala/cookwala/internal/datadir"
-	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
-var kills = testsuite.SizeFlag("kills", 3, 8, "how often TestKill kills a hub under load; kills during start-up come on top")
+var kills = flag.Int("kills", 8, "how often TestKill kills a hub under load; kills during start-up come on top")
 
 // TestKill shows what survives the death of the process. It says nothing of a
 // power cut, as the operating system keeps what was written but not synced.
@@ -28,7 +28,7 @@ func TestKill(t *testing.T) {
 	k.audit(p)
 
 	// On a slow machine a run may be over before the kill, so it goes on until one has met heat.
-	for i := 0; i < kills() || k.tally.heating == 0 && i < 10*kills(); i++ {
+	for i := 0; i < *kills || k.tally.heating == 0 && i < 10**kills; i++ {
 		l := newLoad(p, k.chance, k.followers)
 		p.dawdle(k.chance, 400*time.Millisecond)
 		// Asking about the heat would hold a kill back until the hub is idle enough
@@ -65,7 +65,7 @@ func TestKill(t *testing.T) {
 			t.Error("the events that are kept are not, byte for byte, those that were seen")
 		}
 	}
-	t.Logf("%d kills under load or more, %d executions, %d events, %+v", kills(), len(k.archive.records), k.archive.events, k.tally)
+	t.Logf("%d kills under load or more, %d executions, %d events, %+v", *kills, len(k.archive.records), k.archive.events, k.tally)
 	if k.tally.heating == 0 {
 		t.Error("no kill landed while the heat was on")
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"database/sql"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,11 +20,10 @@ import (
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/demo"
 	"github.com/cookwala/cookwala/internal/standardtest"
-	"github.com/cookwala/cookwala/internal/testsuite"
 	"github.com/cookwala/cookwala/trust"
 )
 
-var missionKills = testsuite.SizeFlag("mission-kills", 26, 13, "kill the holder of a Mission at every this many events; 1 is at each")
+var missionKills = flag.Int("mission-kills", 13, "kill the holder of a Mission at every this many events; 1 is at each")
 
 // invoke runs the program, and returns what it printed and its exit code.
 func invoke(tb testing.TB, args ...string) (stdout []byte, stderr string, code int) {
@@ -196,7 +196,7 @@ func TestAKilledHolderResumesAndOrdersOnce(t *testing.T) {
 		if news(m) > reached {
 			reached, allowed = news(m), 0
 		}
-		allowed += missionKills()
+		allowed += *missionKills
 		stage.KillHub()
 		stopAt(m.EventLog.HeadSeq + allowed)
 		must(t, stage.StartHub(ctx))
@@ -205,7 +205,7 @@ func TestAKilledHolderResumesAndOrdersOnce(t *testing.T) {
 	must(t, err)
 	e := evening{Mission: m, T: t}
 	t.Logf("%d kills in %d events", kills, m.EventLog.HeadSeq+1)
-	if m.Outcome.Result != "success" || !slices.Equal(e.decisions(), []string{"spend_more/human/yes"}) || kills < news(m)/missionKills()/2 {
+	if m.Outcome.Result != "success" || !slices.Equal(e.decisions(), []string{"spend_more/human/yes"}) || kills < news(m) / *missionKills / 2 {
 		t.Errorf("after %d kills it ends in %+v, with the decisions %q and the misses %+v", kills, m.Outcome, e.decisions(), m.Misses)
 	}
 	for party, want := range map[string]int{"grocer-a": 1, "grocer-b": 0, "courier": 1} {
