@@ -25,12 +25,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 func newRootCommand(e *env) *cobra.Command {
 	root := &cobra.Command{
-		Use:   "cookwala",
-		Short: "Check and cook recipes written to the Cookwala standard",
-		Long: `Check and cook recipes written to the Cookwala standard.
-
-The exit code is 0 on success, 1 when something is refused, invalid or missing,
-and 2 when the command line is wrong.`,
+		Use:           "cookwala",
+		Short:         "Check and cook recipes written to the Cookwala standard",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -104,6 +100,7 @@ and 2 when the command line is wrong.`,
 	)
 	e.configFlag(root)
 	versionFlag(root)
+	addHelp(root)
 	markFailures(root)
 	return root
 }
