@@ -274,7 +274,7 @@ func TestAnAgentFollowsItsMissionToTheTable(t *testing.T) {
 
 // A dyingVault takes so many writes, and no more.
 type dyingVault struct {
-	holder.Vault
+	vault.Keeper
 	writes *int
 }
 
@@ -282,7 +282,7 @@ func (v dyingVault) Apply(ctx context.Context, records ...vault.Record) error {
 	if *v.writes--; *v.writes < 0 {
 		return errors.New("the power is gone")
 	}
-	return v.Vault.Apply(ctx, records...)
+	return v.Keeper.Apply(ctx, records...)
 }
 
 func TestAnApprovalThatIsCutShortChargesOnce(t *testing.T) {

@@ -3,14 +3,10 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,7 +16,6 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/app"
-	"github.com/cookwala/cookwala/internal/cookbook/ingredient"
 	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/market/remote"
 	"github.com/cookwala/cookwala/internal/market/shop"
@@ -214,178 +209,4 @@ func (e *env) writeSheet(path string, write func(io.Writer, sheettable.Format) e
 		return err
 	}
 	return e.writeFile(path, file.Bytes())
-}
-
-func newMarketTemplateCommand(e *env) *cobra.Command {
-	var path string
-	cmd := &cobra.Command{
-		Use: "template", Short: "Write a price sheet to start from", Args: cobra.NoArgs, Example: "  cookwala market template -o prices.xlsx",
-		RunE: func(*cobra.Command, []string) error {
-			if _, err := os.Stat(path); err == nil {
-				return fmt.Errorf("%s exists, and may have your prices in it; give another name", path)
-			}
-			return e.writeSheet(path, shop.WriteTemplate)
-		},
-	}
-	cmd.Flags().StringVarP(&path, "output", "o", "", "write this .csv or .xlsx `file` (default: CSV on standard output)")
-	return cmd
-}
-
-func newMarketCheckCommand(e *env) *cobra.Command {
-	var (
-		f      priceFlags
-		asJSON bool
-	)
-	cmd := &cobra.Command{
-		Use: "check FILE --currency CODE", Short: "Show how a price sheet is read, or name each bad row", Args: cobra.ExactArgs(1),
-		Example: "  cookwala market check prices.xlsx --currency EGP",
-		RunE: func(_ *cobra.Command, args []string) error {
-			options, err := f.options()
-			if err != nil {
-				return err
-			}
-			name, file, err := e.input(args[0])
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-			sheet, err := shop.ReadSheet(name, file, options, f.currency)
-			if problems, ok := errors.AsType[*sheettable.Problems](err); ok && asJSON {
-				return cmp.Or(e.printJSON(problems), errors.New("the sheet cannot be used"))
-			} else if err != nil {
-				return err
-			} else if asJSON {
-				return e.printJSON(sheet)
-			}
-			for _, note := range sheet.Notes {
-				e.warnf("%s", note)
-			}
-			_, err = io.WriteString(e.stdout, productsText(sheet.Products))
-			return err
-		},
-	}
-	f.register(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the products, or the problems, as JSON")
-	return cmd
-}
-
-func productsText(products []shop.Product) string {
-	var t table
-	t.row("CODE\tNAME\tFOOD\tPACK\tPRICE\tSTOCK\tALLERGENS\tCLAIMS")
-	for _, p := range products {
-		o, stock := &p.Offer, "any"
-		if p.Stock != nil {
-			stock = strconv.Itoa(*p.Stock)
-		}
-		t.printableRow(o.ID, offerName(o), market.FoodWords(o.IngredientID), packText(o), moneyText(*o.Pricing.Price), stock, labelText(o), strings.Join(o.Dietary, ", "))
-	}
-	return t.String()
-}
-
-func offerName(o *market.Offer) string {
-	name := document.Clip(ingredient.Pick(o.Title, "en").Text, 60)
-	if o.Sponsored {
-		return "[paid placement] " + name
-	}
-	return name
-}
-
-func packText(o *market.Offer) string {
-	if o.Pack == nil {
-		return "unknown"
-	}
-	return fmt.Sprint(o.Pack.Value, " ", o.Pack.Unit)
-}
-
-func moneyText(m document.Money) string { return m.Amount + " " + m.Currency }
-
-func labelText(o *market.Offer) string {
-	if o.Allergens == nil {
-		return "unknown"
-	}
-	return cmp.Or(strings.Join(o.Allergens, ", "), "none")
-}
-
-func deliveryText(w market.Window) string {
-	return w.From.Local().Format("Mon 2 Jan 15:04") + " to " + w.To.Local().Format("15:04")
-}
-
-func newMarketOrdersCommand(e *env) *cobra.Command {
-	var (
-		dir, database, path             string
-		confirmed, delivered, cancelled []string
-		all, asJSON                     bool
-	)
-	cmd := &cobra.Command{
-		Use: "orders", Short: "List a shop's orders, and mark them confirmed, delivered or cancelled", Args: cobra.NoArgs,
-		Long:    "List the orders that a shop has yet to deliver. It reads the shop's data, whether or not\nthe shop is running. A household's own orders are under 'market order list'.",
-		Example: "  cookwala market orders -o today.xlsx\n  cookwala market orders --confirm 3FA91C07\n  cookwala market orders --delivered 3FA91C07",
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			db, err := openNodeData(cmd.Context(), dir, database, "shop", "market serve")
-			if err != nil {
-				return err
-			}
-			defer db.Close()
-			for _, reference := range confirmed {
-				if err := shop.Confirm(cmd.Context(), db, reference); err != nil {
-					return err
-				}
-			}
-			for i, reference := range slices.Concat(delivered, cancelled) {
-				as := market.Delivered
-				if i >= len(delivered) {
-					as = market.Canceled
-				}
-				if err := shop.Close(cmd.Context(), db, reference, as); err != nil {
-					return err
-				}
-			}
-			orders, err := db.ShopOrders(cmd.Context(), time.Time{})
-			orders = slices.DeleteFunc(orders, func(o shop.Order) bool { return !all && o.State != market.Placed })
-			switch {
-			case err != nil:
-				return err
-			case asJSON:
-				return e.printJSON(orders)
-			case path != "":
-				return e.writeSheet(path, func(w io.Writer, f sheettable.Format) error { return shop.WriteOrders(w, f, orders, time.Local) })
-			}
-			_, err = io.WriteString(e.stdout, shopOrdersText(orders))
-			return err
-		},
-	}
-	dataFlag(cmd, &dir)
-	databaseFlag(cmd, &database)
-	flags := cmd.Flags()
-	flags.BoolVar(&all, "all", false, "list the delivered and the cancelled too")
-	flags.BoolVar(&asJSON, "json", false, "print them as JSON")
-	flags.StringVarP(&path, "output", "o", "", "write this .csv or .xlsx `file`; - is CSV on standard output")
-	flags.StringSliceVar(&confirmed, "confirm", nil, "take the orders with these `references` as paid or trusted, so that they keep their stock")
-	flags.StringSliceVar(&delivered, "delivered", nil, "mark the orders with these `references` as delivered")
-	flags.StringSliceVar(&cancelled, "cancel", nil, "cancel the orders with these `references`, and put their stock back")
-	cmd.MarkFlagsMutuallyExclusive("json", "output")
-	return cmd
-}
-
-func shopOrdersText(orders []shop.Order) string {
-	var texts []string
-	for _, o := range orders {
-		var lines table
-		for _, l := range o.Lines {
-			lines.printableRow("", fmt.Sprintf("%d × %s", l.Packs, l.Size), l.Name, l.Code, moneyText(l.Price))
-		}
-		texts = append(texts, fmt.Sprintf("%s, %s: %s with delivery, %s\n  %s\n%s",
-			o.Reference, string(o.State)+holdText(&o), moneyText(*o.Total), deliveryText(*o.Delivery), cmp.Or(document.Printable(o.Destination()), "(the address is no longer kept)"), lines))
-	}
-	return cmp.Or(strings.Join(texts, "\n"), "There are no orders to deliver.\n")
-}
-
-func holdText(o *shop.Order) string {
-	switch {
-	case o.Lapsed:
-		return " (not confirmed in time, so its stock has gone back)"
-	case !o.HeldUntil.IsZero():
-		return " (to be confirmed by " + o.HeldUntil.Local().Format("Mon 2 Jan 15:04") + ")"
-	}
-	return ""
 }

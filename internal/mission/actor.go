@@ -16,7 +16,7 @@ import (
 
 // identify says in what capacity an actor writes, once that is proven.
 func (p *Projection) identify(e *Event) (by string, err error) {
-	if err := VerifyActor(e.Event, p.Header.Holder, p.keys); err != nil {
+	if err := verifyActor(e.Event, p.Header.Holder, p.keys); err != nil {
 		return "", err
 	}
 	if e.ProposedBy != nil {
@@ -85,9 +85,9 @@ func (p *Projection) revokedOf(chain grant.Chain) (ids []string) {
 	return ids
 }
 
-// VerifyActor checks that an event is by whom it names. The sequencer's own
+// verifyActor checks that an event is by whom it names. The sequencer's own
 // signature speaks for the holder and its people, and anyone else signs too.
-func VerifyActor(e *ledger.Event, holder string, keys grant.Keys) error {
+func verifyActor(e *ledger.Event, holder string, keys grant.Keys) error {
 	if e.ProposedBy == nil && (e.Actor == holder || IsPerson(e.Actor)) {
 		return nil
 	}

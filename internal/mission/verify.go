@@ -114,5 +114,5 @@ func (r *Report) outline(e, last *ledger.Event, keys grant.Keys) error {
 	default:
 		r.State = State(t.To)
 	}
-	return VerifyActor(e, r.Sequencer, keys)
+	return verifyActor(e, r.Sequencer, keys)
 }

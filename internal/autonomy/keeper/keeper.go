@@ -27,10 +27,7 @@ import (
 
 // Config is what a [Keeper] works with.
 type Config struct {
-	Vault interface {
-		Records(kind string) []vault.Record
-		Apply(ctx context.Context, changes ...vault.Record) error
-	}
+	Vault vault.Keeper
 	// Keys returns the trust list as it is now.
 	Keys func() (trust.Keyring, error)
 	Now  func() time.Time

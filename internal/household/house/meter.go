@@ -11,18 +11,12 @@ import (
 	"github.com/cookwala/cookwala/internal/household/vault"
 )
 
-// A Vault keeps records.
-type Vault interface {
-	Records(kind string) []vault.Record
-	Apply(ctx context.Context, changes ...vault.Record) error
-}
-
 // kindEnergy has a record for a day, with the day as its id.
 const kindEnergy = "energy"
 
 // A Meter counts what machines use, day by day. It is safe for concurrent use.
 type Meter struct {
-	vault Vault
+	vault vault.Keeper
 	// writing is held while the disk is waited for, and mu never is.
 	writing, mu sync.Mutex
 	days        map[string]Use
@@ -36,7 +30,7 @@ type booking struct {
 }
 
 // OpenMeter reads what has been counted.
-func OpenMeter(v Vault) (*Meter, error) {
+func OpenMeter(v vault.Keeper) (*Meter, error) {
 	m := &Meter{vault: v, days: map[string]Use{}, booked: map[string]booking{}}
 	for _, r := range v.Records(kindEnergy) {
 		var u Use

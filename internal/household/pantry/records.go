@@ -18,12 +18,6 @@ import (
 	"github.com/cookwala/cookwala/internal/household/vault"
 )
 
-// A Vault keeps records encrypted.
-type Vault interface {
-	Records(kind string) []vault.Record
-	Apply(context.Context, ...vault.Record) error
-}
-
 // A table is the records of one kind, decoded.
 type table[T any] struct {
 	kind string
@@ -32,7 +26,7 @@ type table[T any] struct {
 	changed map[string]bool
 }
 
-func (t *table[T]) load(v Vault, kind string) error {
+func (t *table[T]) load(v vault.Keeper, kind string) error {
 	t.kind, t.rows = kind, map[string]T{}
 	for _, record := range v.Records(kind) {
 		var row T
@@ -124,7 +118,7 @@ type paid struct {
 	Last lastPrice `json:"last"`
 }
 
-func (b *books) load(v Vault) error {
+func (b *books) load(v vault.Keeper) error {
 	return errors.Join(
 		b.items.load(v, "pantry.item"), b.storages.load(v, "pantry.storage"), b.prices.load(v, "pantry.price"), b.needs.load(v, "pantry.need"),
 		b.weeks.load(v, "pantry.week"), b.uses.load(v, "pantry.use"), b.feeds.load(v, "pantry.recalls"),
@@ -140,7 +134,7 @@ func (b *books) tables() []anyTable {
 	return []anyTable{&b.items, &b.storages, &b.prices, &b.needs, &b.weeks, &b.uses, &b.feeds}
 }
 
-func (b *books) save(ctx context.Context, v Vault, along []vault.Record) error {
+func (b *books) save(ctx context.Context, v vault.Keeper, along []vault.Record) error {
 	records := slices.Clone(along)
 	for _, t := range b.tables() {
 		changed, err := t.drain()

@@ -13,7 +13,7 @@ import (
 
 // Config is what a pantry works with. Vault and Now have to be set.
 type Config struct {
-	Vault Vault
+	Vault vault.Keeper
 	// Now gives the time in the household's zone, where its days begin and end.
 	Now func() time.Time
 	// Signed returns the Core Recalls that have been verified, which only grow

@@ -21,7 +21,7 @@ import (
 type kitchen struct {
 	*Service
 	t      testing.TB
-	vault  Vault
+	vault  vault.Keeper
 	now    time.Time
 	signed []document.Raw
 	pets   []string
@@ -249,7 +249,7 @@ func TestRemovingAndErasingLeaveNothing(t *testing.T) {
 	}
 }
 
-type fullDisk struct{ Vault }
+type fullDisk struct{ vault.Keeper }
 
 func (fullDisk) Apply(context.Context, ...vault.Record) error { return errors.New("disk full") }
 

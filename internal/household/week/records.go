@@ -13,12 +13,6 @@ import (
 	"github.com/cookwala/cookwala/internal/rescue/humanitarian"
 )
 
-// A Vault keeps the planner's records, encrypted.
-type Vault interface {
-	Records(kind string) []vault.Record
-	Apply(ctx context.Context, changes ...vault.Record) error
-}
-
 const recordKind = "week"
 
 // An Export is all that the planner keeps.

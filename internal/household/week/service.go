@@ -10,11 +10,12 @@ import (
 
 	"github.com/cookwala/cookwala/internal/denial"
 	"github.com/cookwala/cookwala/internal/household/pantry"
+	"github.com/cookwala/cookwala/internal/household/vault"
 )
 
 // Config is what a planner works with. Each function is asked again for every answer.
 type Config struct {
-	Vault Vault
+	Vault vault.Keeper
 	// Now gives the time in the household's zone.
 	Now       func() time.Time
 	Recipes   func(context.Context) ([]Recipe, error)

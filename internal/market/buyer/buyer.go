@@ -28,15 +28,9 @@ import (
 	"github.com/cookwala/cookwala/trust"
 )
 
-// A Vault keeps the settings and the orders, encrypted.
-type Vault interface {
-	Records(kind string) []vault.Record
-	Apply(ctx context.Context, changes ...vault.Record) error
-}
-
 // Config has a buyer's parts.
 type Config struct {
-	Vault    Vault
+	Vault    vault.Keeper
 	Home     *household.Home
 	Pantry   *pantry.Service
 	Rules    func() *house.Rules
@@ -98,18 +92,6 @@ func (a Asker) name() string {
 	return "token " + a.ID
 }
 
-// records decodes afresh, so that nothing outlives an erasure.
-func records[T any](v Vault, kind string) (all []T, _ error) {
-	for _, r := range v.Records(kind) {
-		var decoded T
-		if json.Unmarshal(r.Data, &decoded) != nil { // its error would quote the household's text
-			return nil, errors.New("a record of the market cannot be read; it may be from a later version of cookwala")
-		}
-		all = append(all, decoded)
-	}
-	return all, nil
-}
-
 func (s *Service) put(ctx context.Context, kind, id string, v any, more ...vault.Record) error {
 	data, err := json.Marshal(v, json.Deterministic(true))
 	if err != nil {
@@ -120,7 +102,7 @@ func (s *Service) put(ctx context.Context, kind, id string, v any, more ...vault
 
 // Settings returns them.
 func (s *Service) Settings() (Settings, error) {
-	all, err := records[Settings](s.Vault, kindSettings)
+	all, err := vault.Decode[Settings](s.Vault, kindSettings)
 	if len(all) == 0 {
 		return Settings{}, err
 	}

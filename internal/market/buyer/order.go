@@ -106,7 +106,7 @@ func (s *Service) Order(ctx context.Context, by Asker, key string, wish Wish) (*
 func (s *Service) begin(ctx context.Context, by Asker, key string, wish Wish) (id string, _ error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	all, err := records[record](s.Vault, kindOrder)
+	all, err := vault.Decode[record](s.Vault, kindOrder)
 	if err != nil {
 		return "", err
 	}
@@ -182,7 +182,7 @@ func (s *Service) chosen(ctx context.Context, by Asker, wish Wish) (*round, *Bid
 
 // Orders lists the latest first. An agent gets its own.
 func (s *Service) Orders(by Asker) ([]Order, error) {
-	all, err := records[record](s.Vault, kindOrder)
+	all, err := vault.Decode[record](s.Vault, kindOrder)
 	orders := []Order{}
 	for _, r := range slices.Backward(all) {
 		if by.Agent == "" || by.Agent == r.Agent {
@@ -273,7 +273,7 @@ func (s *Service) move(ctx context.Context, by Asker, id string, change func(*re
 }
 
 func (s *Service) find(by Asker, id string) (*record, error) {
-	all, err := records[record](s.Vault, kindOrder)
+	all, err := vault.Decode[record](s.Vault, kindOrder)
 	if i := slices.IndexFunc(all, func(r record) bool { return r.ID == id && (by.Agent == "" || by.Agent == r.Agent) }); i >= 0 {
 		return &all[i], nil
 	}

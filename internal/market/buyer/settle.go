@@ -11,6 +11,7 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/facet"
+	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/mandate"
 	"github.com/cookwala/cookwala/internal/market"
 	"github.com/cookwala/cookwala/internal/market/remote"
@@ -23,7 +24,7 @@ func (s *Service) Settle(ctx context.Context, check bool) error {
 	s.mu.Lock()
 	s.dropOldRounds()
 	s.mu.Unlock()
-	all, failures := records[record](s.Vault, kindOrder)
+	all, failures := vault.Decode[record](s.Vault, kindOrder)
 	for _, r := range all {
 		var err error
 		if r.isPending() || r.Cancelling || r.awaitsStocking() || r.IsOver() && r.Mandate != nil {

@@ -48,17 +48,6 @@ type ending struct {
 	Meal         *portion.Meal         `json:"meal,omitzero"`
 }
 
-func records[T any](v Vault, kind string) (all []T, _ error) {
-	for _, r := range v.Records(kind) {
-		var one T
-		if err := json.Unmarshal(r.Data, &one); err != nil {
-			return nil, fmt.Errorf("the record %s %s: %w", kind, r.ID, err)
-		}
-		all = append(all, one)
-	}
-	return all, nil
-}
-
 func (s *Service) put(ctx context.Context, kind, id string, v any) error {
 	data, err := json.Marshal(v, json.Deterministic(true))
 	if err != nil {

@@ -32,7 +32,7 @@ type Config struct {
 	// Signer is the hub's key, whose owner is the holder.
 	Signer  *trust.Signer
 	Store   Store
-	Vault   Vault
+	Vault   vault.Keeper
 	Home    Home
 	Kitchen Kitchen
 	// Keys returns the trust list, which says whose credentials count.
@@ -61,12 +61,6 @@ type Store interface {
 	AppendMission(ctx context.Context, id string, rows []Row) error
 	MissionRows(ctx context.Context, id string) ([]Row, error)
 	ForgetMissions(ctx context.Context) error
-}
-
-// A Vault has the Missions' keys, the providers and the hub's credentials.
-type Vault interface {
-	Records(kind string) []vault.Record
-	Apply(ctx context.Context, records ...vault.Record) error
 }
 
 // A Brief is what was asked for, and by what kind of member.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cookwala/cookwala/internal/denial"
+	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/portion"
 )
@@ -20,7 +21,7 @@ type Portions struct {
 }
 
 func (s *Service) settings() (portion.Settings, error) {
-	all, err := records[portion.Setting](s.Vault, kindPortion)
+	all, err := vault.Decode[portion.Setting](s.Vault, kindPortion)
 	settings := portion.Settings{}
 	for _, one := range all {
 		settings[one.Subject] = one
@@ -30,7 +31,7 @@ func (s *Service) settings() (portion.Settings, error) {
 
 // Portions works the proposals out afresh, so that an erased Mission is evidence for none.
 func (s *Service) Portions() (*Portions, error) {
-	files, err := records[file](s.Vault, kindFile)
+	files, err := vault.Decode[file](s.Vault, kindFile)
 	if err != nil {
 		return nil, err
 	}

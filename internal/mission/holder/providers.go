@@ -57,7 +57,7 @@ func (s *Service) AddProvider(ctx context.Context, c remote.Contact, termsHash s
 	}
 	s.creating.Lock()
 	defer s.creating.Unlock()
-	others, err := records[Provider](s.Vault, kindProvider)
+	others, err := vault.Decode[Provider](s.Vault, kindProvider)
 	others = slices.DeleteFunc(others, func(o Provider) bool { return o.Name == c.Name })
 	switch {
 	case err != nil:
@@ -84,11 +84,11 @@ func (s *Service) remove(ctx context.Context, kind, id, what string) error {
 
 // Providers lists them, with their reputations as of now.
 func (s *Service) Providers() ([]Provider, error) {
-	all, err := records[Provider](s.Vault, kindProvider)
+	all, err := vault.Decode[Provider](s.Vault, kindProvider)
 	if err != nil {
 		return nil, err
 	}
-	files, err := records[file](s.Vault, kindFile)
+	files, err := vault.Decode[file](s.Vault, kindFile)
 	for i := range all {
 		all[i].Reputation = reputation(files, all[i].ID(), s.Now())
 	}
@@ -122,7 +122,7 @@ func reputation(files []file, provider string, now time.Time) float64 {
 
 // scores returns those that the home has measured, by estimator.
 func (s *Service) scores() (map[string][]mission.Score, error) {
-	files, err := records[file](s.Vault, kindFile)
+	files, err := vault.Decode[file](s.Vault, kindFile)
 	by := map[string][]mission.Score{}
 	for _, f := range files {
 		if f.Ending != nil {

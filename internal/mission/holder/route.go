@@ -7,6 +7,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"github.com/cookwala/cookwala/internal/household/vault"
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/wire"
 )
@@ -19,7 +20,7 @@ const breather = 5 * time.Minute
 
 // provider returns one that the home still has, or nil.
 func (t *turn) provider(id string) *Provider {
-	all, err := records[Provider](t.s.Vault, kindProvider)
+	all, err := vault.Decode[Provider](t.s.Vault, kindProvider)
 	if i := slices.IndexFunc(all, func(p Provider) bool { return p.ID() == id }); t.must(err) && i >= 0 {
 		return &all[i]
 	}

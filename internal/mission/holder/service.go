@@ -66,7 +66,7 @@ type Waiting struct {
 func Open(ctx context.Context, c Config) (*Service, error) {
 	c.Policy = cmp.Or(c.Policy, living.Careful())
 	s := &Service{Config: c, runs: map[string]*run{}}
-	files, err := records[file](s.Vault, kindFile)
+	files, err := vault.Decode[file](s.Vault, kindFile)
 	if err != nil {
 		return nil, err
 	}
@@ -261,7 +261,7 @@ func (s *Service) List() ([]Summary, error) {
 	for _, r := range s.allRunning() { // first, so that one which closes meanwhile is in one place or the other
 		open[r.file.ID] = r
 	}
-	files, err := records[file](s.Vault, kindFile)
+	files, err := vault.Decode[file](s.Vault, kindFile)
 	list := []Summary{}
 	for _, f := range slices.Backward(files) {
 		if r := open[f.ID]; r != nil {

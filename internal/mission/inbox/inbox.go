@@ -37,7 +37,7 @@ const kindRequest = "mission-request"
 
 // Config has an inbox's parts.
 type Config struct {
-	Vault    holder.Vault
+	Vault    vault.Keeper
 	Missions *holder.Service
 	// Mandates must accept none that is unsigned.
 	Mandates   *mandate.Office

@@ -113,7 +113,7 @@ func (b *Book) PutKitchen(d *rescue.Desk, k *fleet.Kitchen) error {
 	if err := screen(k.Extensions, k.Name); err != nil {
 		return err
 	}
-	leases, err := b.store.Leases(d.Context(), k.ID, d.Now, Forever)
+	leases, err := b.store.Leases(d.Context(), k.ID, d.Now, forever)
 	if err != nil {
 		return err
 	}
@@ -236,7 +236,7 @@ func (b *Book) Book(d *rescue.Desk, r Request) (plan *Plan, err error) {
 // freeID takes a second run for the same kitchen and minute for a slip, such as
 // a form that was sent twice.
 func (b *Book) freeID(d *rescue.Desk, r *Request) (string, error) {
-	for id, n := DefaultID(r.By), 2; ; id, n = fmt.Sprintf("%s-%d", DefaultID(r.By), n), n+1 {
+	for id, n := defaultID(r.By), 2; ; id, n = fmt.Sprintf("%s-%d", defaultID(r.By), n), n+1 {
 		switch run, err := b.store.Run(d.Context(), id); {
 		case run == nil:
 			return id, err

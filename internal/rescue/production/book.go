@@ -49,8 +49,8 @@ type Book struct{ store Store }
 // NewBook returns the book that is in store.
 func NewBook(store Store) *Book { return &Book{store} }
 
-// Forever is later than any lease ends.
-var Forever = time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC)
+// forever is later than any lease ends.
+var forever = time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC)
 
 // Kitchens returns those that an actor may use, by id.
 func (b *Book) Kitchens(v *rescue.View, who rescue.Actor) ([]fleet.Kitchen, error) {
@@ -80,7 +80,7 @@ func (b *Book) Kitchen(v *rescue.View, who rescue.Actor, id string) (*fleet.Kitc
 
 // Runs returns the latest runs of a kitchen.
 func (b *Book) Runs(v *rescue.View, k *fleet.Kitchen, limit int) ([]fleet.ProductionRun, error) {
-	return b.store.Runs(v.Context(), k.ID, time.Time{}, Forever, limit)
+	return b.store.Runs(v.Context(), k.ID, time.Time{}, forever, limit)
 }
 
 // Sheet returns a stored run.

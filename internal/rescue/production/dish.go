@@ -131,9 +131,9 @@ func (d *Dish) Node(id string) *recipe.Node {
 	return nil
 }
 
-// HandsOn reports whether a step keeps a person busy. A pot that simmers, or
+// handsOn reports whether a step keeps a person busy. A pot that simmers, or
 // dough that rests, leaves them free for another batch.
-func HandsOn(n *recipe.Node) bool {
+func handsOn(n *recipe.Node) bool {
 	if n.Attention != "" && !n.Attention.Below(recipe.AttentionMonitor) {
 		return true
 	}

@@ -23,13 +23,13 @@ const (
 // stamp keeps the kitchen's offset, which is what a run sheet shows.
 func stamp(t time.Time) document.Timestamp { return document.Timestamp(t.Format(time.RFC3339)) }
 
-// DefaultID names a run for its time of serving.
-func DefaultID(by time.Time) string { return "run-" + by.Format("2006-01-02-1504") }
+// defaultID names a run for its time of serving.
+func defaultID(by time.Time) string { return "run-" + by.Format("2006-01-02-1504") }
 
 // documents writes down a full floor.
 func (f *floor) documents() (*fleet.ProductionRun, []fleet.StationLease) {
 	run := &fleet.ProductionRun{
-		Profile: fleet.Profile, Kind: fleet.KindRun, ID: cmp.Or(f.ID, DefaultID(f.By)), Kitchen: f.Kitchen.ID, Program: f.Program, Purpose: f.Purpose,
+		Profile: fleet.Profile, Kind: fleet.KindRun, ID: cmp.Or(f.ID, defaultID(f.By)), Kitchen: f.Kitchen.ID, Program: f.Program, Purpose: f.Purpose,
 		ServeWindow: fleet.Window{From: stamp(f.By), To: stamp(f.time(horizon + f.serving))},
 		DietRules:   f.Diets, AllergenBlocks: f.AllergenBlocks, State: fleet.Planned, Extensions: document.Extensions{},
 	}

@@ -12,7 +12,7 @@ import (
 
 // Leases returns those of a kitchen that have not ended.
 func (b *Book) Leases(v *rescue.View, k *fleet.Kitchen) ([]fleet.StationLease, error) {
-	return b.store.Leases(v.Context(), k.ID, v.Now, Forever)
+	return b.store.Leases(v.Context(), k.ID, v.Now, forever)
 }
 
 // AddLease gives a station to one holder. A lease for a run ends with that run.

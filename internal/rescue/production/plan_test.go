@@ -242,7 +242,7 @@ func audit(t *testing.T, r Request, plan *Plan) {
 				if op, _ := recipe.LookupOperation(node.Op); op.Family == recipe.FamilyHeat && !slices.Contains(strings.Fields("hob kettle oven fryer grill steam"), kind) || node.Op == "cw.op.bake" && kind != "oven" {
 					t.Errorf("%s is done at a %s", node.Op, kind)
 				}
-				for m := from; HandsOn(node) && m.Before(to); m = m.Add(time.Minute) {
+				for m := from; handsOn(node) && m.Before(to); m = m.Add(time.Minute) {
 					busy[string(a.Role)+m.Format(" 15:04")]++
 				}
 				spent[a.Station] += to.Sub(from)

@@ -52,7 +52,7 @@ func stepsOf(d *Dish, scaled *recipe.Recipe) []step {
 			}
 		}
 		node := &d.Process.Nodes[i]
-		steps[at] = step{node.ID, wholeMinutes(d.minutesFor(node, scaled.Yield.Servings/d.Yield.Servings)), HandsOn(node)}
+		steps[at] = step{node.ID, wholeMinutes(d.minutesFor(node, scaled.Yield.Servings/d.Yield.Servings)), handsOn(node)}
 		now += steps[at].minutes
 		ends[i] = now
 	}
@@ -65,7 +65,7 @@ func (d *Dish) minutesFor(n *recipe.Node, scale float64) float64 {
 	minutes, stated := statedMinutes(n.Until)
 	exponent := d.Yield.Scaling.TimeExponent
 	switch {
-	case !stated && !HandsOn(n):
+	case !stated && !handsOn(n):
 		return handMinutes
 	case !stated:
 		return handMinutes * math.Pow(scale, handExponent)

@@ -24,14 +24,13 @@ import (
 	"github.com/cookwala/cookwala/internal/household"
 	"github.com/cookwala/cookwala/internal/household/pantry"
 	"github.com/cookwala/cookwala/internal/household/vault"
-	"github.com/cookwala/cookwala/internal/household/week"
 	"github.com/cookwala/cookwala/internal/market/signal"
 	"github.com/cookwala/cookwala/trust"
 )
 
 // A Service is safe for concurrent use.
 type Service struct {
-	Vault week.Vault
+	Vault vault.Keeper
 	// Now gives the time in the household's zone.
 	Now func() time.Time
 	// Needs gives all that the plan's dishes take, by day.
