@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
 var someStamp = stamp{"v1.1.0-rc.1", "0123456789abcdef", time.Date(2026, 10, 4, 10, 0, 0, 0, time.UTC)}
@@ -36,8 +38,8 @@ func TestWindowsGetsAZipFile(t *testing.T) {
 }
 
 func TestDpkgReadsThePackage(t *testing.T) {
-	if _, err := exec.LookPath("dpkg-deb"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("needs dpkg-deb")
+	if _, err := exec.LookPath("dpkg-deb"); err != nil {
+		testsuite.Lacks(t, "dpkg-deb")
 	}
 	f := pack(t, "linux", deb)
 	path := filepath.Join(t.TempDir(), f.name)
