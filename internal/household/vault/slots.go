@@ -22,6 +22,7 @@ import (
 const (
 	slotSize  = 64
 	magic     = "cookwala slots 1"
+	versionAt = len(magic) - 1
 	idAt      = len(magic)
 	checkAt   = idAt + 16
 	changesAt = slotSize - 8
@@ -56,11 +57,18 @@ func readSlots(dir string) (slots, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case isLater(s):
+		// This is no damage, and the remedy for that would destroy sound records.
+		return nil, fmt.Errorf("%s is in format %c and this program knows up to %c; use the newer cookwala that wrote it", slotsIn(dir), s[versionAt], magic[versionAt])
 	case len(s) < slotSize || len(s) > (mostSlots+1)*slotSize || !bytes.HasPrefix(s, []byte(magic)):
 		return nil, damaged(dir, "%s is not a file of keys that this program can read", datadir.HouseholdSlots)
 	}
 	// A crash may have left part of a slot at the end.
 	return append(s, emptySlot[:-len(s)&(slotSize-1)]...), nil
+}
+
+func isLater(s []byte) bool {
+	return len(s) > versionAt && bytes.HasPrefix(s, []byte(magic[:versionAt])) && s[versionAt] > magic[versionAt] && s[versionAt] <= '9'
 }
 
 func (s slots) id() []byte { return s[idAt:checkAt] }

@@ -230,6 +230,16 @@ func TestDamageStopsItOpeningAndDestroysNoKey(t *testing.T) {
 	}
 }
 
+func TestALaterFormatIsNotTakenForDamage(t *testing.T) {
+	f := newFolder(t)
+	f.must(f.open(put("a", "1")).Close())
+	later := bytes.Replace(f.read(datadir.HouseholdSlots), []byte("cookwala slots 1"), []byte("cookwala slots 2"), 1)
+	f.must(os.WriteFile(f.path(datadir.HouseholdSlots), later, 0o600))
+	if _, err := f.tryOn(f.db); err == nil || errors.Is(err, vault.ErrDamaged) || !strings.Contains(err.Error(), "in format 2 and this program knows up to 1; use the newer") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAMasterKeyElsewhere(t *testing.T) {
 	f := newFolder(t)
 	f.keyFile = filepath.Join(t.TempDir(), "stick", "key")
