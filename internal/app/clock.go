@@ -2,15 +2,12 @@ package app
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"strings"
 	"sync"
 	"time"
-)
 
-// mostClockBytes is ample for an instant.
-const mostClockBytes = 256
+	"github.com/cookwala/cookwala/internal/plaintext"
+)
 
 // FileClock returns a clock that reads the present from a file, so that several
 // processes can share a simulated time. While the file is being written, or is
@@ -32,16 +29,11 @@ func FileClock(path string) (func() time.Time, error) {
 }
 
 func readInstant(path string) (time.Time, error) {
-	f, err := os.Open(path)
+	text, err := plaintext.ReadFile(path, 1)
 	if err != nil {
 		return time.Time{}, err
 	}
-	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(f, mostClockBytes))
-	if err != nil {
-		return time.Time{}, err
-	}
-	at, err := time.Parse(time.RFC3339, strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
+	at, err := time.Parse(time.RFC3339, strings.TrimSpace(text))
 	if err != nil {
 		return at, fmt.Errorf("%s does not hold an instant; write one in it, such as 2026-10-01T17:00:00Z", path)
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/cookwala/cookwala/internal/api"
 	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/lan"
+	"github.com/cookwala/cookwala/internal/plaintext/pemfile"
 )
 
 // doorFlags are those of every command that serves HTTP.
@@ -140,7 +141,7 @@ func (f *doorFlags) ownCertificate() (*tls.Certificate, error) {
 	if f.certFile == "" {
 		return nil, nil
 	}
-	certificate, err := tls.LoadX509KeyPair(f.certFile, f.keyFile)
+	certificate, err := pemfile.KeyPair(f.certFile, f.keyFile)
 	if err != nil {
 		return nil, fmt.Errorf("%s with %s: %w", f.certFile, f.keyFile, err)
 	}

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"crypto/x509"
 	"fmt"
 	"net/netip"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/cookwala/cookwala/internal/catalog/registry/listing"
 	"github.com/cookwala/cookwala/internal/catalog/registry/proof"
 	"github.com/cookwala/cookwala/internal/console"
+	"github.com/cookwala/cookwala/internal/plaintext/pemfile"
 )
 
 type proofFlags struct {
@@ -79,13 +78,11 @@ func (f *proofFlags) finder() (*proof.Finder, error) {
 		finder.Allowed = append(finder.Allowed, network)
 	}
 	if f.ca != "" {
-		pem, err := os.ReadFile(f.ca)
+		roots, err := pemfile.Pool(f.ca)
 		if err != nil {
 			return nil, fmt.Errorf("--proof-ca: %w", err)
 		}
-		if finder.Roots = x509.NewCertPool(); !finder.Roots.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("%s has no PEM certificate; give --proof-ca a CA's", f.ca)
-		}
+		finder.Roots = roots
 	}
 	return finder, nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/cookwala/cookwala/internal/access"
 	"github.com/cookwala/cookwala/internal/app"
+	"github.com/cookwala/cookwala/internal/plaintext"
 	"github.com/cookwala/cookwala/internal/rescue/sms/kannel"
 	"github.com/cookwala/cookwala/internal/rescue/sms/twilio"
 )
@@ -86,15 +86,10 @@ func secretFrom(file, variable string) (string, error) {
 	if file == "" {
 		return strings.TrimSpace(os.Getenv(variable)), nil
 	}
-	r, err := os.Open(file)
-	if err != nil {
-		return "", err
-	}
-	defer r.Close()
-	data, err := io.ReadAll(io.LimitReader(r, 4096))
-	secret := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
+	text, err := plaintext.ReadFile(file, 4)
+	secret := strings.TrimSpace(text)
 	if err == nil && !oneWord.MatchString(secret) {
-		return "", fmt.Errorf("%s should hold the secret and nothing else, saved as UTF-8", file)
+		return "", fmt.Errorf("%s should hold the secret and nothing else", file)
 	}
 	return secret, err
 }

@@ -4,9 +4,7 @@ package core
 
 import (
 	"fmt"
-	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -81,19 +79,12 @@ func connect(doc *document.Document, transport http.RoundTripper) (*Wiring, *cli
 }
 
 func readToken(path string) (string, error) {
-	const longest = 8 << 10
-	f, err := os.Open(path)
+	text, err := plaintext.ReadFile(path, 8)
 	if err != nil {
 		return "", err
 	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, longest+1))
-	if err != nil {
-		return "", err
-	}
-	text, _ := plaintext.Decode(data, "")
 	token := strings.TrimSpace(text)
-	if token == "" || len(data) > longest {
+	if token == "" {
 		return "", fmt.Errorf("%s has to hold the device's token and nothing else", path)
 	}
 	return token, nil

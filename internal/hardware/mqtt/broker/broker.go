@@ -16,6 +16,7 @@ import (
 	mochi "github.com/mochi-mqtt/server/v2"
 
 	"github.com/cookwala/cookwala/internal/hardware/mqtt/link"
+	"github.com/cookwala/cookwala/internal/plaintext/pemfile"
 )
 
 const (
@@ -94,7 +95,7 @@ func (p *Pool) start(config Config) (*broker, error) {
 		return nil, fmt.Errorf("%w; stop the hub or broker that has this address, or choose another", err)
 	}
 	if config.CertFile != "" || config.KeyFile != "" {
-		certificate, err := tls.LoadX509KeyPair(config.CertFile, config.KeyFile)
+		certificate, err := pemfile.KeyPair(config.CertFile, config.KeyFile)
 		if err != nil {
 			return nil, errors.Join(err, listener.Close())
 		}

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
-	"os"
+
+	"github.com/cookwala/cookwala/internal/plaintext/pemfile"
 )
 
 // An Endpoint is a way to a broker.
@@ -37,12 +36,8 @@ func At(address, caFile string) (Endpoint, error) {
 	if u.Scheme == "mqtts" {
 		config := new(tls.Config)
 		if caFile != "" {
-			pem, err := os.ReadFile(caFile)
-			if err != nil {
+			if config.RootCAs, err = pemfile.Pool(caFile); err != nil {
 				return Endpoint{}, err
-			}
-			if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
-				return Endpoint{}, fmt.Errorf("%s holds no certificate in PEM form", caFile)
 			}
 		}
 		dial, port = (&tls.Dialer{Config: config}).DialContext, "8883"
