@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -118,8 +119,15 @@ func (i Item) shown() string {
 	return i.Name
 }
 
+// roundThousands is "1.500", whose last zero no program writes. Cooklang would
+// have a gram and a half; as words, its unit decides.
+var roundThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.\d\d0$`)
+
 func (i Item) ingredient() draft.Ingredient {
 	number, _ := i.Number()
+	if roundThousands.MatchString(i.Quantity) {
+		number = 0
+	}
 	made := draft.FromParts(draft.OneLine(i.Quantity), number, draft.OneLine(i.Units), draft.OneLine(i.shown()), draft.OneLine(i.Note))
 	if made.Parts != nil && strings.Contains(i.Modifiers, "?") {
 		made.Parts.Optional = true
