@@ -1,10 +1,12 @@
 package document
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,14 +23,22 @@ func (d *Document) Value() any {
 	return v
 }
 
+// maxObjects bounds the memory that decoding takes: the three bytes of "{}," can
+// ask for a struct of hundreds.
+const maxObjects = 250_000
+
 // Decode stores the document in v, which is a pointer. Names match by exact
 // case, and members that v has no field for are dropped, unless it has a field
-// of [Extensions]. A value of the wrong type gives a *[Problem].
+// of [Extensions]. A value of the wrong type gives a *[Problem], and so do more
+// than 250,000 objects and nulls outside x- members.
 //
 // JSON Schema counts 4.0 as an integer, so v receives it as 4.
 func (d *Document) Decode(v any) error {
 	if string(d.canonical) == "null" { // which would leave v empty, and say nothing
 		return new(d.Problem("", "expected a document, and found null"))
+	}
+	if d.hasTooManyObjects() {
+		return new(d.Problem("", "the document has more than the limit of 250,000 values"))
 	}
 	err := json.Unmarshal(d.withPlainIntegers(), v, checked)
 	if err == nil {
@@ -40,6 +50,30 @@ func (d *Document) Decode(v any) error {
 		pointer, message = semantic.JSONPointer, explainMismatch(semantic)
 	}
 	return new(d.Problem(string(pointer), message))
+}
+
+// hasTooManyObjects counts nulls too, since each decodes as an empty struct.
+func (d *Document) hasTooManyObjects() bool {
+	// Counting bytes can only give too many, and settles it for nearly every document.
+	if bytes.Count(d.canonical, []byte("{"))+bytes.Count(d.canonical, []byte("null")) <= maxObjects {
+		return false
+	}
+	dec := newDecoder(d.canonical)
+	for count := 0; count <= maxObjects; {
+		token, err := dec.ReadToken()
+		if err != nil {
+			return false // the text has been parsed before, so this is its end
+		}
+		switch token.Kind() {
+		case '{', 'n':
+			count++
+		case '"':
+			if in, length := dec.StackIndex(dec.StackDepth()); in == '{' && length%2 == 1 && strings.HasPrefix(token.String(), "x-") {
+				_ = dec.SkipValue()
+			}
+		}
+	}
+	return true
 }
 
 func (d *Document) withPlainIntegers() []byte {

@@ -54,10 +54,14 @@ func (d *Document) position(offset int) position {
 type place struct {
 	offset   int // of a member's key; otherwise the same as value
 	value    int
-	children []place
+	children []start
 	names    map[string]int // an object's keys, as indexes into children
-	scanned  bool
+	visited  map[int]*place // the children that have been asked for
 }
+
+// A start is a place's offset and value. It is small because an array can have
+// millions of elements.
+type start struct{ offset, value int32 }
 
 // locate returns the offset of what pointer names, or of its nearest parent.
 func (d *Document) locate(pointer string) int {
@@ -72,8 +76,8 @@ func (d *Document) find(pointer string) (at *place, found bool) {
 	defer ix.mu.Unlock()
 
 	if ix.root == nil {
-		start := skip(d.text, 0, whitespace)
-		ix.root = &place{offset: start, value: start}
+		first := skip(d.text, 0, whitespace)
+		ix.root = &place{offset: first, value: first}
 	}
 	at = ix.root
 	for token := range jsontext.Pointer(pointer).Tokens() {
@@ -87,7 +91,7 @@ func (d *Document) find(pointer string) (at *place, found bool) {
 }
 
 func (p *place) child(text []byte, token string) *place {
-	if !p.scanned {
+	if p.visited == nil {
 		p.scan(text)
 	}
 	i, ok := p.names[token]
@@ -98,15 +102,18 @@ func (p *place) child(text []byte, token string) *place {
 	if !ok {
 		return nil
 	}
-	return &p.children[i]
+	if p.visited[i] == nil {
+		p.visited[i] = &place{offset: int(p.children[i].offset), value: int(p.children[i].value)}
+	}
+	return p.visited[i]
 }
 
 // scan lists the direct children of p. The text has been parsed before, so the
 // decoder has no errors to give.
 func (p *place) scan(text []byte) {
-	p.scanned = true
+	p.visited = map[int]*place{}
 	dec := newDecoder(text[p.value:])
-	next := func() int { return skip(text, p.value+int(dec.InputOffset()), whitespace+",:") }
+	next := func() int32 { return int32(skip(text, p.value+int(dec.InputOffset()), whitespace+",:")) }
 
 	switch open, _ := dec.ReadToken(); open.Kind() {
 	case '{':
@@ -115,13 +122,13 @@ func (p *place) scan(text []byte) {
 			key := next()
 			name, _ := dec.ReadToken()
 			p.names[name.String()] = len(p.children)
-			p.children = append(p.children, place{offset: key, value: next()})
+			p.children = append(p.children, start{offset: key, value: next()})
 			_, _ = dec.ReadValue()
 		}
 	case '[':
 		for dec.PeekKind() != ']' {
-			start := next()
-			p.children = append(p.children, place{offset: start, value: start})
+			at := next()
+			p.children = append(p.children, start{offset: at, value: at})
 			_, _ = dec.ReadValue()
 		}
 	}

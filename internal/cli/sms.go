@@ -46,7 +46,9 @@ The exit code is 1 if the text cannot be read.`,
 			if err := show(m); err != nil {
 				return err
 			}
-			if m.Mistake != nil {
+			if m.Mistake != nil && m.Mistake.Fault == sms.TooLong {
+				fmt.Fprintf(e.stderr, "The text is over the limit of %d characters.\n", sms.MaxLength)
+			} else if m.Mistake != nil {
 				fmt.Fprintf(e.stderr, "Check the %s. For example: %s\n", m.Mistake.Fault, document.Printable(m.Mistake.Example))
 			}
 			for _, check := range m.Findings("") {

@@ -6,7 +6,10 @@
 // mend. Hashes and signatures are not verified here.
 package conformance
 
-import "github.com/cookwala/cookwala/document"
+import (
+	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/conformance/schema"
+)
 
 // A Report is the verdict on one document.
 type Report struct {
@@ -47,21 +50,15 @@ func ValidateShape(kind Kind, doc *document.Document) Report {
 	return c.validate(kind)
 }
 
-// maxValues bounds the memory that checking takes: every value can fail, and
-// each failure is a hundred times the size of its cause. It leaves a recipe
-// with the most nodes allowed more than 100 values for each.
-const maxValues = 250_000
-
 func (c *checker) validate(kind Kind) Report {
-	def := kind.definition()
+	def, oversize := kind.definition(), schema.CheckSize(c.tree)
 	switch {
 	case def == nil:
 		c.refuseKind(kind)
 		kind = ""
 	case def.screen != nil && !def.screen(c):
-	case countValues(c.tree, 0) > maxValues:
-		c.errorf(nil, "the document has more than the limit of 250,000 values").
-			advise("deeply nested values count for more, and those in x- members do not count")
+	case oversize != nil:
+		c.errorf(nil, "%s", oversize.Message).advise(oversize.Advice)
 	default:
 		c.conform(nil, def.validator())
 		if !c.full() && !c.shapeOnly {

@@ -86,11 +86,11 @@ func TestSizeLimits(t *testing.T) {
 	runExamples(t, KindRecipe, []example{
 		{"the most nodes", nodes(recipe.MaxNodes), nil},
 		{"one more", nodes(recipe.MaxNodes + 1), []string{`error /process/nodes: the process has 2001 nodes, and the limit is 2,000 nodes`}},
-		{"too many values", edits{"/dish/tags": repeat(maxValues, `0`)}, []string{`error : the document has more than the limit of 250,000 values`}},
-		{"fewer but deeper", edits{parboil + "/until": strings.Repeat(`{"not": `, 50) + repeat(maxValues/4, `0`) + strings.Repeat(`}`, 50)}, []string{
+		{"too many values", edits{"/dish/tags": repeat(schema.MaxValues, `0`)}, []string{`error : the document has more than the limit of 250,000 values`}},
+		{"fewer but deeper", edits{parboil + "/until": strings.Repeat(`{"not": `, 50) + repeat(schema.MaxValues/4, `0`) + strings.Repeat(`}`, 50)}, []string{
 			`error : the document has more than the limit`,
 		}},
-		{"as many in an extension", edits{"/x-trace": repeat(maxValues, `0`)}, nil},
+		{"as many in an extension", edits{"/x-trace": repeat(schema.MaxValues, `0`)}, nil},
 	})
 }
 

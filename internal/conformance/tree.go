@@ -45,26 +45,6 @@ func blank(tree *any, p path) {
 	}
 }
 
-// countValues leaves out x- members, which no schema looks into. A value deeper
-// than documents usually go counts for more, as its failure carries its path.
-func countValues(tree any, depth int) int {
-	const usualDepth = 12
-	n := 1 + depth/usualDepth
-	switch tree := tree.(type) {
-	case map[string]any:
-		for name, member := range tree {
-			if !strings.HasPrefix(name, "x-") {
-				n += countValues(member, depth+1)
-			}
-		}
-	case []any:
-		for _, element := range tree {
-			n += countValues(element, depth+1)
-		}
-	}
-	return n
-}
-
 // eachString visits the strings in tree, which is at p. The path that visit is
 // given is valid only during the call.
 func eachString(tree any, p path, visit func(path, string)) {

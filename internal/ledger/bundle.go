@@ -22,9 +22,26 @@ type Bundle struct {
 	Keys trust.Keyring `json:"keys,omitempty"`
 }
 
+// mostEntries is more signed events than fit in a document. Millions of other
+// values would fit, and the search for forks reads each.
+const mostEntries = 50_000
+
+// A skipped is any JSON value, and takes no memory.
+type skipped struct{}
+
+func (*skipped) UnmarshalJSON([]byte) error { return nil }
+
 // Decode reads a bundle. It also takes the shape that the standard's vectors
 // have, with a single "checkpoint".
 func Decode(doc *document.Document) (*Bundle, error) {
+	var counted struct {
+		Events      []skipped `json:"events"`
+		Checkpoints []skipped `json:"checkpoints"`
+	}
+	_ = doc.Decode(&counted) // the decoding below reports any error
+	if len(counted.Events)+len(counted.Checkpoints) > mostEntries {
+		return nil, new(doc.Problem("", "the ledger has more than the limit of 50,000 events and checkpoints"))
+	}
 	var file struct {
 		Bundle
 		Checkpoint document.Raw `json:"checkpoint"`

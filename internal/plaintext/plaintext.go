@@ -3,6 +3,7 @@ package plaintext
 
 import (
 	"bytes"
+	"io"
 	"mime"
 	"regexp"
 	"strings"
@@ -17,14 +18,29 @@ var declaredCharset = regexp.MustCompile(`(?i)<meta[^<>]+charset *= *["']?([\w-]
 // encoding if that had to be guessed.
 func Decode(data []byte, mediaType string) (text, guessed string) {
 	name, certain := charsetOf(data, mediaType)
-	if encoding, _ := charset.Lookup(name); name != "utf-8" {
-		data, _ = encoding.NewDecoder().Bytes(data) // which replaces what it cannot read
-	}
 	if !certain {
 		guessed = name
 	}
-	text = strings.TrimPrefix(strings.ToValidUTF8(string(data), "\uFFFD"), "\uFEFF")
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), guessed
+	text = strings.TrimPrefix(strings.ToValidUTF8(convert(data, name), "\uFFFD"), "\uFEFF")
+	// Unlike a Replacer, these copy only a text that they change, and only once.
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), guessed
+}
+
+// convert measures the text first. It can be three times the size of data, and a
+// buffer that grows to that leaves as much again behind it.
+func convert(data []byte, name string) string {
+	if name == "utf-8" {
+		return string(data)
+	}
+	encoding, _ := charset.Lookup(name)
+	decodeTo := func(w io.Writer) int {
+		size, _ := io.Copy(w, encoding.NewDecoder().Reader(bytes.NewReader(data))) // which replaces what it cannot read
+		return int(size)
+	}
+	var text strings.Builder
+	text.Grow(decodeTo(io.Discard))
+	decodeTo(&text)
+	return text.String()
 }
 
 // charsetOf believes the bytes before any label: a browser saves a page as UTF-8

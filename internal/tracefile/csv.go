@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/cookwala/cookwala/internal/plaintext/csvrow"
 	"github.com/cookwala/cookwala/recipe"
 )
 
@@ -24,9 +25,7 @@ func fromCSV(name string, data []byte) ([]recipe.TracePoint, error) {
 		return nil, nil
 	}
 	for _, separator := range ",;\t|" {
-		t := table{name: name, rows: csv.NewReader(strings.NewReader(text))}
-		t.rows.Comma = separator
-		t.rows.FieldsPerRecord = -1
+		t := table{name: name, rows: csvrow.NewReader(text, separator)}
 		switch err := t.findHeader(); {
 		case err == nil:
 			return t.readings()
@@ -57,7 +56,7 @@ func plainText(data []byte) string {
 
 type table struct {
 	name       string
-	rows       *csv.Reader
+	rows       csvrow.Reader
 	header     []string
 	time, temp int // columns
 }
@@ -68,6 +67,9 @@ func (t *table) findHeader() error {
 		row, err := t.rows.Read()
 		if errors.Is(err, io.EOF) {
 			return err
+		}
+		if errors.Is(err, csvrow.ErrEndless) {
+			return t.endless()
 		}
 		if err != nil {
 			continue // a title, or another separator, can have stray quotes
@@ -91,6 +93,9 @@ func (t *table) readings() ([]recipe.TracePoint, error) {
 		row, err := t.rows.Read()
 		if errors.Is(err, io.EOF) {
 			return points, nil
+		}
+		if errors.Is(err, csvrow.ErrEndless) {
+			return nil, t.endless()
 		}
 		if parse, ok := errors.AsType[*csv.ParseError](err); ok {
 			return nil, problem(t.name, parse.Line, parse.Column, parse.Err.Error(), `inside a quoted cell, write a quote as ""`)
@@ -144,6 +149,10 @@ func (t *table) reading(row []string) (recipe.TracePoint, error) {
 func (t *table) problem(cell int, message, suggestion string) error {
 	line, column := t.rows.FieldPos(cell)
 	return problem(t.name, line, column, message, suggestion)
+}
+
+func (t *table) endless() error {
+	return problem(t.name, 0, 0, csvrow.ErrEndless.Error(), "put each reading on a line of its own, and close any open quote")
 }
 
 func isBlank(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }

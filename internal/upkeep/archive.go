@@ -69,7 +69,7 @@ func (m *Manifest) Size() (total int64) {
 // made that would be refused.
 func (m *Manifest) check() error {
 	if len(m.Files) > mostFiles {
-		return fmt.Errorf("it has %d files, and the limit is %d", len(m.Files), mostFiles)
+		return tooManyFiles(len(m.Files))
 	}
 	for _, f := range m.Files {
 		if _, err := filepath.Localize(f.Name); err != nil || strings.Contains(f.Name, `\`) || !isData(f.Name) {
@@ -117,19 +117,28 @@ func (a *archive) readManifest() error {
 	}
 	defer r.Close()
 	data, err := io.ReadAll(io.LimitReader(r, mostManifest+1))
-	if err != nil || len(data) > mostManifest {
-		return errors.New("its " + manifestName + " is damaged or too large; use another copy")
+	if err != nil {
+		return errors.New("its " + manifestName + " is damaged; use another copy")
+	} else if len(data) > mostManifest {
+		return fmt.Errorf("its %s is over the limit of %d MiB; use another copy", manifestName, mostManifest>>20)
 	}
 	// The rest of a later format's manifest is not ours to judge.
 	var head struct {
 		Kind   string `json:"kind"`
 		Format int    `json:"format"`
 	}
+	// Files are counted before they are read, since empty structs take no memory.
+	var counted struct {
+		Files []struct{} `json:"files"`
+	}
 	switch err := json.Unmarshal(data, &head); {
 	case err != nil || head.Kind != backupKind || head.Format < 1:
 		return errors.New("this is not a backup: its " + manifestName + " is of something else")
 	case head.Format > backupFormat:
 		return fmt.Errorf("the backup is in format %d and this program knows up to %d; use the newer cookwala that wrote it", head.Format, backupFormat)
+	}
+	if _ = json.Unmarshal(data, &counted); len(counted.Files) > mostFiles { // the reading below reports any error
+		return tooManyFiles(len(counted.Files))
 	}
 	if err := json.Unmarshal(data, &a.Manifest); err != nil {
 		return fmt.Errorf("its %s cannot be read: %w", manifestName, err)
@@ -138,6 +147,10 @@ func (a *archive) readManifest() error {
 		return err
 	}
 	return a.checkEntries()
+}
+
+func tooManyFiles(n int) error {
+	return fmt.Errorf("it has %d files, and the limit is %d", n, mostFiles)
 }
 
 func (a *archive) checkEntries() error {

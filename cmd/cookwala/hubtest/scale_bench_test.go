@@ -38,16 +38,18 @@ func BenchmarkIdleMemory(b *testing.B) {
 	b.ReportMetric(used, "after-a-run-MB")
 }
 
-func (p *process) residentMB() float64 {
+func (p *process) residentMB() float64 { return p.statusKiB("VmRSS:") * 1024 / 1e6 }
+
+func (p *process) statusKiB(field string) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
 	if err != nil {
 		p.Skip("memory is read from Linux's /proc")
 	}
 	var kiB float64
-	_, line, _ := strings.Cut(string(status), "VmRSS:")
+	_, line, _ := strings.Cut(string(status), field)
 	_, err = fmt.Sscan(line, &kiB)
 	must(p, err)
-	return kiB * 1024 / 1e6
+	return kiB
 }
 
 // serve sees a run through, saying yes to all that it asks.

@@ -60,6 +60,9 @@ func Compile(source []byte) (*Validator, error) {
 
 // Check returns every violation in a tree of JSON values, ordered by path.
 func (v *Validator) Check(tree any) []Violation {
+	if oversize := CheckSize(tree); oversize != nil {
+		return []Violation{*oversize}
+	}
 	failure, failed := errors.AsType[*jsonschema.ValidationError](v.root.Validate(tree))
 	if !failed {
 		return nil

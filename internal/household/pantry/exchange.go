@@ -181,10 +181,6 @@ func (s *Service) addSigned(ctx context.Context, text []byte) (products int, err
 }
 
 func (s *Service) addEnforcements(ctx context.Context, results []enforcement) (read int, err error) {
-	tooMany := denial.Errorf(denial.Conflict, "the pantry holds at most %d recalls; forget those that it has, and ask openFDA for fewer", mostRecalls)
-	if len(results) > mostRecalls {
-		return 0, tooMany
-	}
 	bundles, today := map[string]map[string]recall{}, DateOf(s.config.Now())
 	for i := range results {
 		if r, isFood := results[i].recall(today); isFood {
@@ -209,7 +205,7 @@ func (s *Service) addEnforcements(ctx context.Context, results []enforcement) (r
 			held += len(bundle)
 		}
 		if held > mostRecalls {
-			return tooMany
+			return errTooManyRecalls
 		}
 		return nil
 	})

@@ -28,6 +28,8 @@ const (
 	longestCodes = 40_000
 )
 
+var errTooManyRecalls = denial.Errorf(denial.Conflict, "the pantry holds at most %d recalls; forget those that it has, and ask openFDA for fewer", mostRecalls)
+
 // An enforcement is one result of openFDA's food enforcement reports.
 type enforcement struct {
 	Number         string `json:"recall_number"`
@@ -63,9 +65,17 @@ func readFeed(data []byte) (f feed, err error) {
 	}
 	text, _ := plaintext.Decode(data, "")
 	f.text = []byte(text)
-	var into any = &f
+	// Results are counted before they are read, since empty structs take no memory.
+	var counted struct {
+		Results []struct{} `json:"results"`
+	}
+	var into, count any = &f, &counted
 	if strings.HasPrefix(strings.TrimSpace(text), "[") {
-		into = &f.Results
+		into, count = &f.Results, &counted.Results
+	}
+	_ = json.Unmarshal(f.text, count, jsontext.AllowInvalidUTF8(true)) // the reading below reports any error
+	if len(counted.Results) > mostRecalls {
+		return f, errTooManyRecalls
 	}
 	err = json.Unmarshal(f.text, into, jsontext.AllowInvalidUTF8(true))
 	if f.Results == nil && f.Kind == "" && f.One.Description != "" {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/cookwala/cookwala/internal/plaintext/csvrow"
 )
 
 // maxLine keeps a line of nothing but separators from being split.
@@ -32,9 +34,9 @@ func (t *Table) openText(text string, layouts []*Layout) {
 }
 
 func textGrid(text string, separator rune) grid {
-	reader := func(text string) *csv.Reader {
-		r := csv.NewReader(strings.NewReader(text))
-		r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	reader := func(text string) csvrow.Reader {
+		r := csvrow.NewReader(text, separator)
+		r.ReuseRecord, r.TrimLeadingSpace = true, separator != '\t'
 		return r
 	}
 	return func(yield func(record) bool) {
@@ -65,7 +67,7 @@ func textGrid(text string, separator rune) grid {
 			case len(cells) > maxColumns:
 				r.broken = tooWide
 			}
-			if !yield(r) {
+			if !yield(r) || errors.Is(err, csvrow.ErrEndless) {
 				return
 			}
 		}

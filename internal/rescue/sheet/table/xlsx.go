@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ const (
 	maxUnpacked = 256 << 20
 	maxPart     = 8 << 20
 	maxSheets   = 100
+	maxParts    = 10_000
 )
 
 type workbook struct {
@@ -45,9 +47,13 @@ func guarded(read func() error) (p *Problem) {
 
 func (t *Table) openWorkbook(data []byte, layouts []*Layout) {
 	var sheets []string
-	p := checkSizes(data)
+	archive, p := openArchive(data)
 	if p == nil {
 		p = guarded(func() error {
+			data, err := withoutPictures(archive, data)
+			if err != nil {
+				return err
+			}
 			file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxPart})
 			if file != nil {
 				t.book = &workbook{file: file}
@@ -80,22 +86,58 @@ func (t *Table) openWorkbook(data []byte, layouts []*Layout) {
 	}
 }
 
-// checkSizes can believe the archive's directory: archive/zip fails a part that
-// turns out larger than it says.
-func checkSizes(data []byte) *Problem {
+func openArchive(data []byte) (*zip.Reader, *Problem) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return damaged(err)
+		return nil, damaged(err)
+	}
+	return archive, checkSizes(archive)
+}
+
+// withoutPictures leaves out the large parts that hold no cells. excelize would
+// keep them in memory, at three times their size.
+func withoutPictures(archive *zip.Reader, data []byte) ([]byte, error) {
+	isPicture := func(part *zip.File) bool {
+		return part.UncompressedSize64 > maxPart && itemDepth(strings.ToLower(part.Name)) == 0
+	}
+	if !slices.ContainsFunc(archive.File, isPicture) {
+		return data, nil
+	}
+	var rest bytes.Buffer
+	w := zip.NewWriter(&rest)
+	for _, part := range archive.File {
+		if !isPicture(part) {
+			if err := w.Copy(part); err != nil {
+				return nil, err
+			}
+		}
+	}
+	err := w.Close()
+	return rest.Bytes(), err
+}
+
+// checkSizes can believe the archive's directory: archive/zip fails a part that
+// turns out larger than it says.
+func checkSizes(archive *zip.Reader) *Problem {
+	if len(archive.File) > maxParts {
+		return damaged(fmt.Sprintf("it has more than the limit of %d parts", maxParts))
 	}
 	var total uint64
 	for _, part := range archive.File {
 		name, limit := strings.ToLower(part.Name), uint64(maxUnpacked)
-		streamed := strings.HasPrefix(name, "xl/worksheets/sheet") || name == "xl/sharedstrings.xml"
-		if ext := path.Ext(name); !streamed && (ext == ".xml" || ext == ".rels") {
+		if ext := path.Ext(name); itemDepth(name) == 0 && (ext == ".xml" || ext == ".rels") {
 			limit = maxPart
 		}
 		if total += part.UncompressedSize64; part.UncompressedSize64 > limit || total > maxUnpacked {
+			if part.UncompressedSize64 <= limit {
+				limit = maxUnpacked
+			}
 			return &Problem{Message: fmt.Sprintf("the workbook unpacks to more than the limit of %d MiB, at %.60q", limit>>20, part.Name), Remedy: "save the table as CSV"}
+		}
+	}
+	for _, part := range archive.File {
+		if p := checkItems(part); p != nil {
+			return p
 		}
 	}
 	return nil
