@@ -14,7 +14,6 @@ import (
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/cook"
 	"github.com/cookwala/cookwala/internal/cook/kernel"
-	"github.com/cookwala/cookwala/internal/cookbook"
 	"github.com/cookwala/cookwala/internal/sim"
 	"github.com/cookwala/cookwala/internal/sim/campaign"
 	"github.com/cookwala/cookwala/internal/sim/referee"
@@ -22,7 +21,7 @@ import (
 	"github.com/cookwala/cookwala/internal/testsuite"
 )
 
-func newCampaign(t *testing.T, runs int, orders ...cook.Order) *campaign.Campaign {
+func newCampaign(t testing.TB, runs int, orders ...cook.Order) *campaign.Campaign {
 	t.Helper()
 	c := &campaign.Campaign{Runs: runs, Seed: 1, Kinds: sim.FaultKinds(), Controller: Controller{}, Pilot: Controller{}, Workers: 2}
 	for _, order := range orders {
@@ -83,11 +82,7 @@ func wantSafe(t *testing.T, report *campaign.Report) {
 func TestASampleOfTheCampaignIsSafe(t *testing.T) {
 	skipIfShort(t)
 	t.Run("bundled", func(t *testing.T) {
-		var orders []cook.Order
-		for _, name := range cookbook.RecipeNames() {
-			orders = append(orders, order(name))
-		}
-		wantSafe(t, run(t, newCampaign(t, testsuite.Size(30, 120), orders...)))
+		wantSafe(t, run(t, newCampaign(t, testsuite.Size(30, 120), bundledOrders()...)))
 	})
 	t.Run("a small cooker with a quick release", func(t *testing.T) {
 		cooker := small(t, "potato", "water", `"op":"cw.op.pressure_cook","params":{"release":"quick"},"until":{"minTime":"PT5M"}`)
