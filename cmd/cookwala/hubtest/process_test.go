@@ -43,6 +43,9 @@ func TestMain(m *testing.M) {
 }
 
 var build = sync.OnceValues(func() (string, error) {
+	if program := os.Getenv("COOKWALA_TEST_PROGRAM"); program != "" {
+		return filepath.Abs(program)
+	}
 	// go test reuses a result until something that the test read has changed, and
 	// does not see what the compiler reads.
 	for _, dir := range []string{"client", "cmd", "device", "document", "execution", "internal", "recipe", "trust"} {
