@@ -67,9 +67,11 @@ func executionFields(e *hub.Execution) []any {
 	return []any{&e.Place, &e.ID, &e.State, &e.Seq, &e.Head, &e.Status, &e.Log}
 }
 
+const executionByID = `SELECT n, id, state, seq, head, status, log FROM executions WHERE id = ?`
+
 // Execution implements hub.Store.
 func (s *Store) Execution(ctx context.Context, id string) (*hub.Execution, error) {
-	return one(ctx, s.reader, executionFields, `SELECT n, id, state, seq, head, status, log FROM executions WHERE id = ?`, id)
+	return one(ctx, s.execution, executionFields, executionByID, id)
 }
 
 // Executions implements hub.Store.

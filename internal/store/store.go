@@ -23,7 +23,11 @@ import (
 )
 
 // A Store is a hub's database. Several processes may have one on the same file.
-type Store struct{ database }
+type Store struct {
+	database
+	// execution reads every status that the hub has not kept in memory.
+	execution querier
+}
 
 type database struct {
 	// SQLite takes one writer at a time. A pool of one queues ours fairly, and
@@ -47,10 +51,15 @@ const (
 
 // Open opens the database at path, creating it or bringing it up to date.
 func Open(ctx context.Context, path string) (*Store, error) {
-	s := &Store{database{patience: patience}}
+	s := &Store{database: database{patience: patience}}
 	if err := s.open(ctx, path, hubFormat); err != nil {
 		return nil, err
 	}
+	stmt, err := s.reader.PrepareContext(ctx, executionByID)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), s.Close())
+	}
+	s.execution = prepared{stmt}
 	return s, nil
 }
 
@@ -158,6 +167,15 @@ func (s *database) scrub(ctx context.Context) error {
 // A querier is a pool or a transaction.
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// prepared is a querier for one short read that is asked for so often that parsing
+// it each time would cost as much as running it. It closes with its pool.
+type prepared struct{ *sql.Stmt }
+
+// QueryContext cannot be cancelled, since watching the context takes two goroutines a call.
+func (p prepared) QueryContext(ctx context.Context, _ string, args ...any) (*sql.Rows, error) {
+	return p.Stmt.QueryContext(context.WithoutCancel(ctx), args...)
 }
 
 // all returns a value for each row of a query. The columns go where fields says.

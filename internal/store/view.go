@@ -46,6 +46,7 @@ func Inspect(ctx context.Context, path string) (v *View, err error) {
 			return nil, err
 		}
 		if err = v.readFormat(ctx); err == nil {
+			v.s.execution = v.s.reader
 			return v, nil
 		}
 		v.Close()
