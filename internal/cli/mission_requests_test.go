@@ -21,7 +21,7 @@ func TestMissionRequestCommands(t *testing.T) {
 	t.Setenv("COOKWALA_HUB_TOKEN", agent)
 	var first, second inbox.MissionRequest
 	for _, into := range []*inbox.MissionRequest{&first, &second} {
-		reply, err := new(remoteFlags).atHome(r.Context(), "POST", "/mission-requests", map[string]any{
+		reply, err := r.remote().atHome(r.Context(), "POST", "/mission-requests", map[string]any{
 			"text": "breakfast for 2 tomorrow at 8am,\nunder 20 USD", "mandate": document.Raw(mandate),
 		})
 		r.check(err)

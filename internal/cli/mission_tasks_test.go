@@ -38,7 +38,7 @@ func TestSignalsTasksAndTheEmergencyContact(t *testing.T) {
 	const sentence = "mission new breakfast for 2 tomorrow at 8am, under 20 USD --chore "
 	r.run(2, sentence+"pack_food=0", "from 1 to 60")
 	id := missionID.FindString(r.run(0, sentence+"pack_food=2"))
-	reply, err := new(remoteFlags).atHome(r.Context(), "POST", "/missions/"+id+"/advance", nil)
+	reply, err := r.remote().atHome(r.Context(), "POST", "/missions/"+id+"/advance", nil)
 	r.check(err)
 	var ready api.MissionStatus
 	r.check(reply.Decode(&ready))

@@ -21,7 +21,7 @@ import (
 // advance returns once a Mission is at rest.
 func (r *remoteRig) advance(id string) {
 	r.Helper()
-	_, err := new(remoteFlags).atHome(r.Context(), "POST", "/missions/"+id+"/advance", nil)
+	_, err := r.remote().atHome(r.Context(), "POST", "/missions/"+id+"/advance", nil)
 	r.check(err)
 }
 

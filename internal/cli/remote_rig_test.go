@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -44,6 +45,11 @@ func newRemoteRig(t *testing.T, flags ...string) *remoteRig {
 	}
 	t.Setenv("COOKWALA_HUB", r.url)
 	return r
+}
+
+// remote reaches the hub as a command would, for the routes that no command calls.
+func (r *remoteRig) remote() *remoteFlags {
+	return &remoteFlags{hub: r.url, token: os.Getenv("COOKWALA_HUB_TOKEN")}
 }
 
 // run wants an exit code, and each pattern in one output or the other. It

@@ -36,7 +36,7 @@ func (s *site) agentRequests(key string) {
 	u, err := s.hub.Understand(wish.Talk{Text: said.Text})
 	s.must(err)
 	for _, gap := range u.Gaps {
-		said.Replies = append(said.Replies, wish.Reply{Field: gap.Field, Words: gap.Words, Answer: "skip"})
+		said.Replies = append(said.Replies, wish.Reply{Field: gap.Field, Words: gap.Words, Answer: "no peanuts"})
 	}
 	_, err = s.hub.Inbox.Submit(s.Context(), access.Caller{Role: access.Agent, Actor: "agent:a"}, key, s.mandate(), said)
 	s.must(err)
