@@ -84,7 +84,7 @@ func TestMissionCommands(t *testing.T) {
 
 	t.Run("a person is asked until each gap is settled", func(t *testing.T) {
 		var said strings.Builder
-		d := &missionDoor{weekDoor{env: &env{stderr: &said}}}
+		d := &missionDoor{weekDoor{env: &env{stderr: &said}, remote: *r.remote()}}
 		settle := func(lines string) (wish.Wish, error) {
 			return d.settle(t.Context(), wish.Talk{Text: "dinner tomorrow at 19:30, under 20 USD, no zorblax"}, &dialogue{d.env, bufio.NewScanner(strings.NewReader(lines))})
 		}

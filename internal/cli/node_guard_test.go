@@ -83,11 +83,11 @@ func TestWhoMayCallEachRouteOfANode(t *testing.T) {
 				}
 				body := map[bool]string{true: `{"namespace":"example.kitchen","all":true}`, false: "{}"}[op.ID == "revokeTokens"]
 				for who, token := range tokens {
-					resp, reply := n.ask(strings.ToUpper(method), n.url(kind)+wildcard.ReplaceAllString(path, "example.kitchen"), token, body)
-					if refused := resp.StatusCode == 401 || resp.StatusCode == 403; refused == slices.Contains(may, who) || resp.StatusCode >= 500 {
-						t.Errorf("%s at a %s gives a %s %d: %.200s", op.ID, kind, who, resp.StatusCode, reply)
+					status, reply := n.ask(strings.ToUpper(method), n.url(kind)+wildcard.ReplaceAllString(path, "example.kitchen"), token, body)
+					if refused := status == 401 || status == 403; refused == slices.Contains(may, who) || status >= 500 {
+						t.Errorf("%s at a %s gives a %s %d: %.200s", op.ID, kind, who, status, reply)
 					}
-					if op.ID == "revokeTokens" && resp.StatusCode == 200 {
+					if op.ID == "revokeTokens" && status == 200 {
 						tokens["member"] = n.member(kind)
 					}
 				}
@@ -101,8 +101,8 @@ func TestWhoMayCallEachRouteOfANode(t *testing.T) {
 	// A witness knows no callers: it goes by the signatures of what it is sent.
 	witness := n.serve("ledger witness --key own.key --keys own.pub.json --data witness")
 	for method, want := range map[string]int{"POST": 400, "GET": 405, "PUT": 405, "DELETE": 405} {
-		if resp, reply := n.ask(method, witness, "", "["); resp.StatusCode != want {
-			t.Errorf("%s at a witness gives %d: %s", method, resp.StatusCode, reply)
+		if status, reply := n.ask(method, witness, "", "["); status != want {
+			t.Errorf("%s at a witness gives %d: %s", method, status, reply)
 		}
 	}
 }

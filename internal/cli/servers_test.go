@@ -102,7 +102,7 @@ func (n *network) serve(line string) (url string) {
 	return ""
 }
 
-func (n *network) ask(method, url, token, body string) (*http.Response, []byte) {
+func (n *network) ask(method, url, token, body string) (status int, reply []byte) {
 	n.Helper()
 	req, err := http.NewRequestWithContext(n.Context(), method, url, strings.NewReader(body))
 	n.must(err)
@@ -113,9 +113,9 @@ func (n *network) ask(method, url, token, body string) (*http.Response, []byte) 
 	resp, err := http.DefaultClient.Do(req)
 	n.must(err)
 	defer resp.Body.Close()
-	reply, err := io.ReadAll(resp.Body)
+	reply, err = io.ReadAll(resp.Body)
 	n.must(err)
-	return resp, reply
+	return resp.StatusCode, reply
 }
 
 func (n *network) described(url string) (doc promisetest.OpenAPI) {

@@ -213,7 +213,7 @@ func (e *env) explainOrigins(err error) error {
 	for _, m := range flagMention.FindAllStringSubmatch(text, -1) {
 		// Cobra writes the flags of a group without their dashes.
 		if origin, ok := e.origins[m[1]]; ok && (m[0][0] == '-' || strings.Contains(text, "flags in the group")) {
-			err = fmt.Errorf("%w\n--%s is set by %s.", err, m[1], origin) //nolint:staticcheck // a line of its own
+			err = fmt.Errorf("%w\n--%s is set by %s", err, m[1], origin)
 			delete(e.origins, m[1])
 		}
 	}

@@ -167,7 +167,7 @@ func TestAFaultInTheConfigFileHasItsPlace(t *testing.T) {
 		r.run(1, "token list", "^"+regexp.QuoteMeta(r.configure(text))+":"+want)
 	}
 	r.configure("\nhub: {port: 0, rate: -1}")
-	r.run(2, "hub", "--rate cannot be negative", `^--rate is set by etc.config.yaml:2\.$`)
+	r.run(2, "hub", "--rate cannot be negative", `^--rate is set by etc.config.yaml:2$`)
 	r.configure("hub: {port: 0, rescue: true}\ndatabase: postgres://db.example/rescue")
 	r.run(2, "hub", "would use the database in etc.config.yaml")
 }

@@ -88,19 +88,20 @@ func (sh *shell) start(ctx context.Context, now *turn, command []string) (code i
 // prepare chooses the program, and keeps its arguments and variables on loopback.
 func (sh *shell) prepare(c *child, call interp.HandlerContext, command []string) (err error) {
 	name, args := command[0], slices.Clone(command[1:])
-	if own, ok := ours(command); ok {
+	switch own, ok := ours(command); {
+	case ok:
 		if name, err = build(); err == nil {
 			args, err = sh.network.confine(c, own, call)
 		}
-	} else if len(args) == 4 && name == "go" && args[0] == "build" && args[1] == "-o" && strings.HasPrefix(args[3], "./examples/") {
+	case len(args) == 4 && name == "go" && args[0] == "build" && args[1] == "-o" && strings.HasPrefix(args[3], "./examples/"):
 		c.Cmd = exec.CommandContext(c.ctx, "go", "build", "-C", checkout, "-o", filepath.Join(call.Dir, args[2]), args[3])
 		return nil
-	} else if name == "curl" {
+	case name == "curl":
 		if !slices.ContainsFunc(args, curlFails.MatchString) {
 			args = append(args, "--fail-with-body")
 		}
 		args, err = sh.network.mapAll(args)
-	} else if !strings.HasPrefix(name, "./") && !slices.Contains(tools, name) {
+	case !strings.HasPrefix(name, "./") && !slices.Contains(tools, name):
 		err = fmt.Errorf("%s is not a program that this test starts", name)
 	}
 	if err != nil {

@@ -74,12 +74,13 @@ func (s *soak) cook(n int) {
 	defer hangUp()
 	for _, reads := range []bool{true, false} { // one keeps up, and one never reads
 		resp, err := s.process.open(ctx, http.MethodGet, "/v1/events", http.Header{}, "")
-		if must(s, err); resp.StatusCode != http.StatusOK {
+		must(s, err)
+		defer resp.Body.Close()
+		if resp.StatusCode != http.StatusOK {
 			s.Fatalf("stream %d was refused: %s", s.streams, resp.Status)
 		}
-		defer resp.Body.Close()
 		if s.streams++; reads {
-			go func() { _, _ = io.Copy(io.Discard, resp.Body) }()
+			go func(events io.Reader) { _, _ = io.Copy(io.Discard, events) }(resp.Body)
 		}
 	}
 
