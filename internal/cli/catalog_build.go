@@ -62,7 +62,7 @@ func newCatalogBuildCommand(e *env) *cobra.Command {
 		now            nowFlag
 	)
 	cmd := &cobra.Command{
-		Use:   "build DIR --out SITE --key FILE",
+		Use:   "build DIR --output SITE --key FILE",
 		Short: "Write a signed catalog that any web server can serve",
 		Long: `Write a signed catalog that any web server can serve.
 
@@ -74,7 +74,7 @@ Build over the same SITE each time: it keeps old revisions and every recall, and
 tells followers what has changed. Its name, terms, contact and URL stay until you
 give others. The same inputs, key and time give the same bytes; the time is --now,
 or else SOURCE_DATE_EPOCH, or else the clock.`,
-		Example: "  cookwala catalog build recipes --out site --key catalog.key --url https://recipes.example",
+		Example: "  cookwala catalog build recipes --output site --key catalog.key --url https://recipes.example",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			at, err := buildTime(&now)
@@ -86,7 +86,7 @@ or else SOURCE_DATE_EPOCH, or else the clock.`,
 			if u, ok := webURL(f.URL); f.URL != "" && (!ok || u.User != nil || strings.ContainsAny(f.URL, "?# ")) {
 				return usageErrorf("--url takes an address such as https://recipes.example")
 			} else if out == "" {
-				return usageErrorf("--out needs the name of a folder")
+				return usageErrorf("--output needs the name of a folder")
 			}
 			if err := e.readPublisher(&f); err != nil {
 				return err
@@ -113,13 +113,13 @@ or else SOURCE_DATE_EPOCH, or else the clock.`,
 	f.register(cmd)
 	dataFlag(cmd, &data)
 	flags := cmd.Flags()
-	flags.StringVar(&out, "out", "", "the site's `folder`: new, empty, or with an earlier build")
+	flags.StringVarP(&out, "output", "o", "", "the site's `folder`: new, empty, or with an earlier build")
 	flags.StringVar(&key, "key", "", "sign with this private key `file`")
 	flags.BoolVar(&newKey, "new-key", false, "let that key take the place of the site's")
 	flags.StringVar(&f.URL, "url", "", "the `URL` that the site will be served at")
 	flags.Var(&now, "now", nowUsage)
 	flags.BoolVar(&asJSON, "json", false, "print {version, unchanged, recipes, recalls, certifications, blocked, withdrawn, fingerprint}")
-	requireFlags(cmd, "out", "key")
+	requireFlags(cmd, "output", "key")
 	return cmd
 }
 

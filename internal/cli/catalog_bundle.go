@@ -29,9 +29,9 @@ func newCatalogBundleCommand(e *env) *cobra.Command {
 cookwala catalog load. The issuer's signature covers all that is in it, so it
 takes no private key.
 
-It is checked against --key, or else the keys that the catalog offers. A kitchen
+It is checked against --keys, or else the keys that the catalog offers. A kitchen
 checks it again, against its own trust list.`,
-		Example: "  cookwala catalog bundle site --out catalog.zip",
+		Example: "  cookwala catalog bundle site --output catalog.zip",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
@@ -56,10 +56,10 @@ checks it again, against its own trust list.`,
 			return err
 		},
 	}
-	cmd.Flags().StringArrayVar(&keyArgs, "key", nil, issuerKeyUsage)
-	cmd.Flags().StringVarP(&out, "out", "o", "", "the `file` to write")
+	cmd.Flags().StringArrayVar(&keyArgs, "keys", nil, issuerKeyUsage)
+	cmd.Flags().StringVarP(&out, "output", "o", "", "the `file` to write")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print {file, version, recipes}")
-	requireFlags(cmd, "out")
+	requireFlags(cmd, "output")
 	return cmd
 }
 
@@ -98,14 +98,14 @@ func newCatalogLoadCommand(e *env) *cobra.Command {
 		Short: "Take a catalog's bundle into a kitchen with no network",
 		Long: `Take a catalog's recipes and recalls from a bundle, through the same checks as a
 sync. The bundle is of the followed catalog whose key has signed it. For one
-that is not followed yet, give --catalog and --key.`,
-		Example: `  cookwala catalog load catalog.zip --catalog https://catalog.example --key catalog.pub.json
+that is not followed yet, give --catalog and --keys.`,
+		Example: `  cookwala catalog load catalog.zip --catalog https://catalog.example --keys catalog.pub.json
   cookwala catalog load catalog.zip`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			ctx := cmd.Context()
 			if keyArgs != nil && wish.URL == "" {
-				return usageErrorf("--key needs --catalog, the address that the catalog is known by")
+				return usageErrorf("--keys needs --catalog, the address that the catalog is known by")
 			}
 			if wish.Keys, err = e.issuerKeys(ctx, keyArgs); err != nil {
 				return err
@@ -129,7 +129,7 @@ that is not followed yet, give --catalog and --key.`,
 	}
 	f.register(cmd)
 	cmd.Flags().StringVar(&wish.URL, "catalog", "", "the `URL` of the catalog that it is of, which is not called")
-	cmd.Flags().StringArrayVar(&keyArgs, "key", nil, issuerKeyUsage)
+	cmd.Flags().StringArrayVar(&keyArgs, "keys", nil, issuerKeyUsage)
 	return cmd
 }
 

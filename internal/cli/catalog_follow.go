@@ -80,12 +80,12 @@ func newCatalogFollowCommand(e *env) *cobra.Command {
 		Long: `Keep a catalog's recipes and recalls in this kitchen. A hub on the data folder
 syncs it at start and every hour.
 
-Give the catalog's key with --key. Without one, the command shows the fingerprint
+Give the catalog's key with --keys. Without one, the command shows the fingerprint
 of the keys that the catalog offers, for you to check with its operator and give
 to --accept-keys. The keys join the trust list, for documents and recalls.
 
 Run it again to add a key, or to change the mirrors, the name or the priority.`,
-		Example: `  cookwala catalog follow https://catalog.example --key catalog.pub.json
+		Example: `  cookwala catalog follow https://catalog.example --keys catalog.pub.json
   cookwala catalog follow https://catalog.example --mirror https://mirror.example
   cookwala catalog follow https://unsigned.example --unverified`,
 		Args: cobra.ExactArgs(1),
@@ -127,14 +127,14 @@ Run it again to add a key, or to change the mirrors, the name or the priority.`,
 	}
 	f.register(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&keys, "key", nil, issuerKeyUsage)
+	flags.StringArrayVar(&keys, "keys", nil, issuerKeyUsage)
 	flags.StringVar(&accepted, "accept-keys", "", "trust the keys that the catalog offers, if they have this `fingerprint`")
 	flags.BoolVar(&wish.Unverified, "unverified", false, "read a catalog that nobody has signed, and mark its recipes as such")
 	flags.StringArrayVar(&wish.Mirrors, "mirror", nil, "a `URL` to try when the catalog fails; repeatable, and none drops them all")
 	flags.IntVar(&priority, "priority", 0, "of two catalogs with the same id, the one with the higher `number` has it")
 	flags.StringVar(&wish.Name, "name", "", "its `name` in references such as cw:NAME:soup (default: its host)")
 	flags.BoolVar(&noSync, "no-sync", false, "fetch nothing now")
-	cmd.MarkFlagsMutuallyExclusive("key", "accept-keys", "unverified")
+	cmd.MarkFlagsMutuallyExclusive("keys", "accept-keys", "unverified")
 	return cmd
 }
 
@@ -145,7 +145,7 @@ func (e *env) acceptKeys(ctx context.Context, origin follow.Source, accepted str
 	case err != nil:
 		return nil, err
 	case len(keys) == 0:
-		return nil, fmt.Errorf("%s offers no key, so nothing in it can be verified; give its key with --key, or read it as it is with --unverified", origin)
+		return nil, fmt.Errorf("%s offers no key, so nothing in it can be verified; give its key with --keys, or read it as it is with --unverified", origin)
 	case accepted == fingerprintOf(keys):
 		return keys, nil
 	case accepted != "":

@@ -17,7 +17,7 @@ func following(t *testing.T) (*remoteRig, *followtest.Catalog) {
 	r, c := newRemoteRig(t), followtest.New(t, "").Add("listed", catalogtest.Recipe(t, 1, 1)).Publish()
 	r.check(c.Key.WriteFile("catalog.key"))
 	catalogtest.Write(t, ".", "first.json", catalogtest.Recipe(t, 1, 1))
-	r.run(0, "catalog follow --name a.example --key catalog.key "+c.Serve(t), "1 of 1")
+	r.run(0, "catalog follow --name a.example --keys catalog.key "+c.Serve(t), "1 of 1")
 	return r, c
 }
 

@@ -39,10 +39,10 @@ A version is shown only once all of it has been verified with the issuer's key,
 and is served for as long as the origin is down or fails a check. Kitchens verify
 it again, so they need not trust the mirror.
 
-With --out and --once it writes a folder for a static host, and ends. The data
+With --output and --once it writes a folder for a static host, and ends. The data
 folder remembers the last version, so that an older one is refused.`,
-		Example: `  cookwala catalog mirror https://catalog.example --key catalog.pub.json
-  cookwala catalog mirror https://catalog.example --key catalog.pub.json --out site --once`,
+		Example: `  cookwala catalog mirror https://catalog.example --keys catalog.pub.json
+  cookwala catalog mirror https://catalog.example --keys catalog.pub.json --output site --once`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
@@ -66,14 +66,13 @@ folder remembers the last version, so that an older one is refused.`,
 	f.doorFlags.register(cmd, 7881)
 	dataFlag(cmd, &f.Data)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.keys, "key", nil, issuerKeyUsage)
+	flags.StringArrayVar(&f.keys, "keys", nil, issuerKeyUsage)
 	flags.DurationVar(&f.every, "sync-every", 5*time.Minute, "ask the origin for changes at this `interval`")
 	flags.StringVar(&f.Token, "token", "", "the operator's `secret`, for /metrics; COOKWALA_NODE_TOKEN keeps it out of the process list")
-	flags.StringVar(&f.out, "out", "", "write the mirror to this `folder`, which is replaced whole")
+	flags.StringVarP(&f.out, "output", "o", "", "write the mirror to this `folder`, which is replaced whole")
 	flags.BoolVar(&f.once, "once", false, "sync once, and do not serve")
-	_ = flags.MarkHidden("cors") // any origin may call a node
-	cmd.MarkFlagsRequiredTogether("out", "once")
-	requireFlags(cmd, "key")
+	cmd.MarkFlagsRequiredTogether("output", "once")
+	requireFlags(cmd, "keys")
 	return cmd
 }
 

@@ -42,13 +42,13 @@ func TestAMirrorRelaysRevisionsCertificationsAndTheDump(t *testing.T) {
 			target := execution.RecallTarget{Ref: id, Hash: catalogtest.Recipe(t, 1, 2).Hash()}
 			catalogtest.Write(t, "docs", "recall.json", catalogtest.Recall(t, key, "recall-1", time.Now(), execution.RecallBlock, target))
 		}
-		r.run(0, "catalog build docs --out site --key catalog.key")
+		r.run(0, "catalog build docs --output site --key catalog.key")
 	}
 	edit(layout.RevisionPath(id, 3), "onion", "peanut")
 	origin := httptest.NewServer(http.FileServer(http.Dir("site")))
 	defer origin.Close()
-	mirror := "catalog mirror " + origin.URL + " --key catalog.key"
-	r.run(0, mirror+" --once --out copy")
+	mirror := "catalog mirror " + origin.URL + " --keys catalog.key"
+	r.run(0, mirror+" --once --output copy")
 
 	manifest, err := document.Parse("", read("site", layout.ManifestPath))
 	r.check(err)
@@ -65,7 +65,7 @@ func TestAMirrorRelaysRevisionsCertificationsAndTheDump(t *testing.T) {
 		}
 	}
 	edit(layout.AllCertificationsPath, "halal", "kosher")
-	r.run(0, mirror+" --once --out copy", "has been edited")
+	r.run(0, mirror+" --once --output copy", "has been edited")
 	if !bytes.Equal(read("copy", layout.AllCertificationsPath), list) {
 		t.Error("an edited certification was relayed")
 	}

@@ -125,7 +125,7 @@ func TestPatchesFromReportsToAHub(t *testing.T) {
 	catalogtest.Write(t, r.dir, "COLD.json", r.patch("cold", "n3", "/process/nodes/2/params/target/value", "145"))
 	r.run(0, "published", "catalog patches publish --catalog URL COLD.json")
 
-	r.run(0, "is waiting", "catalog follow URL --key PUBLIC --name a.example")
+	r.run(0, "is waiting", "catalog follow URL --keys PUBLIC --name a.example")
 	if r.dish(r.soup.Hash()).Hash != r.soup.Hash() {
 		t.Error("a patch is used before it is checked")
 	}
@@ -156,7 +156,7 @@ func TestPatchesFromReportsToAHub(t *testing.T) {
 func TestAHubDoesNotTakeItsCatalogsWordForAPatch(t *testing.T) {
 	r := newPatchRig(t)
 	catalogtest.Write(t, r.path("SEED"), "patch.json", r.patch("watch", "n5", "/process/nodes/4/attention", `"monitor"`))
-	r.run(0, "", "catalog build SEED --out SITE --key KEY")
+	r.run(0, "", "catalog build SEED --output SITE --key KEY")
 	file := r.path("SITE") + layout.ManifestPath
 	data, err := os.ReadFile(file)
 	r.must(err)
@@ -170,11 +170,11 @@ func TestAHubDoesNotTakeItsCatalogsWordForAPatch(t *testing.T) {
 	site := httptest.NewServer(http.FileServer(http.Dir(r.path("SITE"))))
 	defer site.Close()
 	r.url = site.URL
-	r.run(0, "", "catalog mirror URL --key PUBLIC --data RELAY --out COPY --once")
+	r.run(0, "", "catalog mirror URL --keys PUBLIC --data RELAY --output COPY --once")
 	mirror := httptest.NewServer(http.FileServer(http.Dir(r.path("COPY"))))
 	defer mirror.Close()
 	r.url = mirror.URL
-	r.run(0, "", "catalog follow URL --key PUBLIC --name a.example")
+	r.run(0, "", "catalog follow URL --keys PUBLIC --name a.example")
 	r.sync()
 	r.run(0, "watch of red-soup is taken", "catalog list")
 	r.run(0, "refused: it could loosen a limit: /process/nodes/6/pause/maxPause", "catalog list")

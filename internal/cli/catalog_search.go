@@ -59,7 +59,7 @@ nothing is found.`,
 	flags.StringVar(&f.course, "course", "", "only this `course`, such as soup or main")
 	flags.StringArrayVar(&f.tags, "tag", nil, "only with this `tag`; can be repeated")
 	flags.StringSliceVar(&f.freeOf, "free-of", nil, "only recipes that rule out this `allergen`; can be repeated")
-	flags.StringSliceVar(&dietary, "dietary", nil, "only recipes that make this `claim`, such as vegan; can be repeated")
+	flags.StringSliceVar(&dietary, "diet", nil, "only recipes that make this `claim`, such as vegan; can be repeated")
 	flags.StringVar(&f.level, "level", "", "only this `level`: V0, V1, V2 or V3")
 	flags.UintVar(&minutes, "max-minutes", 0, "only recipes that state a total time of at most these `minutes`")
 	flags.IntVar(&f.limit, "limit", 20, "show at most this `number`, up to 500")

@@ -113,7 +113,7 @@ func TestServedCatalogFromTheCommandLine(t *testing.T) {
 	r.run(0, "flatbread, revision 1: published (current)", "catalog publish tomato-soup flatbread --catalog URL --token secret")
 	r.run(0, "شوربة", "catalog search tomtao sopu --lang ar --catalog URL")
 	r.run(1, "no recipe matches", "catalog search tomato soup --free-of milk --catalog URL")
-	r.run(0, "", "catalog follow URL --key KEY")
+	r.run(0, "", "catalog follow URL --keys KEY")
 	r.run(0, "withdrawn", "catalog withdraw flatbread --catalog URL")
 	r.run(0, "", "recall issue tomato-soup --key KEY --action block --reason allergen -o RECALL")
 	r.run(0, r.url+" has taken", "recall send RECALL --hub URL")
@@ -154,7 +154,7 @@ func TestACatalogTakesNoRecipeThatAHubWouldDrop(t *testing.T) {
 			t.Fatal(err)
 		}
 		catalogtest.Write(t, r.path("DIR"), "large.json", large)
-		r.run(tc.exit, tc.want, "catalog build DIR --out SITE --key KEY")
+		r.run(tc.exit, tc.want, "catalog build DIR --output SITE --key KEY")
 		r.run(tc.exit, tc.want, "catalog publish DIR/large.json --catalog URL")
 	}
 	if served := r.get(200, "x-pad", layout.RecipePath(catalogtest.ID(0))); len(served) > cookbook.LargestOwnSize {

@@ -39,12 +39,16 @@ func (f *doorFlags) register(cmd *cobra.Command, port uint16) {
 	flags.Uint16Var(&f.port, "port", port, "the `port` to listen on; 0 picks a free one")
 	flags.StringVar(&f.bind, "bind", "", "the `address` to listen on (default 127.0.0.1, or every one with --lan)")
 	flags.StringVar(&f.address, "url", "", "the `URL` that others reach it at, if a proxy stands in front")
-	flags.StringVar(&f.origin, "cors", "", "one other `origin` whose pages may call, such as https://app.example")
 	flags.Var(&f.rate, "rate", "changes a second for each caller, and ten times as many reads; 0 is no limit")
 	flags.StringVar(&f.certFile, "tls-cert", "", "serve HTTPS with this PEM certificate `file`")
 	flags.StringVar(&f.keyFile, "tls-key", "", "that certificate's PEM private key `file`")
 	flags.BoolVar(&f.verbose, "verbose", false, "log reads and strangers' requests too")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+}
+
+// registerOrigin is not for a node, which any origin may call.
+func (f *doorFlags) registerOrigin(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.origin, "cors", "", "one other `origin` whose pages may call, such as https://app.example")
 }
 
 func (f *doorFlags) check() error {

@@ -66,6 +66,7 @@ The log goes to standard error, as JSON lines.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return e.hub(cmd.Context(), &f) },
 	}
 	f.register(cmd, 7878)
+	f.registerOrigin(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.lan, "lan", false, "serve HTTPS on the home network, and print a code that pairs a phone")
 	flags.BoolVar(&f.pair, "pair", false, "print a code that signs in one browser as operator, as --lan does")

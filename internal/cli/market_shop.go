@@ -28,7 +28,7 @@ type priceFlags struct{ currency, mark, tab, zone string }
 func (f *priceFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.currency, "currency", "", "the `code` of the prices' currency, such as EGP")
 	cmd.Flags().StringVar(&f.mark, sheettable.MarkFlag, "", "what starts the decimals in 1,250: `point` or comma (default: as the other numbers show)")
-	cmd.Flags().StringVar(&f.tab, shop.TabFlag, "", "the `name` of the workbook's sheet to read")
+	cmd.Flags().StringVar(&f.tab, sheettable.SheetFlag, "", "the `name` of the workbook's sheet to read")
 }
 
 var capitals = regexp.MustCompile(`^[A-Z]*$`)

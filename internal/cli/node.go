@@ -68,7 +68,6 @@ func (f *nodeFlags) register(cmd *cobra.Command, role string, port uint16) {
 	flags.BoolVar(&f.NewKey, "new-key", false, "let that key take the place of the one used so far")
 	flags.StringVar(&f.Token, "token", "", "the operator's `secret`; COOKWALA_NODE_TOKEN keeps it out of the process list")
 	flags.Var(&f.now, "now", "start the clock at this time, such as 2026-10-04T10:00:00Z")
-	_ = flags.MarkHidden("cors") // any origin may call a node
 }
 
 // serveNode opens a node, has equip give it its service and any pages, and serves until ctx ends.

@@ -78,7 +78,7 @@ the plan keeps clear of them. The exit code is 1 if the meals cannot be made.`,
 	flags.StringVar(&r.ID, "id", "", "the run's `id` (default: from --by)")
 	flags.StringVar(&r.Program, "program", "", "the `id` of the program that the run serves")
 	flags.StringVar(&f.purpose, "purpose", "", fmt.Sprintf("the run's `purpose`: one of %v", fleet.Purpose("").Values()))
-	flags.StringVarP(&f.out, "out", "o", "", "write the ProductionRun to this `file`; - prints it alone")
+	flags.StringVarP(&f.out, "output", "o", "", "write the ProductionRun to this `file`; - prints it alone")
 	flags.BoolVar(&f.save, "save", false, "store the run and its kitchen, and lease its stations")
 	return cmd
 }

@@ -66,7 +66,7 @@ nearest site. Nothing changes until --apply turns the shares into claims.`,
 	flags.StringVar(&digest, "digest", "", "apply only if the proposal is still the one with this `digest`")
 	flags.Var((*floatFlag)(&terms.MinShareKg), "min-share", "the fewest kilograms that are worth cutting from a line")
 	flags.Var((*floatFlag)(&terms.MaxKm), "max-km", "the farthest that food is sent, in a straight line")
-	flags.Var((*floatFlag)(&terms.SpeedKmh), "speed", "kilometres an hour, in a straight line")
+	flags.Var((*floatFlag)(&terms.SpeedKmh), "speed-kmh", "kilometres an hour, in a straight line")
 	flags.IntVar(&terms.StopMinutes, "stop-minutes", terms.StopMinutes, "the `minutes` that a stop takes")
 	flags.IntVar(&terms.UnknownMinutes, "unknown-minutes", terms.UnknownMinutes, "the `minutes` to allow for a drive of unknown length")
 	return cmd

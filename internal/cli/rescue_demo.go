@@ -37,6 +37,7 @@ to be new or empty, and stays until you delete it.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return e.rescueDemo(cmd.Context(), &f) },
 	}
 	f.register(cmd, rescuePort)
+	f.registerOrigin(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.Data, "data", "", "a new or empty `folder` (default: a new temporary one)")
 	flags.BoolVar(&f.serve, "serve", false, "go on to serve it, as cookwala rescue serve does")

@@ -29,7 +29,7 @@ func newRescueNumberAddCommand(e *env) *cobra.Command {
 
 NUMBER begins with + and its country code. Adding it again changes its options.
 It is kept in the gateway's own table, and enters no document, log or export.`,
-		Example: `  cookwala rescue number add org:cairo.north-bank +12025550143 --language ar`,
+		Example: `  cookwala rescue number add org:cairo.north-bank +12025550143 --lang ar`,
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			n.Org, n.Phone = args[0], args[1]
@@ -52,7 +52,7 @@ It is kept in the gateway's own table, and enters no document, log or export.`,
 		},
 	}
 	f.register(cmd, "{id, phone, org, language, quiet, usedAt, waiting, failed}")
-	cmd.Flags().StringVar(&n.Language, "language", "", "`en` or ar, if not the organization's")
+	cmd.Flags().StringVar(&n.Language, "lang", "", "`en` or ar, if not the organization's")
 	cmd.Flags().BoolVar(&n.Quiet, "quiet", false, "do not tell it of new offers; it still gets recalls")
 	return cmd
 }

@@ -59,6 +59,7 @@ The log goes to standard error, as JSON lines.`,
 		},
 	}
 	f.register(cmd, rescuePort)
+	f.registerOrigin(cmd)
 	dataFlag(cmd, &f.Data)
 	databaseFlag(cmd, &f.Database)
 	rescueKeyFlag(cmd, &f.KeyFile)

@@ -23,7 +23,7 @@ var serverCommands = map[string]string{
 	"hub":      "hub",
 	"rescue":   "rescue serve",
 	"catalog":  "catalog serve --key own.key",
-	"mirror":   "catalog mirror CATALOG --key own.pub.json",
+	"mirror":   "catalog mirror CATALOG --keys own.pub.json",
 	"registry": "registry serve",
 	"exchange": "exchange serve --publisher did:web:exchange.example",
 	"shop":     "market serve --sheet prices.csv --currency EUR",
@@ -71,7 +71,7 @@ func (n *network) url(kind string) string {
 		line := serverCommands[kind]
 		if strings.Contains(line, "CATALOG") {
 			line = strings.Replace(line, "CATALOG", n.url("catalog"), 1)
-			n.run(line + " --once --out copy --data " + kind) // so that it has a copy from its first request
+			n.run(line + " --once --output copy --data " + kind) // so that it has a copy from its first request
 		}
 		n.urls[kind] = n.serve(line + " --rate 0 --data " + kind)
 	}

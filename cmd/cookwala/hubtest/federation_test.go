@@ -39,7 +39,7 @@ func newIssuer(tb testing.TB) *issuer {
 	return i
 }
 
-func (i *issuer) build() { i.run("catalog", "build", i.docs, "--out", i.site, "--key", i.keyFile) }
+func (i *issuer) build() { i.run("catalog", "build", i.docs, "--output", i.site, "--key", i.keyFile) }
 
 func (h *home) catalogStatus() follow.Status {
 	return decoded[map[string][]follow.Status](h, []byte(h.run("catalog", "list", "--json")))["catalogs"][0]
@@ -92,7 +92,7 @@ func TestFromIssuerToMirrorToHub(t *testing.T) {
 	}))
 	t.Cleanup(host.Close)
 	m := &home{process: &process{TB: t}, dir: t.TempDir()}
-	m.process = launch(t, m.command("catalog", "mirror", host.URL, "--key", i.keyFile, "--port", "0", "--sync-every", "100ms")).ready()
+	m.process = launch(t, m.command("catalog", "mirror", host.URL, "--keys", i.keyFile, "--port", "0", "--sync-every", "100ms")).ready()
 	relayed := func(path string) []byte { _, body, _ := m.call("", "GET "+path, nil); return body }
 	m.await("the first version", func() bool { return bytes.Contains(relayed(layout.ManifestPath), []byte("x-sequence")) })
 	older := relayed(layout.ManifestPath)
@@ -112,7 +112,7 @@ func TestFromIssuerToMirrorToHub(t *testing.T) {
 	}))
 	t.Cleanup(liar.Close)
 	idle := &home{process: &process{TB: t}, dir: t.TempDir()}
-	idle.run("catalog", "follow", unreachable.URL, "--name", "a.example", "--key", i.keyFile, "--mirror", liar.URL)
+	idle.run("catalog", "follow", unreachable.URL, "--name", "a.example", "--keys", i.keyFile, "--mirror", liar.URL)
 	lie.Store(&map[string][]byte{layout.ManifestPath: older, layout.RecallsPath: []byte("[]")}) // at first it only lags
 	h := startHome(t, idle.dir, "--speed", "1", "--sync-every", "100ms")
 	h.startRecipe("first", "cw:a.example:porridge", porridge)
@@ -200,7 +200,7 @@ func TestARecallInABundleStopsTheHubBesideIt(t *testing.T) {
 	h.awaitState("first", execution.Running, execution.NeedsHuman)
 
 	c.Recall(c.Key, "cw:a.example:breakfast", followtest.Epoch).Publish()
-	h.run("catalog", "bundle", address, "--out", bundle)
+	h.run("catalog", "bundle", address, "--output", bundle)
 	h.run("catalog", "load", bundle)
 	h.awaitState("first", execution.Stopped)
 	h.run("catalog", "unfollow", "a.example")

@@ -44,7 +44,7 @@ func newTextProgram(t *testing.T) *textProgram {
 	p := &textProgram{t, program, t.TempDir()}
 	for _, args := range []string{
 		"org add org:test.shop --role donor --country EG --admin1 Giza", "org add org:test.bank --role food_bank --country EG --admin1 Giza",
-		"number add org:test.shop " + shopPhone, "number add org:test.bank " + bankPhone + " --language ar",
+		"number add org:test.shop " + shopPhone, "number add org:test.bank " + bankPhone + " --lang ar",
 	} {
 		p.rescue(strings.Fields(args)...)
 	}

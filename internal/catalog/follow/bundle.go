@@ -116,7 +116,7 @@ func (s *Service) Identify(ctx context.Context, from Source) (*Catalog, error) {
 		}
 	}
 	if len(signers) != 1 {
-		return nil, fmt.Errorf("%s names the key %.200q, which %d followed catalogs have; say whose it is with --catalog URL, and for a new one give its key with --key", from, e.kid, len(signers))
+		return nil, fmt.Errorf("%s names the key %.200q, which %d followed catalogs have; say whose it is with --catalog URL, and for a new one give its key with --keys", from, e.kid, len(signers))
 	}
 	return signers[0], nil
 }

@@ -76,7 +76,7 @@ func (s *Service) Follow(ctx context.Context, w Wish) (string, error) {
 	c.Name = cmp.Or(w.Name, c.Name, hostOf(address))
 	switch {
 	case w.Unverified && (c.Verified() || len(w.Keys) > 0):
-		return "", fmt.Errorf("%s has been followed as a signed catalog, and can never become unverified; if its key has changed, give the new one with --key", address)
+		return "", fmt.Errorf("%s has been followed as a signed catalog, and can never become unverified; if its key has changed, give the new one with --keys", address)
 	case !w.Unverified && len(w.Keys) == 0 && !c.Verified() && !c.Followed:
 		return "", ErrNeedsKey
 	case len(others) >= MostCatalogs:
@@ -173,7 +173,7 @@ func OfferedKeys(ctx context.Context, from Source) (keys trust.Keyring, err erro
 		return nil, err
 	}
 	if string(doc.At("/federation/relays")) == "true" {
-		return nil, fmt.Errorf("%s is a mirror, whose keys prove nothing; give the issuer's with --key", from)
+		return nil, fmt.Errorf("%s is a mirror, whose keys prove nothing; give the issuer's with --keys", from)
 	}
 	var listed struct {
 		Keys []document.Raw `json:"keys"`

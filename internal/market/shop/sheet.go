@@ -3,7 +3,6 @@ package shop
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -73,8 +72,7 @@ func WriteTemplate(w io.Writer, format table.Format) error {
 }
 
 // ReadSheet reads CSV or xlsx. An error names every bad row.
-func ReadSheet(name string, file io.Reader, options table.Options, currency string) (_ *Sheet, err error) {
-	defer func() { err = renameFlag(err) }()
+func ReadSheet(name string, file io.Reader, options table.Options, currency string) (*Sheet, error) {
 	t, err := table.Open(name, file, options, layout(currency))
 	if err != nil {
 		return nil, err
@@ -118,19 +116,6 @@ func ReadSheet(name string, file io.Reader, options table.Options, currency stri
 	sheet.note(unknownAllergens, "allergens unknown, so not quoted to a kitchen with an allergy; list them, or write none")
 	slices.SortFunc(sheet.Products, func(a, b Product) int { return strings.Compare(a.Offer.ID, b.Offer.ID) })
 	return sheet, nil
-}
-
-// TabFlag picks a workbook's sheet, since --sheet is the file here.
-const TabFlag = "tab"
-
-func renameFlag(err error) error {
-	if problems, ok := errors.AsType[*table.Problems](err); ok {
-		for i := range problems.List {
-			p := &problems.List[i]
-			p.Remedy = strings.ReplaceAll(p.Remedy, "--"+table.SheetFlag, "--"+TabFlag)
-		}
-	}
-	return err
 }
 
 func (s *Sheet) note(rows []int, what string) {

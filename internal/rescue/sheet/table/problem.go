@@ -33,7 +33,7 @@ const (
 	OrderFlag = "date-order"
 	ZoneFlag  = "zone"
 	MarkFlag  = "decimal"
-	SheetFlag = "sheet"
+	SheetFlag = "tab"
 )
 
 // Error returns one line that is safe to print.

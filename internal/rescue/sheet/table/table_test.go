@@ -149,7 +149,7 @@ func TestWorkbookCellsAreReadAsStoredNotAsShown(t *testing.T) {
 	check(book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)}), "", " 2030-11-06T18:40:00Z")
 	check(book.SetCellStyle("Sheet1", "C5", "C5", american), "", "row 5, column kg (C5)")
 	_, err := book.NewSheet("More")
-	check(errors.Join(err, book.SetSheetRow("More", "A1", &[]any{"item", "kg", "date"}), book.SetCellValue("More", "A2", "b")), "", "--sheet")
+	check(errors.Join(err, book.SetSheetRow("More", "A1", &[]any{"item", "kg", "date"}), book.SetCellValue("More", "A2", "b")), "", "--tab")
 	check(nil, "more", "b")
 	check(nil, "less", `no sheet "less"`)
 }

@@ -110,7 +110,7 @@ token=$COOKWALA_NODE_TOKEN
 serve catalog serve --now $now
 quietly catalog publish recipes/garden-tea.cookwala.json --catalog "$url"
 call GET /v1/keys >node.pub.json
-quietly catalog bundle "$url" --key node.pub.json --out catalog.zip
+quietly catalog bundle "$url" --keys node.pub.json --output catalog.zip
 quietly recall issue flatbread --key data/node.key --action warn --reason quality --now $now -o warning.json
 send POST /v1/recalls @warning.json
 keep /v1/keys /v1/recalls /v1/recipes/garden-tea.cookwala.json /v1/recipes/garden-tea/revisions/1.cookwala.json
@@ -227,7 +227,7 @@ keep_output export otel oats.json log.json - --now $now
 only=.
 
 # A followed catalog comes last, and its reader unfollows it first: a hub would call it.
-quietly catalog load catalog.zip --catalog https://catalog.example --key node.pub.json --now $now
+quietly catalog load catalog.zip --catalog https://catalog.example --keys node.pub.json --now $now
 keep_output catalog list --json --now $now
 keep_output get garden-tea --json
 keep_output key list --json
