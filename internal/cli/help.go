@@ -24,6 +24,7 @@ var audiences = []audience{
 
 // experimental has the commands that rest on a profile which the standard may still change, with its name.
 var experimental = map[string]string{
+	"plan": "session", "rescue need": "relief", "rescue pledge": "relief", "rescue allocate": "relief", "catalog patches": "learning",
 	"pantry": "inventory", "week": "inventory", "market": "market", "exchange": "supply", "production": "fleet", "playbook": "advice",
 	"mission": "Mission", "provider": "Mission", "cookbench": "Mission", "autonomy": "Mission", "credential": "Mission",
 }
@@ -32,8 +33,8 @@ const screenWidth = 80
 
 // addHelp gives the root a help that fits one screen, and a topic with the rest.
 func addHelp(root *cobra.Command) {
-	for _, cmd := range root.Commands() {
-		if profile := experimental[cmd.Name()]; profile != "" {
+	for path, profile := range experimental {
+		if cmd, _, err := root.Find(strings.Fields(path)); err == nil {
 			cmd.Long = strings.TrimSpace(cmp.Or(cmd.Long, cmd.Short+".")) + "\n\nThis rests on the standard's " + profile + " profile, which is experimental."
 		}
 	}

@@ -36,6 +36,11 @@ func TestHelpFitsOneScreenAndNamesEveryCommandOnce(t *testing.T) {
 			}
 		}
 	}
+	for path := range experimental {
+		if got := help(append(strings.Fields(path), "--help")...); !strings.Contains(got, "which is experimental") || !strings.Contains(got, "cookwala "+path) {
+			t.Errorf("the help of %s is:\n%s", path, got)
+		}
+	}
 	slices.Sort(listed)
 	if slices.Sort(want); !slices.Equal(listed, want) {
 		t.Errorf("the audiences have %v, and the commands are %v", listed, want)
