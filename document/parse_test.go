@@ -95,6 +95,8 @@ var refusals = []struct{ text, want string }{
 	{`{"a": 1 "b": 2}`, "look for a missing comma"},
 	{`{"a": 1,5}`, "a key must be a string"},
 	{`{name: 1}`, "keys and text need double quotes"},
+	{"---\nservings: 2", "not a JSON document"},
+	{"item,kg\nrice,4", "not a JSON document"},
 }
 
 func TestParseRefusesWithPlaceAndCause(t *testing.T) {

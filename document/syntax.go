@@ -78,6 +78,8 @@ func explainSyntax(err error, text []byte, offset int) (message, suggestion stri
 		return s.message, s.suggestion
 	}
 	switch {
+	case bytes.IndexAny(bytes.TrimSpace(text), "{[") != 0:
+		return "this is not a JSON document, which begins with { or [", ""
 	case errors.Is(err, jsontext.ErrNonStringName):
 		return "a key must be a string", "put it in double quotes; in a number, write the decimal mark as a point"
 	case strings.Contains(cause, "expecting ','"):

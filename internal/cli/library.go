@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/app"
@@ -77,7 +79,11 @@ func (e *env) openRecipe(ctx context.Context, arg, dataDir string) (*document.Do
 func (e *env) openRecipeAmong(ctx context.Context, arg, recipesDir, dataDir string) (*document.Document, error) {
 	info, statErr := os.Stat(arg)
 	if arg == "-" || statErr == nil && !info.IsDir() {
-		return e.open(arg)
+		doc, err := e.open(arg)
+		if problem, ok := errors.AsType[*document.Problem](err); ok && slices.Contains([]string{".cook", ".html", ".htm"}, strings.ToLower(filepath.Ext(arg))) {
+			problem.Suggestion = "cookwala import makes a recipe of it"
+		}
+		return doc, err
 	}
 	shelf, err := e.recipeShelf(ctx, recipesDir, dataDir)
 	if err != nil {

@@ -38,7 +38,7 @@ registry to validate too. The registry keeps only its recipes' ids and hashes.`,
 		Args:    cobra.ExactArgs(2),
 		RunE: f.calling(e, func(cmd *cobra.Command, c *remote.Client, args []string) error {
 			f.entry.Name, f.entry.Version, _ = strings.Cut(args[0], "@")
-			if f.from == "" || cmd.Flags().Changed("kind") {
+			if cmd.Flags().Changed("kind") {
 				f.entry.Kind = listing.Kind(f.kind)
 			}
 			entry, err := e.entryToPublish(&f, args[1])
@@ -78,7 +78,7 @@ func (e *env) entryToPublish(f *publishFlags, artifactArg string) (members map[s
 	if err != nil {
 		return nil, err
 	}
-	members = map[string]document.Raw{}
+	members = map[string]document.Raw{"kind": document.Raw(`"` + listing.RecipeCollection + `"`)}
 	if f.from != "" {
 		doc, err := e.open(f.from)
 		if err != nil {

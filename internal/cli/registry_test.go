@@ -168,6 +168,8 @@ func TestRegistryRecallsOnlyWhatIsThePublishers(t *testing.T) {
 		publish(1, "an earlier recipe has the id", "example.kitchen/soups@1.0.0", r.collection("twice", soup, soup), ours)
 		r.ask(422, "that was sent along", publishEntry, ours, strings.Replace(entryOf("example.kitchen/s", "1.0.0", `,"x-artifact":"e30="`), "extension", "recipe_collection", 1))
 		publish(0, "Nothing was published", "example.kitchen/soups@1.0.0", r.collection("ours", soup), ours, "--dry-run")
+		publish(0, "Nothing was published", "example.kitchen/soups@1.0.0", r.path("ours"), ours, "--dry-run", "--entry", r.file("entry", `{"tags":["soup"]}`))
+		publish(1, "saved as UTF-8", "example.kitchen/soups@1.0.0", r.file("wide", "\xff\xfe{\x00}\x00\n\x00{\x00}\x00"), ours)
 		publish(0, "Published", "example.kitchen/soups@1.0.0", r.path("ours"), ours)
 		publish(0, "Published", "example.other/our-soup@1.0.0", r.collection("theirs", soup, copycats), theirs)
 		r.lacks(r.ask(200, `"x-recipesChecked":2`, "GET /v1/registry.json", "", ""), "x-artifact")

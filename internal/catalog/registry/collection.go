@@ -39,6 +39,8 @@ func Recipes(artifact []byte, limit int) (recipes []*document.Document, err erro
 	whole, wholeErr := document.Parse("the collection", artifact)
 	if wholeErr == nil {
 		artifact = whole.Bytes() // whichever way it was saved
+	} else if bytes.HasPrefix(artifact, []byte{0xff, 0xfe}) || bytes.HasPrefix(artifact, []byte{0xfe, 0xff}) {
+		return nil, fmt.Errorf("%w; a collection with a recipe to a line has to be saved as UTF-8, and this is UTF-16", wholeErr)
 	}
 	values, err := valuesOf(bytes.TrimPrefix(artifact, []byte("\uFEFF")))
 	if err != nil {
