@@ -169,9 +169,9 @@ const (
 	NonNumeric  Plausibility = "non_numeric_reading"
 )
 
-// Compare checks that every two readings are within their joint accuracy, and
+// CrossCheck asks whether every two readings are within their joint accuracy, and
 // one degree more, of each other.
-func Compare(readings ...Temperature) Plausibility {
+func CrossCheck(readings ...Temperature) Plausibility {
 	floor, ceiling := math.Inf(-1), math.Inf(1)
 	for _, r := range readings {
 		if math.IsNaN(r.C) || math.IsInf(r.C, 0) {

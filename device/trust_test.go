@@ -83,7 +83,7 @@ func TestRung(t *testing.T) {
 	}
 }
 
-func TestCompare(t *testing.T) {
+func TestCrossCheck(t *testing.T) {
 	for _, tc := range []struct {
 		readings []Temperature
 		want     Plausibility
@@ -95,7 +95,7 @@ func TestCompare(t *testing.T) {
 		{[]Temperature{{20, 1}, {175, 1}, {math.NaN(), 1}}, NonNumeric},
 		{[]Temperature{{math.Inf(-1), 1}}, NonNumeric},
 	} {
-		if got := Compare(tc.readings...); got != tc.want {
+		if got := CrossCheck(tc.readings...); got != tc.want {
 			t.Errorf("%v: got %s, want %s", tc.readings, got, tc.want)
 		}
 	}

@@ -2,10 +2,8 @@ package rescue
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -58,14 +56,10 @@ func (o outline) clashes(other outline) bool {
 	})
 }
 
-func schemaOf[T Posting]() func() (*schema.Validator, error) {
-	return sync.OnceValues(func() (*schema.Validator, error) { return schema.Compile(schema.Reflect(reflect.TypeFor[T]()).JSON()) })
-}
-
 var postingSchemas = map[string]func() (*schema.Validator, error){
-	allocation.KindNeed:    schemaOf[allocation.Need](),
-	allocation.KindPledge:  schemaOf[allocation.Pledge](),
-	allocation.KindVehicle: schemaOf[allocation.Vehicle](),
+	allocation.KindNeed:    schema.ValidatorOf[allocation.Need](),
+	allocation.KindPledge:  schema.ValidatorOf[allocation.Pledge](),
+	allocation.KindVehicle: schema.ValidatorOf[allocation.Vehicle](),
 }
 
 // ReadPosting checks the shape of a posting as it was received.

@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -37,6 +38,11 @@ type Violation struct {
 // against the metaschema, which would take half as long again in every process.
 // A test checks ours instead.
 const location = "https://json-schema.org/cookwala"
+
+// ValidatorOf returns a function that compiles the schema of a type on first use.
+func ValidatorOf[T any]() func() (*Validator, error) {
+	return sync.OnceValues(func() (*Validator, error) { return Compile(Reflect(reflect.TypeFor[T]()).JSON()) })
+}
 
 // Compile prepares one of our schemas, with its formats asserted. It has to be
 // complete in itself: no other is read from a file or fetched.

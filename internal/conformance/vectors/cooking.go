@@ -10,11 +10,12 @@ import (
 	"github.com/cookwala/cookwala/device"
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/execution"
+	"github.com/cookwala/cookwala/internal/conformance/schema"
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/recipe"
 )
 
-var quantitySchema = validatorOf[recipe.Quantity]()
+var quantitySchema = schema.ValidatorOf[recipe.Quantity]()
 
 func quantity(in struct {
 	Quantity any `json:"quantity"`
@@ -107,7 +108,7 @@ func plausibility(in struct {
 		}
 		readings = append(readings, device.Temperature{C: tempC, Accuracy: cmp.Or(accuracy[r.Sensor], device.DefaultAccuracy)})
 	}
-	verdict := device.Compare(readings...)
+	verdict := device.CrossCheck(readings...)
 	return object{"ok": verdict == device.Plausible, "reason": verdict}, nil
 }
 

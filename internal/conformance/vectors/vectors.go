@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"reflect"
-	"sync"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/report"
@@ -74,13 +72,7 @@ type vector struct {
 	Expected    document.Raw `json:"expected"`
 }
 
-var vectorSchema = validatorOf[vector]()
-
-func validatorOf[T any]() func() (*schema.Validator, error) {
-	return sync.OnceValues(func() (*schema.Validator, error) {
-		return schema.Compile(schema.Reflect(reflect.TypeFor[T]()).JSON())
-	})
-}
+var vectorSchema = schema.ValidatorOf[vector]()
 
 // Run runs the named suites, or all. The folder is the standard's conformance
 // folder, or the one that holds it.

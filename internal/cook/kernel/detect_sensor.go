@@ -170,7 +170,7 @@ func (k *Kernel) contradiction(i int) (*channel, time.Duration) {
 		switch {
 		case j == i || !other.OK || other.sensor.failed:
 		case other.Medium == c.Medium:
-			if device.Compare(device.Temperature{C: c.Value, Accuracy: c.Accuracy}, device.Temperature{C: other.Value, Accuracy: other.Accuracy}) != device.Plausible {
+			if device.CrossCheck(device.Temperature{C: c.Value, Accuracy: c.Accuracy}, device.Temperature{C: other.Value, Accuracy: other.Accuracy}) != device.Plausible {
 				return other, 2 * time.Second
 			}
 		case c.Medium == recipe.MediumPanSurface && other.Medium == k.step.Medium && other.Medium != recipe.MediumProduct:

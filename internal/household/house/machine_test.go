@@ -144,7 +144,7 @@ func TestPeopleAndMoney(t *testing.T) {
 		}
 	}
 	salad := &recipe.Recipe{Process: recipe.Process{Nodes: []recipe.Node{{Op: "cw.op.cut"}}}}
-	if r.ToCook("child", salad, false) != nil || r.ToCook("child", salad, true) == nil || r.MayHeat("child") || !r.MayHeat("") {
+	if r.ToCook("child", salad, false) != nil || r.ToCook("child", salad, true) == nil || r.ToCook("", salad, true) != nil {
 		t.Error("a child may make a cold dish by hand, and no more")
 	}
 	if b := r.Budget(); b.PerWeek.Amount.String() != "84" || b.PerMeal.Amount.String() != "12.5" || r.Portions() != 2 || r.Vulnerable() {

@@ -45,9 +45,7 @@ func (r *Rules) ranking() (roles []string) {
 	return roles
 }
 
-// MayHeat reports whether a role may start heat. It has nothing against a caller who is no member.
-func (r *Rules) MayHeat(member string) bool { return r.keptFromHeat(member) == nil }
-
+// keptFromHeat has nothing against a caller who is no member.
 func (r *Rules) keptFromHeat(member string) *Objection {
 	if member == child {
 		return &Objection{Kind: Authority, What: member}

@@ -220,7 +220,7 @@ func TestCookingUsesStockOnceAndCanBeUndone(t *testing.T) {
 		t.Fatalf("%v g left", got)
 	}
 	cook("ex-2")
-	if _, priced := k.Stock().LastPrice("rice"); !priced || len(k.Stock().Items()) != 0 || len(k.Reorder()) != 1 || k.Weeks()[0].UsedG != 300 {
+	if _, _, priced := k.Stock().Cost(Shortage{Key: "rice", Qty: &recipe.Quantity{Value: 1, Unit: "g"}}); !priced || len(k.Stock().Items()) != 0 || len(k.Reorder()) != 1 || k.Weeks()[0].UsedG != 300 {
 		t.Fatalf("%+v", k.Overview())
 	}
 	k.must(k.Undo(t.Context(), "ex-1"))

@@ -99,12 +99,6 @@ func (s Stock) Without(excluded func(Item) bool) Stock {
 	return s
 }
 
-// LastPrice returns what was last paid for a food, even if none of it is left.
-func (s Stock) LastPrice(key string) (Price, bool) {
-	last, known := s.prices[key]
-	return last.Price, known
-}
-
 // Cost is what a shortage would cost at the last price paid, to four decimals.
 // It reports false without a price, or an amount that the price's converts to.
 func (s Stock) Cost(short Shortage) (cost document.Money, estimated, known bool) {

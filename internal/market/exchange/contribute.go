@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/cookwala/cookwala/document"
 	"github.com/cookwala/cookwala/internal/conformance/schema"
@@ -65,9 +63,7 @@ func (x *Exchange) as(ctx context.Context, credential string, change func(contex
 	})
 }
 
-var contributionSchema = sync.OnceValues(func() (*schema.Validator, error) {
-	return schema.Compile(schema.Reflect(reflect.TypeFor[signal.Contribution]()).JSON())
-})
+var contributionSchema = schema.ValidatorOf[signal.Contribution]()
 
 // readContribution takes no member that it does not know, so no price and no name can come with one.
 func readContribution(doc *document.Document) (c signal.Contribution, _ error) {
