@@ -10,27 +10,29 @@ import (
 )
 
 func newExportCommand(e *env) *cobra.Command {
+	return group("export", "Write a recipe as Cooklang or schema.org JSON-LD, or a log for LeRobot or OpenTelemetry",
+		newExportRecipeCommand(e, "cooklang", "Cooklang"), newExportRecipeCommand(e, "schema-org", "schema.org JSON-LD"),
+		newExportLeRobotCommand(e), newExportOTelCommand(e))
+}
+
+func newExportRecipeCommand(e *env, format, title string) *cobra.Command {
 	var lang, output, dataDir string
+	exporter := importer.Exporters[format]
 	cmd := &cobra.Command{
-		Use:   "export cooklang|schema-org RECIPE",
-		Short: "Write a recipe as Cooklang or schema.org JSON-LD, or a log for LeRobot or OpenTelemetry",
-		Long: `Write a recipe's name, ingredients and steps as Cooklang or schema.org JSON-LD.
+		Use:   format + " RECIPE",
+		Short: "Write a recipe as " + title,
+		Long: `Write a recipe's name, ingredients and steps as ` + title + `.
 
 RECIPE is a path, - for standard input, or the name of one of your own or the
-bundled recipes. Neither format has a place for operations, limits or control
+bundled recipes. The format has no place for operations, limits or control
 points, so the result is for people and not for devices.`,
-		Example: `  cookwala export cooklang tomato-soup -o soup.cook
-  cookwala export schema-org tomato-soup --lang ar`,
-		Args: cobra.ExactArgs(2),
+		Example: "  cookwala export " + format + " tomato-soup --lang ar -o soup" + exporter.Extension,
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			exporter, known := importer.Exporters[args[0]]
-			if !known {
-				return usageErrorf("%q is not a format: give cooklang or schema-org for a recipe, or lerobot or otel for a log", args[0])
-			}
 			if err := checkLang(lang); err != nil {
 				return err
 			}
-			doc, err := e.openRecipe(cmd.Context(), args[1], dataDir)
+			doc, err := e.openRecipe(cmd.Context(), args[0], dataDir)
 			if err != nil {
 				return err
 			}
@@ -57,6 +59,5 @@ points, so the result is for people and not for devices.`,
 	cmd.Flags().StringVar(&lang, "lang", "en", "the `language` to write, if the recipe has it")
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "write to this `file`, or - for standard output")
 	dataFlag(cmd, &dataDir)
-	cmd.AddCommand(newExportLeRobotCommand(e), newExportOTelCommand(e))
 	return cmd
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -100,6 +101,36 @@ func TestPromisedCommands(t *testing.T) {
 			}
 		}
 	})
+	r.holds(f)
+}
+
+// A server's variables are named after its section and its flags. The others are spelt out in the source.
+func TestPromisedSettings(t *testing.T) {
+	r, f := recordNamed(t, "settings.txt"), promisetest.Facts{}
+	for _, name := range sharedSettings {
+		f.Add("setting %s", name)
+	}
+	for _, name := range clientSettings {
+		f.Add("setting %s: %s", clientSection, name)
+	}
+	everyCommand(func(cmd *cobra.Command) {
+		if section := strings.TrimPrefix(cmd.CommandPath(), "cookwala "); slices.Contains(servers, section) {
+			for _, flag := range serverSettings(cmd) {
+				f.Add("setting %s: %s, or %s", section, flag.Name, variableOf(section, flag.Name))
+			}
+		}
+	})
+	variable := regexp.MustCompile(`"(COOKWALA_[A-Z_]*[A-Z])["=]`)
+	r.must(filepath.WalkDir(filepath.Join(r.root, "internal"), func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.Contains(strings.TrimPrefix(path, r.root), "test") {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		for _, m := range variable.FindAllSubmatch(source, -1) {
+			f.Add("variable %s", m[1])
+		}
+		return err
+	}))
 	r.holds(f)
 }
 
@@ -216,6 +247,17 @@ func TestWhatCountsAsABreak(t *testing.T) {
 	} {
 		if broken, added := promisetest.Compare(facts(c.was), facts(c.is)); (broken != nil) != c.breaks || broken == nil && added == nil {
 			t.Errorf("%+v breaks %q and adds %q", c, broken, added)
+		}
+	}
+	for verb, breaks := range map[string]bool{"takes": true, "gives 200": false} {
+		was := facts(verb + " $.a Outer required")
+		for _, line := range []string{"type Outer", "type Outer $ object", "type Outer $.b Inner", "type Inner", "type Inner $ object"} {
+			was[line] = true
+		}
+		is := maps.Clone(was)
+		is["type Inner $.c string required"] = true
+		if broken, _ := promisetest.Compare(was, is); (broken != nil) != breaks {
+			t.Errorf("a new required member, two types deep in what a route %s, breaks %q", verb, broken)
 		}
 	}
 	if broken, added := promisetest.Compare(facts("is a"), facts("is a")); broken != nil || added != nil {

@@ -42,18 +42,6 @@ func newRescueCommand(e *env) *cobra.Command {
 	)
 }
 
-// group returns a command that only holds others.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   name + " COMMAND",
-		Short: short,
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return usageErrorf("expected a command") },
-	}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
 // rescueFlags are those of every command on a program's records. Such a command
 // acts as a coordinator, and works whether or not a server is running.
 type rescueFlags struct {

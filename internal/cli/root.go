@@ -104,3 +104,15 @@ func newRootCommand(e *env) *cobra.Command {
 	markFailures(root)
 	return root
 }
+
+// group returns a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   name + " COMMAND",
+		Short: short,
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return usageErrorf("expected a command") },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}

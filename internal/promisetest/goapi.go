@@ -29,10 +29,17 @@ func (a goAPI) add(format string, args ...any) {
 	a.facts.Add("pkg "+a.pkg.Name()+", "+format, args...)
 }
 
+// moving are the constants that exist to tell each release's own value.
+var moving = map[string]bool{"CoreVersion": true, "MaxNodes": true}
+
 func (a goAPI) object(object types.Object) {
 	switch o := object.(type) {
 	case *types.Const:
-		a.add("const %s %s = %s", o.Name(), a.text(o.Type()), o.Val().ExactString())
+		if moving[o.Name()] {
+			a.add("const %s %s", o.Name(), a.text(o.Type()))
+		} else {
+			a.add("const %s %s = %s", o.Name(), a.text(o.Type()), o.Val().ExactString())
+		}
 	case *types.Var:
 		a.add("var %s %s", o.Name(), a.text(o.Type()))
 	case *types.Func:

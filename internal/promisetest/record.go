@@ -44,7 +44,7 @@ const required = " required"
 // Compare returns what would break a program that was written against the
 // record, and what has only been added since. Both are sorted.
 func Compare(recorded, now Facts) (broken, added []string) {
-	subjects := map[string]bool{}
+	subjects, sent := map[string]bool{}, recorded.typesSent()
 	for line := range recorded {
 		subjects[subjectOf(line)] = true
 		// It harms nobody to ask for less, or to give more.
@@ -56,7 +56,7 @@ func Compare(recorded, now Facts) (broken, added []string) {
 	for line := range now {
 		switch {
 		case recorded[line]:
-		case isAsked(line) && strings.HasSuffix(line, required) && subjects[holderOf(line)]:
+		case (isAsked(line) || sent[typeOf(line)]) && strings.HasSuffix(line, required) && subjects[holderOf(line)]:
 			broken = append(broken, "newly required: "+line)
 		default:
 			added = append(added, line)
@@ -68,6 +68,35 @@ func Compare(recorded, now Facts) (broken, added []string) {
 }
 
 func isAsked(line string) bool { return strings.Contains(line, " takes ") }
+
+// typeOf names the type that a fact is about, or is empty.
+func typeOf(line string) string {
+	rest, ok := strings.CutPrefix(line, "type ")
+	if !ok {
+		return ""
+	}
+	name, _, _ := strings.Cut(rest, " ")
+	return name
+}
+
+// typesSent are those that some request holds, however deep.
+func (f Facts) typesSent() map[string]bool {
+	holds := map[string][]string{} // with requests under ""
+	for line := range f {
+		if holder := typeOf(line); holder != "" || isAsked(line) {
+			if name := line[len(subjectOf(line)):]; f["type"+strings.TrimSuffix(name, required)] {
+				holds[holder] = append(holds[holder], strings.Fields(name)[0])
+			}
+		}
+	}
+	sent := map[string]bool{}
+	for queue := holds[""]; len(queue) > 0; queue = queue[1:] {
+		if !sent[queue[0]] {
+			sent[queue[0]], queue = true, append(queue, holds[queue[0]]...)
+		}
+	}
+	return sent
+}
 
 // subjectOf is a fact up to the end of its JSON path, or all of it if it has none.
 func subjectOf(line string) string {
