@@ -59,6 +59,14 @@ func TestDpkgReadsThePackage(t *testing.T) {
 	}
 }
 
+// A Go program that panics exits with 2, as ours does for a wrong flag.
+func TestTheServiceRestartsAfterAnyFailure(t *testing.T) {
+	data, err := os.ReadFile("debian/cookwala.service")
+	if unit := string(data); err != nil || strings.Contains(unit, "RestartPreventExitStatus") || !strings.Contains(unit, "\nRestart=on-failure\nRestartSec=5\n") {
+		t.Errorf("the unit is (%v):\n%s", err, unit)
+	}
+}
+
 func TestOnlyWhatWasTaggedHasTheTagsName(t *testing.T) {
 	for _, c := range []struct {
 		latest, here string
