@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // The files of a data folder.
@@ -43,7 +44,7 @@ const (
 // Default is COOKWALA_DATA, or else the platform's usual place for a program's data.
 func Default() string {
 	if dir := os.Getenv("COOKWALA_DATA"); dir != "" {
-		return dir
+		return FromHome(dir)
 	}
 	base := os.Getenv("XDG_DATA_HOME")
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
@@ -57,10 +58,20 @@ func Default() string {
 	return filepath.Join(base, "cookwala")
 }
 
+// FromHome expands a leading ~, for a path that no shell has seen.
+func FromHome(path string) string {
+	if first, rest, _ := strings.Cut(filepath.ToSlash(path), "/"); first == "~" {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
 // MasterKey is the path of the household's master key: the one named, or else
 // COOKWALA_HOUSEHOLD_KEY, or else the one in the data folder.
 func MasterKey(dir, named string) string {
-	return cmp.Or(named, os.Getenv("COOKWALA_HOUSEHOLD_KEY"), filepath.Join(dir, HouseholdKey))
+	return cmp.Or(named, FromHome(os.Getenv("COOKWALA_HOUSEHOLD_KEY")), filepath.Join(dir, HouseholdKey))
 }
 
 // WriteFile replaces the file at path, and returns once that is on disk.

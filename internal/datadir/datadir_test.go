@@ -21,6 +21,9 @@ func TestDefault(t *testing.T) {
 	}
 	for _, c := range []struct{ own, xdg, home, want string }{
 		{"mine", "/x", "/h", "mine"},
+		{"~/k", "/x", "/h", "/h/k"},
+		{"~", "/x", "/h", "/h"},
+		{"~k", "/x", "/h", "~k"},
 		{"", "/x", "/h", "/x/cookwala"},
 		{"", "/x", "", "/x/cookwala"},
 		{"", "", "/h", "/h/.local/share/cookwala"},
