@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,12 +12,14 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/cookwala/cookwala/document"
+	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/plaintext"
 )
 
@@ -58,12 +61,16 @@ func Usual() string {
 func Read(named string) (*File, error) {
 	f := &File{Path: named}
 	if named == "" {
-		f.Path = os.Getenv(Variable)
+		f.Path = datadir.FromHome(os.Getenv(Variable))
 	}
-	if f.Path == "" {
+	if usual := Usual(); f.Path == "" && usual != "" {
+		misnamed := strings.TrimSuffix(usual, "yaml") + "yml"
 		// Sudo can leave a service's user with a home that it may not look into.
-		if _, err := os.Stat(Usual()); err == nil {
-			f.Path = Usual()
+		if _, err := os.Stat(usual); err == nil {
+			f.Path = usual
+		} else if _, err := os.Stat(misnamed); err == nil {
+			f.Path = misnamed
+			return f, f.Problem(Entry{}, "a config file of this name is not read", "rename it to config.yaml")
 		}
 	}
 	if f.Path == "" || f.Path == os.DevNull {
@@ -103,21 +110,25 @@ var syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
 
 func (f *File) parse(data []byte) error {
 	text, guessed := plaintext.Decode(data, "")
+	text = strings.ReplaceAll(text, "\u00a0", " ")
+	lines := strings.SplitAfter(text, "\n")
 	if guessed != "" {
 		// A wrong guess would name another folder, and so start an empty hub.
-		for i, line := range strings.Split(text, "\n") {
+		for i, line := range lines {
 			if value, _, _ := strings.Cut(line, "#"); strings.ContainsFunc(value, func(r rune) bool { return r > '~' }) {
+				f.salvage(lines[:i])
 				return f.Problem(Entry{Line: i + 1, Column: 1}, "this line's encoding is unknown", "save the file as UTF-8")
 			}
 		}
 	}
 	var top, second yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(strings.ReplaceAll(text, "\u00a0", " ")))
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	err := decoder.Decode(&top)
 	if errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return f.syntaxProblem(err)
+		f.salvage(lines)
+		return cmp.Or(f.missingSpace(text), f.syntaxProblem(err))
 	}
 	if root := top.Content[0]; root.Kind == yaml.MappingNode {
 		f.Entries, err = f.entries(root, true)
@@ -137,6 +148,55 @@ func (f *File) parse(data []byte) error {
 			return f.Problem(at(&second), "a second document begins here", "remove the ---")
 		}
 	}
+}
+
+// salvageBytes bounds what salvage parses in all, since a stop waits for it. It
+// covers the first 150 lines of 40 characters.
+const salvageBytes = 512 << 10
+
+// salvage takes the entries of the longest leading part that parses. The line
+// that the parser blames is no guide: it can be above the fault, or missing.
+func (f *File) salvage(lines []string) {
+	text := []byte(strings.Join(lines, ""))
+	var ends []int
+	end, cost := 0, 0
+	for _, line := range lines {
+		end += len(line)
+		if content := strings.TrimSpace(line); content == "" || content[0] == '#' {
+			continue
+		}
+		if cost += end; cost > salvageBytes {
+			break
+		}
+		ends = append(ends, end)
+	}
+	for _, end := range slices.Backward(ends) {
+		var top yaml.Node
+		if yaml.Unmarshal(text[:end], &top) == nil && len(top.Content) > 0 && top.Content[0].Kind == yaml.MappingNode {
+			f.Entries, _ = f.entries(top.Content[0], true) // the syntax is the fault to report
+			return
+		}
+	}
+}
+
+// unspaced is a name with its value hard against the colon, which a URL and a drive letter are not.
+var unspaced = regexp.MustCompile(`(?m)^( *)([a-z][a-z-]+:)([^\s/]|/[^/])`)
+
+// LacksSpace reports whether text, which YAML takes for one word, was meant as name: value.
+func LacksSpace(text string) bool { return unspaced.MatchString(text) }
+
+// SpaceProblem is for text that [LacksSpace]. It does not repeat the text, which may be a secret.
+func (f *File) SpaceProblem(place Entry) error {
+	return f.Problem(place, "this name runs into its value", "put a space after the colon")
+}
+
+// missingSpace explains a syntax error that spaces after colons would mend, and is nil for any other.
+func (f *File) missingSpace(text string) error {
+	m := unspaced.FindStringSubmatchIndex(text)
+	if m != nil && yaml.Unmarshal([]byte(unspaced.ReplaceAllString(text, "$1$2 $3")), new(yaml.Node)) == nil {
+		return f.SpaceProblem(Entry{Line: 1 + strings.Count(text[:m[0]], "\n"), Column: 1 + m[3] - m[2]})
+	}
+	return nil
 }
 
 func (f *File) syntaxProblem(err error) error {
@@ -178,6 +238,8 @@ func (f *File) entry(key, value *yaml.Node, top bool) (entry Entry, err error) {
 	case value.Kind == yaml.MappingNode && top:
 		entry.Section, err = f.entries(value, false)
 		return entry, err
+	case top && value.Line > key.Line && value.Style == 0 && LacksSpace(value.Value):
+		return entry, f.SpaceProblem(at(value))
 	case value.Kind == yaml.SequenceNode:
 		entry.IsList, items = true, value.Content
 	}
@@ -227,10 +289,8 @@ func (f *File) Resolve(path string) string {
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
+	if expanded := datadir.FromHome(path); expanded != path {
+		return expanded
 	}
 	return filepath.Join(filepath.Dir(f.Path), path)
 }
