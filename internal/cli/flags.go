@@ -15,7 +15,7 @@ import (
 
 // dataFlag gives a command --data.
 func dataFlag(cmd *cobra.Command, dir *string) {
-	cmd.Flags().StringVar(dir, "data", datadir.Default(), "the data `folder`; COOKWALA_DATA sets the default")
+	cmd.Flags().StringVar(dir, "data", datadir.Default(), "the data `folder`; COOKWALA_DATA, or else data in the config file, replaces the default")
 	shareFlag(cmd, "data", dir)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/settings"
 )
 
@@ -118,6 +119,7 @@ func serverSettings(cmd *cobra.Command) (flags []*pflag.Flag) {
 }
 
 func (e *env) settleServer(cmd *cobra.Command, section string) error {
+	e.warnOfStrayVariables(section, serverSettings(cmd))
 	e.origins = map[string]string{}
 	for _, flag := range serverSettings(cmd) {
 		variable, own := variableOf(section, flag.Name), ownVariables[flag.Name]
@@ -148,6 +150,11 @@ func setFromVariable(flag *pflag.Flag, text string) error {
 	if isRepeatable(flag) && strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &values) != nil {
 		return errors.New(`takes one value, or a list such as ["a", "b"]`)
 	}
+	for i, text := range values {
+		if isPath(flag, text) {
+			values[i] = datadir.FromHome(text)
+		}
+	}
 	return setFlag(flag, values)
 }
 
@@ -157,6 +164,9 @@ func setFromFile(flag *pflag.Flag, file *settings.File, entry settings.Entry) er
 	}
 	values := make([]string, len(entry.Values))
 	for i, text := range entry.Values {
+		if isPath(flag, text) && strings.HasPrefix(text, "$") {
+			return variableInPath(file, entry)
+		}
 		values[i] = meaning(file, flag, text)
 	}
 	if err := setFlag(flag, values); err != nil {
@@ -172,6 +182,9 @@ func isRepeatable(flag *pflag.Flag) bool {
 
 var truths = map[string]string{"yes": "true", "on": "true", "no": "false", "off": "false"}
 
+// truth puts YAML's other words for a switch as a flag takes them.
+func truth(text string) string { return cmp.Or(truths[strings.ToLower(text)], text) }
+
 // expectations stand in for the errors of the stock flags, which speak of strconv.
 var expectations = map[string]string{
 	"bool": "true or false", "int": "a whole number", "int64": "a whole number", "uint16": "a whole number from 0 to 65535",
@@ -182,7 +195,7 @@ var expectations = map[string]string{
 func setFlag(flag *pflag.Flag, values []string) error {
 	for _, text := range values {
 		if flag.Value.Type() == "bool" {
-			text = cmp.Or(truths[strings.ToLower(text)], text)
+			text = truth(text)
 		}
 		err := flag.Value.Set(text)
 		if expected := expectations[flag.Value.Type()]; err != nil && expected != "" {
@@ -195,11 +208,15 @@ func setFlag(flag *pflag.Flag, values []string) error {
 	return nil
 }
 
-// meaning resolves text if it is a path, which the flag's help tells.
+// isPath goes by the flag's help.
+func isPath(flag *pflag.Flag, text string) bool {
+	what, _ := pflag.UnquoteUsage(flag)
+	return !strings.HasPrefix(text, "did:") && (what == "file" || what == "folder" || what == "sheet" || what == "manifest" && strings.ContainsAny(text, `./\`))
+}
+
+// meaning resolves text if it is a path.
 func meaning(file *settings.File, flag *pflag.Flag, text string) string {
-	switch what, _ := pflag.UnquoteUsage(flag); {
-	case strings.HasPrefix(text, "did:"):
-	case what == "file", what == "folder", what == "sheet", what == "manifest" && strings.ContainsAny(text, `./\`):
+	if isPath(flag, text) {
 		return file.Resolve(text)
 	}
 	return text

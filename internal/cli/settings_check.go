@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -39,6 +40,9 @@ func checkTopEntry(file *settings.File, entry settings.Entry, root *cobra.Comman
 	case entry.Name == "hub" && entry.Values != nil:
 		return file.Problem(entry, "hub is the section for the flags of cookwala hub", "to say where a hub is, write client: {hub: URL}")
 	case entry.Name != clientSection && !slices.Contains(servers, entry.Name):
+		if isHubSetting(root, entry.Name) && !slices.Contains(clientSettings, entry.Name) {
+			return file.Problem(entry, entry.Name+" belongs in a server's section", "indent it under hub:, or under the command that it is for")
+		}
 		return unknownSetting(file, entry, "", slices.Concat(sharedSettings, []string{clientSection}, servers))
 	case entry.Values != nil:
 		return file.Problem(entry, entry.Name+" is a section", "put its settings on the lines below, indented, each as name: value")
@@ -50,6 +54,11 @@ func checkTopEntry(file *settings.File, entry settings.Entry, root *cobra.Comman
 		return err
 	}
 	return checkServerSection(file, entry, serverSettings(cmd))
+}
+
+func isHubSetting(root *cobra.Command, name string) bool {
+	hub, _, err := root.Find([]string{"hub"})
+	return err == nil && slices.ContainsFunc(serverSettings(hub), func(flag *pflag.Flag) bool { return flag.Name == name })
 }
 
 func checkClientSection(file *settings.File, entries []settings.Entry) error {
@@ -91,7 +100,14 @@ func checkText(file *settings.File, entry settings.Entry) error {
 	if entry.IsList || entry.Section != nil {
 		return file.Problem(entry, entry.Name+" takes one value", "")
 	}
+	if slices.Contains([]string{"data", "household-key", "ca"}, entry.Name) && entry.Values != nil && strings.HasPrefix(entry.Values[0], "$") {
+		return variableInPath(file, entry)
+	}
 	return checkSecret(file, entry)
+}
+
+func variableInPath(file *settings.File, entry settings.Entry) error {
+	return file.Problem(entry, entry.Name+" starts with $, and variables are not expanded here", "write the path in full, or start it with ~/ for your home")
 }
 
 var passwordInURL = regexp.MustCompile(`(?i)://[^/@]*:[^@]*@|[?&]\w*pass(word)?=`)
@@ -99,7 +115,10 @@ var passwordInURL = regexp.MustCompile(`(?i)://[^/@]*:[^@]*@|[?&]\w*pass(word)?=
 // checkSecret counts the address of a notification as one, since a topic's name is all that guards it.
 func checkSecret(file *settings.File, entry settings.Entry) error {
 	always := slices.Contains([]string{"token", "notify", "emergency"}, entry.Name)
-	if file.Public && slices.ContainsFunc(entry.Values, func(text string) bool { return always && text != "" || passwordInURL.MatchString(text) }) {
+	if always && (entry.Values == nil && !entry.IsList || slices.Contains(entry.Values, "")) {
+		return file.Problem(entry, entry.Name+" has no value", "put one that starts with # in 'single quotes', or remove the line")
+	}
+	if file.Public && slices.ContainsFunc(entry.Values, func(text string) bool { return always || passwordInURL.MatchString(text) }) {
 		return file.Problem(entry, entry.Name+" holds a secret, and every user of this machine can read the file", "run chmod o-r on it")
 	}
 	return nil
@@ -114,6 +133,8 @@ func unknownSetting(file *settings.File, entry settings.Entry, section string, k
 		message, remedy = message+" in "+section, "cookwala "+section+" --help lists the flags"
 	}
 	switch nearest, isClose := document.Nearest(strings.TrimLeft(entry.Name, "-"), known); {
+	case settings.LacksSpace(entry.Name):
+		return file.SpaceProblem(entry)
 	case slices.Contains(neverSettings, entry.Name):
 		message, remedy = name+" is never a setting", "give --"+entry.Name+" on the command line, each time that you mean it"
 	case slices.Contains(sharedSettings, entry.Name):
@@ -124,4 +145,34 @@ func unknownSetting(file *settings.File, entry settings.Entry, section string, k
 		remedy = "did you mean " + nearest + "?"
 	}
 	return file.Problem(entry, message, remedy)
+}
+
+// warnOfStrayVariables does not refuse them, since an orchestrator names variables after its services.
+func (e *env) warnOfStrayVariables(section string, flags []*pflag.Flag) {
+	names := slices.Clone(sharedSettings)
+	for _, flag := range flags {
+		names = append(names, flag.Name)
+	}
+	for _, pair := range slices.Sorted(slices.Values(os.Environ())) {
+		variable, value, _ := strings.Cut(pair, "=")
+		rest, ours := strings.CutPrefix(variable, variableOf(section)+"_")
+		if !ours || value == "" {
+			continue
+		}
+		name, remedy := strings.ToLower(strings.ReplaceAll(rest, "_", "-")), ""
+		switch nearest, isClose := document.Nearest(name, names); {
+		case name == "config":
+			remedy = "; did you mean " + settings.Variable + "?"
+		case slices.Contains(neverSettings, name):
+			remedy = "; give --" + name + " on the command line"
+		case !isClose:
+		case slices.Contains(sharedSettings, nearest):
+			remedy = "; did you mean " + variableOf(nearest) + "?"
+		case variableOf(section, nearest) == variable:
+			continue
+		default:
+			remedy = "; did you mean " + variableOf(section, nearest) + "?"
+		}
+		e.warnf("%s is not a setting, and is ignored%s", variable, remedy)
+	}
 }

@@ -93,6 +93,43 @@ rescue serve:
 	r.run(1, "hub", "COOKWALA_HUB_PORT takes a whole number from 0 to 65535")
 }
 
+func TestAVariableThatIsNoSettingDrawsAWarning(t *testing.T) {
+	r := newSettingsRig(t)
+	for _, name := range []string{"LIMIT", "DATA", "CLOCK", "SERVICE_HOST", "TOKEN"} {
+		t.Setenv("COOKWALA_HUB_"+name, "sesame")
+	}
+	t.Setenv("COOKWALA_RESCUE_SERVE_PROT", "sesame")
+	var stderr strings.Builder
+	// The rate ends it before it serves.
+	Run(r.Context(), []string{"hub", "--port", "0", "--rate", "-1"}, nil, &stderr, &stderr)
+	for _, want := range []string{
+		`COOKWALA_HUB_LIMIT .*did you mean COOKWALA_HUB_LIMITS\?`, `COOKWALA_HUB_DATA .*did you mean COOKWALA_DATA\?`,
+		`COOKWALA_HUB_CLOCK .*give --clock`, `COOKWALA_HUB_SERVICE_HOST is not a setting`, `--rate cannot be negative`,
+	} {
+		if !regexp.MustCompile(want).MatchString(stderr.String()) {
+			t.Errorf("no %q in\n%s", want, &stderr)
+		}
+	}
+	if unwanted := regexp.MustCompile(`sesame|TOKEN|RESCUE`).FindString(stderr.String()); unwanted != "" {
+		t.Errorf("%q is in\n%s", unwanted, &stderr)
+	}
+}
+
+func TestAPathInAVariableCanStartFromHome(t *testing.T) {
+	r := newSettingsRig(t)
+	r.configure("hub: {port: 1}")
+	for name, value := range map[string]string{
+		"HOME": "etc", "USERPROFILE": "etc", settings.Variable: "~/config.yaml", "COOKWALA_DATA": "~/k", "COOKWALA_HUB_LIMITS": "~/a.json", "COOKWALA_HUB_TOKEN": "~/t",
+	} {
+		t.Setenv(name, value)
+	}
+	r.wantSettled("hub", "port data limits token", "1 etc/k [etc/a.json] ~/t")
+}
+
+func TestHelpSaysThatTheFileCanNameTheDataFolder(t *testing.T) {
+	newSettingsRig(t).run(0, "token list --help", `--data folder .*config file`)
+}
+
 func TestTheConfigFileIsFound(t *testing.T) {
 	r := newSettingsRig(t)
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
@@ -104,6 +141,8 @@ func TestTheConfigFileIsFound(t *testing.T) {
 	r.wantSettled("hub", "port", "7878")
 	t.Setenv(settings.Variable, "")
 	r.wantSettled("hub", "port", "1")
+	r.check(os.Rename(settings.Usual(), filepath.Join(filepath.Dir(settings.Usual()), "config.yml")))
+	r.run(1, "token list --data data", `config\.yml: .*rename it to config\.yaml`)
 	r.configure("hub: {port: 2}")
 	r.wantSettled("hub", "port", "2")
 	r.wantSettled("--config named.yaml hub", "port", "3")
@@ -154,6 +193,17 @@ var faultyConfigs = map[string]string{
 	"client: {ca: [a, b]}":              `1:10: ca takes one value`,
 	"data: a\ndata: b":                  `2:1: data is on line 1 too`,
 	"data: a\n---\ndata: b":             `2:1: a second document`,
+	"hub:\n  port:8080":                 `2:3: .*put a space after the colon`,
+	"hub:\n  port:8080\n  speed: 1":     `2:3: .*put a space after the colon`,
+	"hub:\n  speed: 1\n  port:8080":     `3:3: .*put a space after the colon`,
+	"hub: {port:8080}":                  `1:7: .*put a space after the colon`,
+	"hub:\nport: 8080":                  `2:1: .*indent it under hub:`,
+	"hub:\n  token: #abc":               `2:3: token has no value .*quotes`,
+	"hub: {emergency: ''}":              `1:7: emergency has no value`,
+	"client:\n  token:":                 `2:3: token has no value`,
+	"data: $HOME/k":                     `1:1: .*~/`,
+	"client:\n  ca: ${HOME}/ca.pem":     `2:3: .*~/`,
+	"hub:\n  limits: [a, $HOME/b]":      `2:3: .*~/`,
 	"data=a":                            `1:1: expected settings`,
 	"\ndata: caf\xe9":                   `2:1: this line's encoding is unknown`,
 	"data: &a [*a]":                     `1:1: data takes a value`,
