@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cookwala/cookwala/client"
+	"github.com/cookwala/cookwala/internal/datadir"
 	"github.com/cookwala/cookwala/internal/lan"
 	"github.com/cookwala/cookwala/internal/settings"
 )
@@ -26,6 +26,8 @@ type remoteFlags struct {
 	retryFor       time.Duration
 	// These come from variables or the config file. ownHub is where this machine's would listen.
 	usualHub, usualToken, usualCA, ownHub string
+	// serverName, if set, is what the certificate is checked for in place of the address.
+	serverName string
 }
 
 func (f *remoteFlags) register(cmd *cobra.Command, retryFor time.Duration) {
@@ -36,27 +38,32 @@ func (f *remoteFlags) register(cmd *cobra.Command, retryFor time.Duration) {
 // registerAddress leaves the environment out of the defaults, which --help would print.
 func (f *remoteFlags) registerAddress(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.hub, "hub", "", "the hub's `URL` (default: COOKWALA_HUB, or else "+defaultHubURL+")")
+	flags.StringVar(&f.hub, "hub", "", "the hub's `URL` (default: COOKWALA_HUB, or else the config file's, or else "+defaultHubURL+")")
 	flags.StringVar(&f.token, "token", "", "a bearer `token` (default: COOKWALA_HUB_TOKEN)")
 	flags.StringVar(&f.ca, "ca", "", "trust only the certificates in this PEM `file` (default: COOKWALA_CA)")
 	settleFlag(cmd, "hub", f.settle)
 }
 
-// settle takes the file's token and certificate only for the file's own hub.
+// settle takes a token or a certificate from the file only for the hub that it belongs to.
 func (f *remoteFlags) settle(file *settings.File) {
-	f.ownHub = defaultHubURL
-	if port, err := strconv.ParseUint(cmp.Or(os.Getenv("COOKWALA_HUB_PORT"), settingIn(file, "hub", "port")), 0, 16); err == nil && port != 0 {
-		f.ownHub = fmt.Sprintf("http://127.0.0.1:%d", port)
-	}
+	own := ownHubOf(file)
 	filed := settingIn(file, clientSection, "hub")
 	if !isHubAddress(filed) { // which only a stop gets past
 		filed = ""
 	}
-	f.usualHub, f.usualToken, f.usualCA = cmp.Or(os.Getenv("COOKWALA_HUB"), filed), os.Getenv("COOKWALA_HUB_TOKEN"), os.Getenv("COOKWALA_CA")
-	if strings.TrimSuffix(f.address(), "/") == strings.TrimSuffix(cmp.Or(filed, f.ownHub), "/") {
+	f.ownHub, f.usualHub = own.address, cmp.Or(os.Getenv("COOKWALA_HUB"), filed)
+	f.usualToken, f.usualCA = os.Getenv("COOKWALA_HUB_TOKEN"), datadir.FromHome(os.Getenv("COOKWALA_CA"))
+	if f.calls(cmp.Or(filed, own.address)) {
 		f.usualToken = cmp.Or(f.usualToken, settingIn(file, clientSection, "token"))
 		f.usualCA = cmp.Or(f.usualCA, file.Resolve(settingIn(file, clientSection, "ca")))
 	}
+	if f.calls(own.address) {
+		f.usualCA, f.serverName = cmp.Or(f.usualCA, own.certificate), own.serverName
+	}
+}
+
+func (f *remoteFlags) calls(address string) bool {
+	return strings.TrimSuffix(f.address(), "/") == strings.TrimSuffix(address, "/")
 }
 
 // usualRetryFor outlasts a hub's restart, and not a person's patience.
@@ -97,13 +104,20 @@ func badAddress(err error) error {
 
 func (f *remoteFlags) transport() (http.RoundTripper, error) {
 	ca := cmp.Or(f.ca, f.usualCA)
-	if ca == "" {
+	if ca == "" && f.serverName == "" {
 		return http.DefaultTransport, nil
 	}
-	config, err := trustingOnly(ca)
+	config := new(tls.Config)
+	if ca != "" {
+		var err error
+		if config, err = trustingOnly(ca); err != nil {
+			return nil, err
+		}
+	}
+	config.ServerName = f.serverName
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig = config
-	return transport, err
+	return transport, nil
 }
 
 // trustingOnly reads the file that --ca names.
