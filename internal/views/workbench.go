@@ -34,11 +34,16 @@ func (k *Kitchen) linkedBuild(form url.Values) (workbench.Build, error) {
 		return k.Bench.Decode(codes[0])
 	}
 	for name := range form {
-		if name != "recipe" {
+		if name != "recipe" && !isTrackingTag(name) {
 			return workbench.Build{}, workbench.ErrBadCode
 		}
 	}
 	return k.Bench.Load(firstPreset)
+}
+
+// isTrackingTag knows the names that newsletters and social sites add to a link.
+func isTrackingTag(name string) bool {
+	return strings.HasPrefix(name, "utm_") || slices.Contains([]string{"fbclid", "gclid", "gbraid", "wbraid", "msclkid", "igshid", "mc_cid", "mc_eid"}, name)
 }
 
 // BadLink is the page for a link that gives no build. Any other error is returned.

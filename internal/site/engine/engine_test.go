@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/cookwala/cookwala/internal/cookbook"
 )
 
 func TestAPanicIsAnAnswer(t *testing.T) {
@@ -37,6 +39,23 @@ func TestTextMessages(t *testing.T) {
 		drawing, err := pages.Draw(Request{Page: SMS, Lang: c.lang, Form: "text=" + url.QueryEscape(c.text)})
 		if err != nil || !strings.Contains(string(drawing.HTML), c.want) {
 			t.Errorf("%.40q does not give %q: %v", c.text, c.want, err)
+		}
+	}
+}
+
+func TestALinkMayCarryTrackingTags(t *testing.T) {
+	var stock Stock
+	for _, entry := range cookbook.Devices().Entries() {
+		stock.Devices = append(stock.Devices, File{entry.Name, string(entry.Doc.Bytes())})
+	}
+	pages, err := Open(stock, time.Now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for form, bad := range map[string]bool{"utm_source=news&utm_medium=mail": false, "fbclid=x": false, "gclid=x": false, "devic=x&gclid=x": true} {
+		drawing, err := pages.Draw(Request{Page: Workbench, Form: form})
+		if err != nil || strings.Contains(string(drawing.HTML), "does not give a device") != bad {
+			t.Errorf("%s is a bad link: %t (%v)", form, !bad, err)
 		}
 	}
 }
