@@ -66,18 +66,24 @@ func (b browser) run(script string) string {
 	return value
 }
 
-// reads waits for an element to show a text. The browser's time is its own, so this polls.
-func (b browser) reads(selector, text string) {
+// until waits for a script to be true. The browser's time is its own, so this polls.
+func (b browser) until(script string) {
 	b.Helper()
 	ticks, patience := time.NewTicker(50*time.Millisecond), time.After(time.Minute)
 	defer ticks.Stop()
-	for !strings.Contains(b.run(`$(`+strconv.Quote(selector)+`)?.innerText`), text) {
+	for b.run("Boolean("+script+")") != "true" {
 		select {
 		case <-ticks.C:
 		case <-patience:
-			b.Fatalf("%s never said %q. The page says: %s", selector, text, b.run("document.body.innerText"))
+			b.Fatalf("%s was never true. The page says: %s", script, b.run("document.body.innerText"))
 		}
 	}
+}
+
+// reads waits for an element to show a text.
+func (b browser) reads(selector, text string) {
+	b.Helper()
+	b.until(`$(` + strconv.Quote(selector) + `)?.innerText.includes(` + strconv.Quote(text) + `)`)
 }
 
 func (b browser) fill(selector, value string) {
@@ -119,7 +125,58 @@ func TestInABrowser(t *testing.T) {
 	b.visit(top + "sms.html")
 	b.fill("#text", "OFFER 5KG MILK C T9")
 	b.reads("#reading", "NOT LISTED: chilled food is over 5C")
+	b.run(`(window.old = $("#text"), old.focus(), old.setSelectionRange(6, 9), old.form.requestSubmit())`)
+	b.until(`!old.isConnected`)
+	if got := b.run(`[document.activeElement.id, $("#text").selectionStart, $("#text").selectionEnd]`); got != "text,6,9" {
+		t.Errorf("after Enter, the selection is %s", got)
+	}
+
+	for query, want := range map[string]string{"OFFER 36KG YOGURT;MILK C": "OFFER 36KG YOGURT;MILK C", "100%": "100%", "caf%E9": "caf\ufffd"} {
+		b.visit(top + "sms.html?text=" + query)
+		b.until(`!$(".undrawn") || $("[data-state=failed]")`)
+		if got := b.run(`$("#text").value`); got != want {
+			t.Errorf("?text=%s shows %q", query, got)
+		}
+	}
+	b.visit(top + "workbench.html?recipe=%FF")
+	b.until(`!$(".undrawn") || $("[data-state=failed]")`)
+	if state := b.run(`$("html").dataset.state`); state != "ready" {
+		t.Errorf("with a recipe that is not UTF-8, the page is %s", state)
+	}
 
 	b.visit("file://" + filepath.ToSlash(dir) + "/some/path/workbench.html")
 	b.reads(".pinned", "This page was opened as a file")
+}
+
+func TestWhileTheModuleLoads(t *testing.T) {
+	b, dir := openBrowser(t), t.TempDir()
+	must(t, built(t).Write(dir))
+	held, release := context.WithCancel(t.Context())
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.URL.Path, ".wasm") {
+			select {
+			case <-held.Done():
+			case <-r.Context().Done():
+			}
+		}
+		http.FileServer(http.Dir(dir)).ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	defer release()
+
+	const takesFocus = `($("#recipe").focus(), document.activeElement.id === "recipe")`
+	for _, page := range []string{"/workbench.html", "/ar/workbench.html"} {
+		b.visit(server.URL + page)
+		if b.run(takesFocus) == "true" || b.run(`getComputedStyle($("#drawn > *")).opacity`) == "1" {
+			t.Errorf("%s looks or acts as if it were ready", page)
+		}
+		for _, width := range []int64{1280, 360} {
+			must(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 740)))
+			if b.run(`(scrollTo(0, 0), $(".loading").getBoundingClientRect().bottom <= $("#drawn > *").getBoundingClientRect().top)`) != "true" {
+				t.Errorf("at %d px, the banner covers the top of %s", width, page)
+			}
+		}
+	}
+	release()
+	b.until(takesFocus)
 }

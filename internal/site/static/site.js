@@ -13,8 +13,16 @@
   const addressed = page !== "envelope.html";
   root.classList.toggle("undrawn", addressed && location.search !== "");
 
-  async function giveUp(state) {
+  // A change that is made before the module can answer would be lost, or stand beside a stale verdict.
+  const holdStill = () => document.getElementById("drawn")?.toggleAttribute("inert", root.dataset.state === "loading");
+  document.addEventListener("readystatechange", holdStill);
+  function enter(state) {
     root.dataset.state = state;
+    holdStill();
+  }
+
+  async function giveUp(state) {
+    enter(state);
     await parsed;
     document.getElementById("offline").hidden = state !== "failed";
     for (const control of document.querySelectorAll("#drawn :is(input, select, textarea, button)")) control.disabled = true;
@@ -36,10 +44,10 @@
     return result;
   }
 
-  root.dataset.state = "loading";
+  enter("loading");
   const start = Object.fromEntries(Object.entries(files).map(([name, address]) => [name, new URL(address, location).href]));
   const started = call({ start });
-  started.then(() => (root.dataset.state = "ready"), () => giveUp("failed"));
+  started.then(() => enter("ready"), () => giveUp("failed"));
 
   async function draw(address, body) {
     const form = new URLSearchParams([...(body ?? [])].filter(([, value]) => typeof value === "string"));
@@ -47,7 +55,8 @@
     // One byte past the limit is enough to have it refused.
     const upload = file?.name ? new Uint8Array(await file.slice(0, (8 << 20) + 1).arrayBuffer()) : null;
     await started;
-    return call({ draw: [page, root.lang, body ? String(form) : new URL(address, location).search.slice(1), upload] });
+    // A typed address may have a ; or a stray %, or not be UTF-8. Written out again, it has none of these faults.
+    return call({ draw: [page, root.lang, String(body ? form : new URL(address, location).searchParams), upload] });
   }
 
   window.fetchPage = async (address, { body } = {}) => {
@@ -62,12 +71,13 @@
     const drawn = document.getElementById("drawn");
     const { html } = await draw(location.href).catch(() => ({}));
     if (!html) return giveUp("failed");
-    const { id, name, value } = document.activeElement;
+    const { id, name, value, selectionStart, selectionEnd, selectionDirection } = document.activeElement;
     const wasInside = drawn.contains(document.activeElement);
     drawn.innerHTML = html;
     root.classList.remove("undrawn");
     const same = [...drawn.querySelectorAll("[id], [name]")].find((e) => (id ? e.id === id : name && e.name === name && e.value === value));
     if (wasInside) (same ?? document.getElementById("main")).focus({ preventScroll: true });
+    if (wasInside && typeof selectionStart === "number") same?.setSelectionRange(selectionStart, selectionEnd, selectionDirection);
     document.dispatchEvent(new Event("live"));
   }
   function go(address) {
