@@ -89,8 +89,8 @@ async function read(address: URL | string): Promise<Uint8Array<ArrayBuffer>> {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-async function compile(source: URL | string | Uint8Array): Promise<WebAssembly.Module> {
-  const code = source instanceof Uint8Array ? new Uint8Array(source) : await read(source);
+async function compile(source: URL | string | Uint8Array | ArrayBuffer): Promise<WebAssembly.Module> {
+  const code = source instanceof Uint8Array || source instanceof ArrayBuffer ? new Uint8Array(source) : await read(source);
   // Some servers have the browser unzip a .gz file, and some do not.
   if (code[0] !== 0x1f) return WebAssembly.compile(code);
   return WebAssembly.compile(await new Response(new Blob([code]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
@@ -126,7 +126,7 @@ function bytesOf(name: "recipe" | "device", input: DocumentInput): Uint8Array {
  * Loads the module, which is about 3 MB, and returns its dry run. The source is the
  * package's own file unless another address, or the file's bytes, is given.
  */
-export async function loadDryRun(source: URL | string | Uint8Array = new URL("./wasm/cookwala.wasm.gz", import.meta.url)): Promise<DryRun> {
+export async function loadDryRun(source: URL | string | Uint8Array | ArrayBuffer = new URL("./wasm/cookwala.wasm.gz", import.meta.url)): Promise<DryRun> {
   const unloaded = (cause: unknown) => Promise.reject(new ModuleError("did not load", cause));
   const module = await compile(source).catch(unloaded);
   let running: Exports | undefined = await start(module).catch(unloaded);

@@ -72,6 +72,12 @@ test("a bad condition is never taken for none", async () => {
   }
 });
 
+test("the module can be given as an ArrayBuffer", async () => {
+  const { buffer } = new Uint8Array(readFileSync(join(checkout, "internal/site/module/cookwala.wasm.gz")));
+  const own = await loadDryRun(buffer);
+  assert.equal((await own(soup, robot, { humanPresent: true })).state, "accepted");
+});
+
 test("a module that is missing or is not one is a typed error", async () => {
   await assert.rejects(loadDryRun(new URL("missing.wasm.gz", import.meta.url)), ModuleError);
   await assert.rejects(loadDryRun(new TextEncoder().encode("<html>")), ModuleError);
