@@ -272,8 +272,7 @@ var (
 func (p *plantedHome) everyPage(token string, more []string, see func(path string, page []byte)) []string {
 	seen, queue := map[string]bool{}, append([]string{"/"}, more...)
 	for ; len(queue) > 0; queue = queue[1:] {
-		// One recipe stands for them all.
-		if path := queue[0]; !seen[path] && !strings.HasPrefix(path, "/static/") && (strings.Contains(path, oats) || !isOfARecipe(path)) {
+		if path := queue[0]; !seen[path] && !strings.HasPrefix(path, "/static/") && !isOneOfMany(path) {
 			seen[path] = true
 			_, _, page := p.call(token, "GET "+path, nil, "Accept: text/html")
 			see(path, page)
@@ -285,8 +284,12 @@ func (p *plantedHome) everyPage(token string, more []string, see func(path strin
 	return slices.Collect(maps.Keys(seen))
 }
 
-func isOfARecipe(path string) bool {
-	return slices.ContainsFunc(cookbook.Recipes().Entries(), func(e *cookbook.Entry) bool { return strings.Contains(path, e.Name) })
+// isOneOfMany has one recipe stand for them all, and one of the scenarios that a page plays.
+func isOneOfMany(path string) bool {
+	if scenario, ok := strings.CutPrefix(path, "/cookbench/"); ok {
+		return scenario != "power-cut"
+	}
+	return !strings.Contains(path, oats) && slices.ContainsFunc(cookbook.Recipes().Entries(), func(e *cookbook.Entry) bool { return strings.Contains(path, e.Name) })
 }
 
 func (p *plantedHome) events() (all []byte) {
