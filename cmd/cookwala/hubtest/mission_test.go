@@ -20,6 +20,7 @@ import (
 	"github.com/cookwala/cookwala/internal/mission"
 	"github.com/cookwala/cookwala/internal/mission/demo"
 	"github.com/cookwala/cookwala/internal/standardtest"
+	"github.com/cookwala/cookwala/internal/testsuite"
 	"github.com/cookwala/cookwala/trust"
 )
 
@@ -112,6 +113,9 @@ func TestEachEveningEndsAsItShould(t *testing.T) {
 		"swarm":        {"success", curry, []string{"accept_offer/quorum/chana-masala"}, bought, nil},
 	} {
 		t.Run(scenario, func(t *testing.T) {
+			if !slices.Contains([]string{"grocers-fail", "injection", "chain"}, scenario) {
+				testsuite.Slow(t, "starts a hub and every provider for one more evening")
+			}
 			t.Parallel()
 			e := playDemo(t, "--scenario", scenario)
 			if e.Outcome.Result != want.result || e.Plan.Recipes[0].Recipe != want.dish || !slices.Equal(e.decisions(), want.decisions) ||
