@@ -46,7 +46,7 @@ func BenchmarkSearch(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	index, queries := shelf.Index(), []string{"chicken", "onion garlic", "toma", "بصل"}
+	index, queries := shelf.Index(), []string{"chicken", "onion oil", "toma", "بصل"}
 	for i := 0; b.Loop(); i++ {
 		if words := queries[i%len(queries)]; index.Search(cookbook.Query{Words: words}) == nil {
 			b.Fatalf("%s finds nothing", words)

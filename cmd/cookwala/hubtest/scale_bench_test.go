@@ -25,17 +25,18 @@ import (
 // BenchmarkIdleMemory reports the most that a hub holds when it has just come up,
 // and when it has cooked a meal.
 func BenchmarkIdleMemory(b *testing.B) {
-	var fresh, used float64
+	var fresh, used, own float64
 	for b.Loop() {
 		p := startHub(b, b.TempDir(), "--speed", "max")
 		fresh = max(fresh, p.residentMB())
 		p.serve("meal")
-		used = max(used, p.residentMB())
+		used, own = max(used, p.residentMB()), max(own, p.statusKiB("RssAnon:")*1024/1e6)
 		p.kill()
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(fresh, "fresh-MB")
 	b.ReportMetric(used, "after-a-run-MB")
+	b.ReportMetric(own, "anonymous-MB") // the rest is pages of the program's file
 }
 
 func (p *process) residentMB() float64 { return p.statusKiB("VmRSS:") * 1024 / 1e6 }
