@@ -37,6 +37,8 @@ func Read(name string, r io.Reader, options table.Options, progress Progress) (*
 	t, err := table.Open(name, r, options, layouts...)
 	if err != nil {
 		return nil, err
+	} else if err := t.CheckLength(); err != nil {
+		return nil, errors.Join(err, t.Close())
 	}
 	if progress == nil {
 		progress = func(int, int) {}

@@ -97,11 +97,12 @@ type Table struct {
 	options Options
 	grid    grid
 	header
-	book      *workbook // nil for CSV
-	separator rune
-	orders    map[string]Order // as each column's own dates show it
-	mark      *Mark            // as the table's own numbers show it
-	problems  Problems
+	book       *workbook // nil for CSV
+	separator  rune
+	lineBreaks int
+	orders     map[string]Order // as each column's own dates show it
+	mark       *Mark            // as the table's own numbers show it
+	problems   Problems
 }
 
 // Open finds the header of whichever layout fits best. The content decides the
@@ -129,6 +130,7 @@ func (t *Table) open(r io.Reader, layouts []*Layout) {
 	default:
 		text, guessed := plaintext.Decode(data, "")
 		t.openText(text, layouts)
+		t.lineBreaks = strings.Count(text, "\n")
 		if guessed != "" {
 			t.Notes = append(t.Notes, "the file is not clean UTF-8 and was read as "+guessed+": check letters outside ASCII")
 		}
@@ -136,6 +138,15 @@ func (t *Table) open(r io.Reader, layouts []*Layout) {
 	if t.Err() == nil {
 		t.checkHeader(layouts)
 	}
+}
+
+// CheckLength refuses CSV of over MaxRows without waiting for Rows to get that far.
+// A workbook takes as long to count as to read, and is left to Rows.
+func (t *Table) CheckLength() error {
+	if t.lineBreaks >= MaxRows {
+		t.limited(func(record) bool { return true })
+	}
+	return t.Err()
 }
 
 // Close removes the temporary files of a large workbook.
@@ -154,18 +165,27 @@ func (t *Table) Has(column string) bool { _, ok := t.place[column]; return ok }
 func (t *Table) Rows() iter.Seq[*Row] {
 	return func(yield func(*Row) bool) {
 		var row Row
-		count := 0
-		for r := range t.body() {
-			if count++; count > MaxRows {
-				t.Fail(r.number, "", fmt.Sprintf("the table has more than the limit of %d rows", MaxRows), "split it")
-			}
-			if count > MaxRows || t.problems.Truncated {
+		for r := range t.limited {
+			if t.problems.Truncated {
 				return
 			}
 			row = Row{Line: r.number, table: t, cells: r.cells}
 			if t.admit(r, &row) && !yield(&row) {
 				return
 			}
+		}
+	}
+}
+
+// limited is the body up to MaxRows. One row more is a problem.
+func (t *Table) limited(yield func(record) bool) {
+	count := 0
+	for r := range t.body() {
+		if count++; count > MaxRows {
+			t.Fail(r.number, "", fmt.Sprintf("the table has more than the limit of %d rows", MaxRows), "split it")
+			return
+		} else if !yield(r) {
+			return
 		}
 	}
 }

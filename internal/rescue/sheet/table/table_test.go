@@ -120,6 +120,19 @@ func TestShapes(t *testing.T) {
 	}
 }
 
+func TestTooManyRowsAreRefusedBeforeAnyIsChecked(t *testing.T) {
+	layout := &Layout{Name: "stock", Columns: []Column{{Name: "item", Required: true}, {Name: "kg", Required: true}}}
+	for row, refused := range map[string]bool{"a,1\n": true, ",\n": false} {
+		long, err := Open("long.csv", strings.NewReader("item,kg\n"+strings.Repeat("a,1\n", MaxRows)+row), Options{}, layout)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := long.CheckLength(); (err != nil) != refused || refused && !strings.Contains(err.Error(), "limit of 250000 rows") {
+			t.Errorf("with %q after the limit: %v", row, err)
+		}
+	}
+}
+
 func TestWorkbookCellsAreReadAsStoredNotAsShown(t *testing.T) {
 	book := excelize.NewFile()
 	defer book.Close()
