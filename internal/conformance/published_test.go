@@ -182,7 +182,12 @@ func TestSchemaVerdicts(t *testing.T) {
 		const all = 5000
 		tried := 0
 		for i := 0; i < len(broken); i += max(all/(mutations()+1), 1) {
-			if s := broken[i](); agree(t, s, "which breaks a constraint") {
+			s := broken[i]()
+			if strings.Contains(s.name, " at /x-") { // the constraint is ours alone
+				if s.kind.definition().validator().Check(parse(t, s.data).Value()) == nil {
+					t.Errorf("%.200s is valid", s.name)
+				}
+			} else if agree(t, s, "which breaks a constraint") {
 				t.Errorf("%.200s is valid", s.name)
 			}
 			tried++

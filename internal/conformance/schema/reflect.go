@@ -264,6 +264,7 @@ func (r *reflector) scalar(t reflect.Type, tag reflect.StructTag) *Schema {
 	switch {
 	case tag.Get("is") != "":
 		s = r.form(tag.Get("is"), t.Kind())
+		s.Format = tag.Get("format")
 	case tag.Get("format") != "":
 		s = formatted(tag.Get("format"))
 	case tag.Get("enum") != "":
