@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -43,9 +44,14 @@ func TestAHubStaysFlatThroughManyCooks(t *testing.T) {
 	}
 	s := &soak{home: startHome(t, t.TempDir()), chance: rand.New(rand.NewPCG(*seed, 0)), endings: map[execution.State]int{}}
 	var marks []footprint
+	// The heap is known as of the last collection, which may have met a run's garbage, so the least is what counts.
+	least := math.Inf(1)
 	for n, every := 1, max(*cooks/10, 5); n <= *cooks; n++ {
-		if s.cook(n); n%every == 0 {
-			marks = append(marks, s.atRest(n, marks))
+		s.cook(n)
+		if least = min(least, s.metrics()["go_memstats_next_gc_bytes"]/2); n%every == 0 {
+			mark := s.atRest(n, marks)
+			mark.heap, least = least, math.Inf(1)
+			marks = append(marks, mark)
 		}
 	}
 	t.Logf("%v, with %d streams dropped", s.endings, s.streams)
@@ -58,7 +64,6 @@ func TestAHubStaysFlatThroughManyCooks(t *testing.T) {
 		}
 	}
 	if *cooks >= 1000 {
-		// A collection may fall in the middle of a run, so the least of three is what counts.
 		warm := slices.DeleteFunc(marks, func(m footprint) bool { return m.cooks < soakWarmUp })
 		last := warm[len(warm)-3:]
 		if early, late := min(warm[0].heap, warm[1].heap, warm[2].heap), min(last[0].heap, last[1].heap, last[2].heap); late > early+256<<10 {
@@ -133,7 +138,7 @@ func (s *soak) atRest(cooks int, before []footprint) (now footprint) {
 	for began := time.Now(); ; s.dawdle(s.chance, 20*time.Millisecond) {
 		s.transport.CloseIdleConnections()
 		m := s.metrics()
-		now = footprint{cooks, m["go_memstats_next_gc_bytes"] / 2, m["process_resident_memory_bytes"], m["go_goroutines"], m["process_open_fds"]}
+		now = footprint{cooks: cooks, resident: m["process_resident_memory_bytes"], goroutines: m["go_goroutines"], files: m["process_open_fds"]}
 		settled := len(before) == 0 || now.goroutines <= before[0].goroutines && now.files <= before[0].files+sparePool
 		if settled && m["cookwala_event_streams"] == 0 && m["cookwala_busy"] == 0 {
 			return now
