@@ -198,8 +198,8 @@ func FuzzParse(f *testing.F) {
 		if got, want := doc.Hash(), digest(doc.Content()); got != want {
 			t.Fatalf("hash %s, but its content gives %s", got, want)
 		}
-		if err := doc.Decode(new(any)); err != nil {
-			t.Fatalf("parsed, but does not decode: %v", err)
+		if err := doc.Decode(new(any)); (err != nil) != (string(doc.Canonical()) == "null") {
+			t.Fatalf("all but a bare null should decode, and this gives %v", err)
 		}
 		if p := doc.Problem("/b/3/x", ""); p.Line < 1 || p.Column < 1 {
 			t.Fatalf("position %d:%d", p.Line, p.Column)
