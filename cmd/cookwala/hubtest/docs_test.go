@@ -4,6 +4,7 @@ package hubtest
 
 import (
 	"io/fs"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -40,12 +41,22 @@ func TestDocsRun(t *testing.T) {
 			if testing.Short() || p.path != "README.md" && !strings.HasPrefix(p.path, "docs/guides/") {
 				testsuite.Slow(t, "runs a page's commands")
 			}
+			needsItsPrograms(t, commands, f)
 			t.Parallel()
 			sh := newShell(t, f)
 			for _, s := range commands {
 				typeIn(sh, f, p.path+":"+strconv.Itoa(s.line), s)
 			}
 		})
+	}
+}
+
+func needsItsPrograms(t *testing.T, commands []statement, f fixture) {
+	for _, program := range append([]string{"curl", "python3"}, tools...) {
+		named := f.mentions(program) || slices.ContainsFunc(commands, func(s statement) bool { return strings.Contains(s.text, program) })
+		if _, err := exec.LookPath(program); err != nil && named {
+			testsuite.Lacks(t, program)
+		}
 	}
 }
 
