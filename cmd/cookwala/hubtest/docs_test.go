@@ -53,7 +53,7 @@ func TestDocsRun(t *testing.T) {
 
 func needsItsPrograms(t *testing.T, commands []statement, f fixture) {
 	for _, program := range append([]string{"curl", "python3"}, tools...) {
-		named := f.mentions(program) || slices.ContainsFunc(commands, func(s statement) bool { return strings.Contains(s.text, program) })
+		named := program == "date" || f.mentions(program) || slices.ContainsFunc(commands, func(s statement) bool { return strings.Contains(s.text, program) })
 		if _, err := exec.LookPath(program); err != nil && named {
 			testsuite.Lacks(t, program)
 		}

@@ -16,12 +16,9 @@ home() {
 	cookwala hub "$@"
 }
 
-# morning moves to the time zone where it is past six, so that the day's meals lie ahead.
-morning() {
-	hour=$(date -u +%H)
-	west=$(((${hour#0} + 5) % 24 - 11))
-	export TZ=Etc/GMT$(printf %+d "$west")
-}
+# Every page is read in the time zone where it is past six in the morning, so that the day lies ahead.
+hour=$(date -u +%H)
+export TZ=Etc/GMT$(printf %+d $(((${hour#0} + 5) % 24 - 11)))
 
 # examples puts the checkout's examples here.
 examples() { cp -R "$CHECKOUT/examples" .; }
