@@ -8,12 +8,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/cookwala/cookwala/internal/datadir"
-	"github.com/cookwala/cookwala/internal/plaintext"
+	"github.com/cookwala/cookwala/internal/plaintext/pemfile"
 	"github.com/cookwala/cookwala/internal/settings"
 )
 
@@ -57,15 +56,13 @@ func ownHubOf(file *settings.File) (own ownHub) {
 	return own
 }
 
-var indent = regexp.MustCompile(`(?m)^[ \t\x{a0}]+`)
-
 // nameIn returns a name or address that the first certificate of a PEM file is good for, or "".
 func nameIn(path string) string {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe could keep us waiting for ever
 		return ""
 	}
-	text, _ := plaintext.ReadFile(path, 1<<10) // whoever goes on to trust the file says what is wrong with it
-	for block, rest := pem.Decode([]byte(indent.ReplaceAllString(text, ""))); block != nil; block, rest = pem.Decode(rest) {
+	blocks, _ := pemfile.Read(path, 1<<10) // whoever goes on to trust the file says what is wrong with it
+	for block, rest := pem.Decode(blocks); block != nil; block, rest = pem.Decode(rest) {
 		switch leaf, err := x509.ParseCertificate(block.Bytes); {
 		case err != nil: // its key may come first
 		case len(leaf.DNSNames) > 0:

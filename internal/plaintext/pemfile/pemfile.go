@@ -16,7 +16,7 @@ const largestKiB = 4 << 10
 
 // Pool returns the certificates in a file, of which there is at least one.
 func Pool(path string) (*x509.CertPool, error) {
-	blocks, err := read(path)
+	blocks, err := Read(path, largestKiB)
 	if err != nil {
 		return nil, err
 	}
@@ -29,21 +29,21 @@ func Pool(path string) (*x509.CertPool, error) {
 
 // KeyPair is like [tls.LoadX509KeyPair].
 func KeyPair(certFile, keyFile string) (tls.Certificate, error) {
-	chain, err := read(certFile)
+	chain, err := Read(certFile, largestKiB)
 	if err != nil {
 		return tls.Certificate{}, err
 	}
-	key, err := read(keyFile)
+	key, err := Read(keyFile, largestKiB)
 	if err != nil {
 		return tls.Certificate{}, err
 	}
 	return tls.X509KeyPair(chain, key)
 }
 
-// read trims each line, because encoding/pem silently passes over a block with
+// Read trims each line, because encoding/pem silently passes over a block with
 // anything before its BEGIN. Files that were joined can each bring a mark.
-func read(path string) ([]byte, error) {
-	text, err := plaintext.ReadFile(path, largestKiB)
+func Read(path string, limitKiB int) ([]byte, error) {
+	text, err := plaintext.ReadFile(path, limitKiB)
 	if err != nil {
 		return nil, err
 	}
