@@ -35,7 +35,7 @@ var clientSettings = []string{"hub", "ca", "token"}
 // server, so a person has to give them each time.
 var neverSettings = []string{
 	"human-present", "force", "yes", "new-key", "accept-unsigned-mandates", "now", "clock",
-	"out", "once", "output", "json", "help", "config",
+	"once", "output", "json", "help", "config",
 }
 
 // ownVariables are those that the code behind a server's flag reads by itself. The file yields to them.
